@@ -1,0 +1,195 @@
+"""`site.toml`: the site's name, aliases, and rules for what result files leave unsaid."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from site_builder import limits
+from site_builder.diagnostics import Diagnostic, InputError, refusal
+from site_builder.validation import UNKNOWN_FIELD, FieldPath, complaints, field_name
+
+CONFIG_NAME = "site.toml"
+DEFAULT_RECORDS = Path("content/records")
+
+
+def checked_base_url(url: str) -> str:
+    parts = urlsplit(url)
+    plain = not (parts.query or parts.fragment or "@" in parts.netloc or re.search(r"\s", url))
+    if parts.scheme not in ("http", "https") or not parts.netloc or not plain:
+        raise ValueError("should be an address such as https://example.github.io/kernels/")
+    return url.rstrip("/") + "/"
+
+
+def _checked_pattern(pattern: str) -> str:
+    try:
+        groups = re.compile(pattern).groupindex
+    except re.error as error:
+        raise ValueError(f"should be a regular expression ({error})") from None
+    if not groups:
+        raise ValueError("should have named groups, such as (?P<kernel>...)")
+    return pattern
+
+
+Text = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True
+    )
+
+
+class CreditTable(_Table):
+    text: Text
+    url: Text | None = None
+    license: Text | None = None
+
+
+class Rule(_Table):
+    """What the matching files leave unsaid. A value in a file wins over a rule's."""
+
+    match: Text
+    """A glob, matched against the end of a file's path."""
+    format: Text | None = None
+    """Read the files as this format."""
+    kernel: Text | None = None
+    suite: Text | None = None
+    """Kernels of different suites stay apart, even when they share a name."""
+    implementation: Text | None = None
+    baseline: Text | None = None
+    """The implementation that speed-ups are measured against."""
+    host: Text | None = None
+    hardware: Text | None = None
+    software: dict[str, Text] = {}
+    timer: Text | None = None
+    workload: Text | dict[str, bool | int | float | Text] | None = None
+    """A label, or parameters shared by every run."""
+    unit: Text | None = None
+    """The unit of bare numbers, such as us, ms, GB/s or TFLOPS."""
+    parameters: list[Text] | None = None
+    """The columns of a table that describe the workload."""
+    pattern: Annotated[str, AfterValidator(_checked_pattern)] | None = None
+    """Splits benchmark names into the groups kernel, implementation and parameters."""
+    level: Annotated[int, Field(ge=0)] | None = None
+    """The KernelBench level of an eval_results.json."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where a table does not show it."""
+    dates: Literal["day-first", "month-first"] | None = None
+    """The order of dates such as 01/02/2026."""
+    credit: Text | CreditTable | None = None
+    example: bool = False
+    """The figures are made up, and pages say so."""
+
+
+class Config(_Table):
+    """The settings of a site-build site."""
+
+    title: Text = "Kernel benchmarks"
+    base_url: Annotated[str, AfterValidator(checked_base_url)] | None = None
+    """The site's public address, for canonical links, the sitemap and the 404 page."""
+    baseline: list[Text] = []
+    """Implementations (globs) to measure speed-ups against; the first match in a cohort wins."""
+    ignore: list[Text] = []
+    """Globs of files and folders to pass over."""
+    hosts: dict[str, Text] = {}
+    """Host aliases: label found = label to use."""
+    hardware: dict[str, Text] = {}
+    """Hardware aliases: name found = name to use."""
+    source: list[Rule] = []
+
+    def rule_for(self, path: str) -> Rule:
+        """Every rule that matches, merged; a later rule overrides an earlier one."""
+        merged = _NO_RULE
+        for rule in self.source:
+            if glob_matches(rule.match, path):
+                stated = {name: getattr(rule, name) for name in rule.model_fields_set}
+                merged = rule if merged is _NO_RULE else merged.model_copy(update=stated)
+        return merged
+
+
+_NO_RULE = Rule(match="*")
+
+
+@dataclass(frozen=True)
+class Project:
+    """The folder that holds `site.toml`, `content/`, and any `templates/` and `static/`."""
+
+    folder: Path
+    config: Config
+    config_file: Path
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def open_project(config_file: Path | None = None, base_url: str | None = None) -> Project:
+    file = config_file or Path(CONFIG_NAME)
+    config, notices = _read_config(file) if config_file or file.exists() else (Config(), [])
+    if base_url:
+        config = config.model_copy(update={"base_url": base_url})
+    return Project(file.parent, config, file, tuple(notices))
+
+
+def glob_matches(glob: str, path: str) -> bool:
+    """Whether the end of a `/`-separated path matches. `*` stops at a slash and `**` does not."""
+    return _glob_expression(glob).search(path) is not None
+
+
+@cache
+def _glob_expression(glob: str) -> re.Pattern[str]:
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+    def translate(piece: str) -> str:
+        if re.fullmatch(r"\[!?(?:\w|0-9|[0-4]-[5-9]|a-z|A-Z)+\]", piece):
+            return piece.replace("[!", "[^")
+        return wildcards.get(piece) or re.escape(piece)
+
+    pieces = re.split(r"(\*\*/|\*\*|\*|\?|\[[^\]]+\])", glob.removeprefix("./").strip("/"))
+    return re.compile(f"(?:^|/){''.join(map(translate, pieces))}$", re.IGNORECASE)
+
+
+def _read_config(file: Path) -> tuple[Config, list[Diagnostic]]:
+    try:
+        data = file.read_bytes()
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        values = tomllib.loads(text)
+    except OSError as error:
+        message = f"cannot be read: {error.strerror}"
+        raise refusal(message, "Check the path.", file=str(file)) from None
+    except UnicodeDecodeError:
+        raise refusal("is not UTF-8 text", "Save it as UTF-8.", file=str(file)) from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        message, line = f"is not valid TOML: {error}", int(place[1]) if place else None
+        raise refusal(message, "Correct it.", file=str(file), line=line) from None
+    try:
+        return Config.model_validate(values), []
+    except ValidationError as error:
+        found = list(_diagnose(error, values, file, text))
+    if any(diagnostic.level == "error" for diagnostic in found):
+        raise InputError(*found)
+    return Config.model_validate(values, extra="ignore"), found
+
+
+def _diagnose(error: ValidationError, values: Any, file: Path, text: str) -> Iterator[Diagnostic]:
+    for path, kind, message, remedy in complaints(error, values):
+        level: Literal["notice", "error"] = "notice" if kind == UNKNOWN_FIELD else "error"
+        yield Diagnostic(level, message, remedy, str(file), _line_of(text, path), field_name(path))
+
+
+def _line_of(text: str, path: FieldPath) -> int | None:
+    """Follows the path's keys down the text; tomllib keeps no positions."""
+    position, found = 0, False
+    for step, following in zip(path, (*path[1:], None), strict=True):
+        if isinstance(step, str):
+            starts = re.compile(rf"(?m)^[ \t]*\[*\"?{re.escape(step)}\b").finditer(text, position)
+            matches = [match.start() for match in starts]
+            if matches:
+                index = following if isinstance(following, int) else 0
+                position, found = matches[min(index, len(matches) - 1)], True
+    return text.count("\n", 0, position) + 1 if found else None

@@ -1,0 +1,54 @@
+"""What we tell the publisher about an input."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+# A notice becomes an error under --strict; an info never does.
+Level = Literal["error", "notice", "info"]
+
+
+class Diagnostic(Struct, frozen=True):
+    level: Level
+    message: str
+    remedy: str = ""
+    file: str = ""
+    line: int | None = None
+    field: str = ""
+    # Text to paste into site.toml.
+    rule: str = ""
+
+    @property
+    def location(self) -> str:
+        file = f"{self.file}:{self.line}" if self.line else self.file
+        return ": ".join(part for part in (file, self.field) if part)
+
+
+class InputError(Exception):
+    """Input that cannot be used. Whoever catches it fills in a missing file or line."""
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self.args
+
+
+def refusal(
+    message: str,
+    remedy: str,
+    *,
+    file: str = "",
+    line: int | None = None,
+    field: str = "",
+    rule: str = "",
+) -> InputError:
+    return InputError(Diagnostic("error", message, remedy, file, line, field, rule))
+
+
+def escalate(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [replace(d, level="error") if d.level == "notice" else d for d in diagnostics]
+
+
+def errors(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [d for d in diagnostics if d.level == "error"]

@@ -1,0 +1,1 @@
+"""Readers for result files, and what they share. `registry.py` lists them."""

@@ -1,0 +1,29 @@
+"""Ids and file names that depend on one thing's own content, so that adding others moves none."""
+
+import hashlib
+import re
+import unicodedata
+
+_SLUG_LENGTH = 48
+
+
+def fingerprint(*parts: object, length: int = 12) -> str:
+    text = repr(parts).encode("utf-8", "backslashreplace")
+    return hashlib.sha256(text).hexdigest()[:length]
+
+
+def slug(text: str) -> str:
+    """Lower-case ASCII words joined by hyphens. Many texts share a slug."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", plain.lower()).strip("-")
+
+
+def page_id(readable: str, *identity: object) -> str:
+    """A file name that is legible, safe on any file system, and unique to `identity`."""
+    return f"{slug(readable)[:_SLUG_LENGTH].rstrip('-') or 'x'}-{fingerprint(*identity)}"
+
+
+def natural_key(text: str) -> tuple[tuple[str | int, ...], str]:
+    """Sorts `n=64` before `n=128`, ignoring case until nothing else differs."""
+    parts = re.split(r"([0-9]{1,18})", text.casefold())
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), text

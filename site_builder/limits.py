@@ -1,0 +1,18 @@
+"""Bounds on input, far above real use. docs/guarantees.md lists them for publishers."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 256 * MEGABYTE
+DECOMPRESSED_BYTES = 512 * MEGABYTE
+# What is parsed in one piece: a JSON document, a line of JSON Lines, a table.
+DOCUMENT_BYTES = 64 * MEGABYTE
+YAML_BYTES = 16 * MEGABYTE
+NESTING = 64
+YAML_ALIASED_VALUES = 100_000
+NAME_LENGTH = 2_000
+PARAMETERS = 64
+SAMPLES_PER_RUN = 5_000_000
+
+# Keeps sums, squares and ratios of measurements finite.
+SMALLEST_VALUE = 1e-6
+LARGEST_VALUE = 1e18

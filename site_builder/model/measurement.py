@@ -1,0 +1,22 @@
+"""The figures a source gives for one run, in its metric's unit."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Measurement(Struct, frozen=True, gc=False):
+    # The metric's statistic. It may be left to be computed from `samples`.
+    value: float | None = None
+    count: int | None = None
+    mean: float | None = None
+    deviation: float | None = None
+    minimum: float | None = None
+    maximum: float | None = None
+    interval: tuple[float, float] | None = None
+    # (percent, value), ascending.
+    quantiles: tuple[tuple[int, float], ...] = ()
+    # In the order measured; an array("d") takes a quarter of a list's memory.
+    samples: Sequence[float] = ()
+    # Half the last digit of `value`, where the source is known to round.
+    rounding: float = 0.0

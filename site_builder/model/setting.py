@@ -1,0 +1,117 @@
+"""What was measured, where and how: the things that decide a run's cohort."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from site_builder.identity import fingerprint, page_id
+from site_builder.model.hardware import Hardware
+
+# Named values for display. Pairs rather than a dict, so that they can be hashed.
+Facts = tuple[tuple[str, str], ...]
+Parameter = bool | int | float | str
+
+_LARGEST_EXACT_INTEGER = 2**53
+
+
+def facts(values: Mapping[str, object]) -> Facts:
+    """Sorted by name, without the absent values."""
+    present = ((name, value) for name, value in values.items() if value not in (None, ""))
+    return tuple(sorted((name, _text(value)) for name, value in present))
+
+
+class Kernel(Struct, frozen=True, cache_hash=True, gc=False):
+    """Identified by `suite` and `key`. The rest is for display."""
+
+    suite: str
+    key: str
+    name: str
+    # Tells apart the kernels of a suite that share a name, such as "level 1, problem 24".
+    detail: str = ""
+    description: str = ""
+    url: str | None = None
+
+    @property
+    def id(self) -> str:
+        return page_id(self.key.removesuffix(".py"), self.suite, self.key)
+
+
+class Workload(Struct, frozen=True, cache_hash=True, gc=False):
+    """Identified by `key`, which is empty when the source records no workload."""
+
+    key: str
+    label: str
+    parameters: tuple[tuple[str, Parameter], ...] = ()
+    details: Facts = ()
+
+
+UNKNOWN_WORKLOAD = Workload("", "")
+
+
+def workload_of(values: Mapping[str, object], label: str = "", token: str = "") -> Workload:
+    """`token` is a source's own id for inputs that the parameters do not fully describe."""
+    parameters = tuple((name, _parameter(v)) for name, v in values.items() if v is not None)
+    if not (parameters or label or token):
+        return UNKNOWN_WORKLOAD
+    identity = {name.casefold(): _text(value) for name, value in parameters}
+    if len(identity) < len(parameters):
+        identity = {name: _text(value) for name, value in parameters}
+    key = fingerprint(sorted(identity.items()) or label, token, length=16)
+    label = label or ", ".join(f"{name}={_text(value)}" for name, value in parameters)
+    return Workload(key, label, parameters)
+
+
+class Host(Struct, frozen=True, cache_hash=True, gc=False):
+    """Who did the timing. An empty label stands for the hardware's name."""
+
+    label: str
+    hardware: Hardware
+    software: Facts = ()
+    digest: str = ""
+    # Set when no file named the host, and so its folder did.
+    folder: str | None = None
+    details: Facts = ()
+
+
+class Protocol(Struct, frozen=True, cache_hash=True, gc=False):
+    name: str
+    timer: str = ""
+    settings: Facts = ()
+    notes: str = ""
+    digest: str = ""
+    url: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.digest or fingerprint(self.name, self.timer, self.settings, length=16)
+
+
+class Metric(Struct, frozen=True, cache_hash=True, gc=False):
+    name: str = "latency"
+    statistic: str = "median"
+    unit: str = "ns"
+    better: Literal["lower", "higher"] = "lower"
+    # A failure joins the primary metric's cohort. Set-up costs are never ranked.
+    role: Literal["primary", "secondary", "setup"] = "primary"
+
+
+def _parameter(value: object) -> Parameter:
+    """One spelling for each value: 256.0 is 256, and what a browser would mangle is text."""
+    if isinstance(value, bool | str):
+        return value
+    if isinstance(value, float) and not value.is_integer():
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, int | float):
+        return int(value) if abs(value) <= _LARGEST_EXACT_INTEGER else str(value)
+    return _text(value)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, default=str)
