@@ -7,7 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from typing import Self, TypeVar
 
 Item = TypeVar("Item")
@@ -54,12 +54,16 @@ class Workers:
         pool = self._pool = self._pool or _start_pool(self._jobs)
         # A short queue keeps finished batches from piling up in memory.
         queue: deque[Future[Result]] = deque()
-        for batch in batches:
-            queue.append(pool.submit(work, batch))
-            if len(queue) > 4 * self._jobs:
+        try:
+            for batch in batches:
+                queue.append(pool.submit(work, batch))
+                if len(queue) > 4 * self._jobs:
+                    yield queue.popleft().result()
+            while queue:
                 yield queue.popleft().result()
-        while queue:
-            yield queue.popleft().result()
+        finally:
+            # After a failure, no worker may still be writing while the caller cleans up.
+            wait([future for future in queue if not future.cancel()])
 
 
 def in_batches(

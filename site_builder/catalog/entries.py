@@ -1,0 +1,108 @@
+"""Gives each run its id, and makes one run of a measurement that arrived twice."""
+
+import hashlib
+from array import array
+from collections import Counter, defaultdict
+
+from msgspec.structs import replace
+
+from site_builder.catalog.directory import KernelRuns
+from site_builder.catalog.results import Entry
+from site_builder.identity import fingerprint
+from site_builder.model import Host, Metric, Protocol, Run, Workload
+
+Setting = tuple[Workload, Host, Protocol, Metric]
+
+
+def entries_of(kernel: KernelRuns) -> list[Entry]:
+    settings: dict[Setting, str] = {}
+    entries: dict[tuple[str, str, int], Entry] = {}
+    in_file: Counter[tuple[str, str, str]] = Counter()
+    digests = 0
+    for run in kernel.runs:
+        if references := run.details.references:
+            run_id = references.run
+            digests += 1
+        else:
+            setting = run.workload, run.host, run.protocol, run.metric
+            if setting not in settings:
+                settings[setting] = _setting_id(kernel.id, *setting)
+            run_id = _content_id(settings[setting], run)
+        # Equal rows of one file are separate runs; the nth of them matches a copy's nth.
+        row = run_id, run.host.label, run.origin.file
+        in_file[row] = occurrence = in_file.get(row, 0) + 1
+        if twin := entries.get(key := (run_id, run.host.label, occurrence)):
+            twin.origins.append(run.origin)
+            twin.run = run if run.details.withdrawn else twin.run
+        else:
+            entries[key] = Entry(run_id, run, [run.origin], run.implementation)
+    if len({run_id for run_id, _, _ in entries}) < len(entries):
+        _number_equal_ids(entries)
+    unique = list(entries.values())
+    return _merge_records(unique, kernel) if 0 < digests < len(kernel.runs) else unique
+
+
+def _setting_id(
+    kernel_id: str, workload: Workload, host: Host, protocol: Protocol, metric: Metric
+) -> str:
+    """From the host as its file gives it, so that neither aliases nor other files move an id."""
+    return fingerprint(
+        (kernel_id, workload.key, protocol.key),
+        (host.label, host.hardware.id, host.software, host.digest),
+        (metric.name, metric.statistic, metric.unit),
+    )
+
+
+def _content_id(setting_id: str, run: Run) -> str:
+    figures: tuple[object, ...] = (run.status, run.reason)
+    if (m := run.measurement) and m.samples:
+        figures = (hashlib.sha256(array("d", sorted(m.samples))).hexdigest(),)
+    elif m:
+        figures = (m.value, m.count, m.deviation, m.minimum, m.maximum, m.quantiles)
+    when = run.observed_at and run.observed_at.isoformat()
+    return fingerprint(setting_id, run.implementation, when, run.details.revision, figures, length=16)
+
+
+def _number_equal_ids(entries: dict[tuple[str, str, int], Entry]) -> None:
+    seen: Counter[str] = Counter()
+    for key in sorted(entries):
+        seen[key[0]] += 1
+        if seen[key[0]] > 1:
+            entries[key].id += f"-{seen[key[0]]}"
+
+
+def _merge_records(entries: list[Entry], kernel: KernelRuns) -> list[Entry]:
+    """A KernelIndex record of an entry in a suite's own file takes that entry's cohort."""
+    originals: dict[object, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if not entry.run.details.references:
+            originals[_summary_key(entry.run, kernel)].append(entry)
+    absorbed = set()
+    for record in sorted(entries, key=lambda entry: entry.id):
+        key = record.run.details.references and _summary_key(record.run, kernel)
+        if key and originals[key]:
+            original = originals[key].pop()
+            theirs = original.run
+            record.run = replace(
+                record.run,
+                workload=theirs.workload,
+                host=theirs.host,
+                protocol=theirs.protocol,
+                baseline=theirs.baseline,
+            )
+            record.origins += original.origins
+            record.aliases = (original.id,)
+            absorbed.add(original.id)
+    return [entry for entry in entries if entry.id not in absorbed]
+
+
+def _summary_key(run: Run, kernel: KernelRuns) -> tuple[object, ...] | None:
+    figures = run.measurement
+    if not figures:
+        return None
+    four = (figures.mean, figures.deviation, figures.minimum, figures.maximum)
+    if None in four:
+        return None
+    # Records hold whole nanoseconds.
+    whole = tuple(int((figure or 0) + 0.5) for figure in four)
+    return run.host.label, kernel.hosts[run.host].hardware.id, run.implementation, run.metric, whole

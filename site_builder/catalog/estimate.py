@@ -1,0 +1,59 @@
+"""A run's value and how far to trust it, from whatever figures its source gives."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from site_builder.model import Measurement
+from site_builder.stats.intervals import Interval, mean_interval, median_interval
+from site_builder.stats.samples import mean_and_deviation, quantile
+
+IntervalMethod = Literal["reported", "order-statistic", "student-t"]
+
+_PERCENTS = (5, 25, 50, 75, 95, 99)
+
+
+class Estimate(Struct, frozen=True, gc=False):
+    value: float
+    interval: Interval | None
+    method: IntervalMethod | None
+    # What runs are compared by: the interval, or else the value, widened for rounding.
+    bounds: Interval
+    # The source's figures, completed from its samples if it has any.
+    figures: Measurement
+    ordered: Sequence[float] = ()
+
+
+def estimate(figures: Measurement, statistic: str) -> Estimate:
+    if figures.samples:
+        return _from_samples(figures.samples)
+    value = figures.value or 0.0
+    interval = figures.interval
+    method: IntervalMethod | None = "reported" if interval else None
+    if not interval and statistic == "mean" and figures.count and figures.deviation is not None:
+        interval = mean_interval(
+            value, figures.deviation, figures.count, figures.minimum, figures.maximum
+        )
+        method = interval and "student-t"
+    low, high = interval or (value, value)
+    bounds = max(low - figures.rounding, 0.0), high + figures.rounding
+    return Estimate(value, interval, method, bounds, figures)
+
+
+def _from_samples(samples: Sequence[float]) -> Estimate:
+    ordered = sorted(samples)
+    value = round(quantile(ordered, 0.5), 6)
+    interval = median_interval(ordered)
+    # Rounded like the value, which would otherwise stray outside the interval of equal samples.
+    interval = interval and (round(interval[0], 6), round(interval[1], 6))
+    mean, deviation = mean_and_deviation(ordered)
+    # Tail quantiles of a handful of samples would be interpolation, not measurement.
+    percents = [p for p in _PERCENTS if len(ordered) * min(p, 100 - p) >= 100]
+    quantiles = tuple((percent, quantile(ordered, percent / 100)) for percent in percents)
+    figures = Measurement(
+        value, len(ordered), mean, deviation, ordered[0], ordered[-1], None, quantiles, samples
+    )
+    method: IntervalMethod | None = interval and "order-statistic"
+    return Estimate(value, interval, method, interval or (value, value), figures, array("d", ordered))

@@ -1,0 +1,170 @@
+"""The command line. It imports a command only to run it, so that --help answers at once."""
+
+import argparse
+import gc
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from site_builder import __version__
+
+COMMANDS = ("build", "check", "serve", "compare", "init", "schema")
+SCHEMAS = ("record", "row", "bundle", "config", "index", "kernel")
+_ACROSS = ("host", "software")
+
+_EXAMPLES = {
+    None: """\
+  site-build                          build content/records into _site
+  site-build results/ -o public       build any folder of results
+  site-build check new.json           validate, and write nothing
+  site-build serve                    preview, reloading on change
+  site-build compare old/ new/        fail if anything got slower
+  site-build init my-index            start a repository for GitHub Pages""",
+    "build": "  site-build results/ more.csv -o public --base-url https://example.github.io/kernels/",
+    "check": "  site-build check --strict --format github",
+    "serve": "  site-build serve results/ --port 8080",
+    "compare": """\
+  site-build compare old/ new/ --threshold 3
+  site-build compare _site new/ --across host,software --format markdown""",
+    "init": "  site-build init my-index --install-from https://github.com/OWNER/site-build.git",
+    "schema": "  site-build schema record > record.schema.json",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        words.insert(0, "build")
+    options = _parse(words)
+    for stream in (sys.stdout, sys.stderr):
+        # Reports are UTF-8 wherever they are sent; a terminal keeps its own encoding.
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    # We never multiply matrices, and NumPy's threads take time and memory to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Runs form no cycles, and looking for some would triple the cost of loading.
+    gc.disable()
+    try:
+        status: int = importlib.import_module("site_builder.commands").run(options)
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        gc.enable()
+    return status
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="site-build",
+        description="Turns kernel benchmark results into a static site. With no command, builds.",
+        epilog=f"examples:\n{_EXAMPLES[None]}\n\nexit status: 0 success, 1 bad input or a failed gate, 2 wrong usage",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"site-build {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            prog=f"site-build {name}",
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"examples:\n{_EXAMPLES[name]}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    build = command("build", "build the site")
+    _add_site_options(build)
+    build.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: _site")
+    check = command("check", "read and validate as a build does, and write nothing")
+    _add_site_options(check)
+    for subparser in (build, check):
+        formats = ("text", "github", "json")
+        subparser.add_argument("--format", choices=formats, default="text", help="of diagnostics")
+    serve = command("serve", "preview on this machine, reloading on change")
+    _add_site_options(serve)
+    serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 picks one")
+    _add_compare_options(command("compare", "compare two sets of results, as a gate"))
+    init = command("init", "start a publisher's repository")
+    init.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
+    init.add_argument("--install-from", metavar="URL", help="the git URL that workflows install site-build from")
+    _add_quiet(init)
+    schema = command("schema", "print a JSON Schema, for editors and consumers")
+    schema.add_argument("name", nargs="?", choices=SCHEMAS, default="record", help="default: record")
+    if words[0] not in COMMANDS:
+        return parser.parse_args(words)
+    # Paths may stand on either side of the options.
+    options = commands.choices[words[0]].parse_intermixed_args(words[1:])
+    options.command = words[0]
+    return options
+
+
+def _add_quiet(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help="print errors only")
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="default: site.toml, if there is one")
+    parser.add_argument("--strict", action="store_true", help="treat notices, such as an unknown field, as errors")
+    parser.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="processes to use; default: one for each core")
+    _add_quiet(parser)
+
+
+def _add_site_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="result files or folders; default: content/records")
+    _add_reading_options(parser)
+    parser.add_argument("--base-url", type=_base_url, metavar="URL", help="the site's public address")
+    parser.add_argument("--keep-going", action="store_true", help="use the valid runs, and list what was left out")
+
+
+def _add_compare_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", type=Path, metavar="OLD", help="a result file, a folder of them, or a built site")
+    parser.add_argument("new", type=Path, metavar="NEW", help="likewise")
+    parser.add_argument("--threshold", type=_percent, default=0.05, metavar="PERCENT", help="the least change that counts; default: 5")
+    parser.add_argument("--across", type=_across, default=frozenset(), metavar="FIELDS", help="match despite host, software, or host,software")
+    parser.add_argument("--format", choices=("text", "markdown", "json"), default="text")
+    _add_reading_options(parser)
+
+
+def _whole_number(text: str, least: int, most: int) -> int:
+    if not text.isdecimal() or not least <= int(text) <= most:
+        raise argparse.ArgumentTypeError(f"should be a whole number from {least} to {most}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    return _whole_number(text, 0, 65535)
+
+
+def _jobs(text: str) -> int:
+    return _whole_number(text, 1, 256)
+
+
+def _percent(text: str) -> float:
+    try:
+        if 0 <= (percent := float(text.removesuffix("%"))) < 1e6:
+            return percent / 100
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("should be a percentage, such as 5 or 2.5%")
+
+
+def _across(text: str) -> frozenset[str]:
+    fields = frozenset(field.strip() for field in text.split(","))
+    if not fields <= {*_ACROSS}:
+        raise argparse.ArgumentTypeError("should be host, software or both; hardware must always match")
+    return fields
+
+
+def _base_url(text: str) -> str:
+    from site_builder.config import checked_base_url
+
+    try:
+        return checked_base_url(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,54 @@
+"""`site-build build`."""
+
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from site_builder.commands.printer import Printer
+from site_builder.commands.reporting import report_counts, usable
+from site_builder.config import open_project
+from site_builder.diagnostics import Diagnostic, errors, escalate
+from site_builder.limits import MEGABYTE
+from site_builder.load import Loader
+from site_builder.output import check_place
+from site_builder.units import counted
+from site_builder.workers import Workers
+
+PAGES_LIMIT_BYTES = 1000 * MEGABYTE
+_NEAR_LIMIT = 0.8
+
+
+def run(options: Namespace, printer: Printer) -> int:
+    started = time.monotonic()
+    output = options.output or Path("_site")
+    project = open_project(options.config, options.base_url)
+    loader = Loader(project, options.paths, strict=options.strict)
+    protected = [*loader.paths, project.folder]
+    check_place(output, protected)
+    with Workers(options.jobs, printer.progress) as workers:
+        loaded = loader.load(workers)
+        if not usable(loaded, printer, keep_going=options.keep_going):
+            return 1
+        from site_builder.build import write_site
+        from site_builder.render.site import Site
+
+        site = Site(project, loaded)
+        about_content = escalate(site.diagnostics) if options.strict else site.diagnostics
+        printer.diagnostics(about_content)
+        if errors(about_content) and not options.keep_going:
+            return 1
+        built = write_site(site, output, protected, workers)
+    size = sum(built.sizes.values())
+    pages = sum(name.endswith(".html") for name in built.sizes)
+    runs = sum(sum(kernel.runs.values()) for kernel in built.kernels)
+    failures = sum(sum(kernel.failures.values()) for kernel in built.kernels)
+    report_counts(loaded, printer, runs, failures, kernels=len(built.kernels), pages=pages, bytes=size)
+    printer.say(
+        f"Built {counted(len(built.kernels), 'kernel')} in {counted(pages, 'page')} "
+        f"({size / MEGABYTE:.1f} MB, {time.monotonic() - started:.1f} s): {output / 'index.html'}"
+    )
+    if size > _NEAR_LIMIT * PAGES_LIMIT_BYTES:
+        message = f"the site is {size / PAGES_LIMIT_BYTES:.0%} of the 1 GB that GitHub Pages allows"
+        remedy = "Split the results into several sites, or `ignore` the oldest."
+        printer.diagnostics([Diagnostic("info", message, remedy, str(output))])
+    return 0

@@ -1,0 +1,23 @@
+"""`site-build check`: a build's reading and validation, without its statistics or its writing."""
+
+from argparse import Namespace
+
+from site_builder.catalog.directory import survey
+from site_builder.catalog.entries import entries_of
+from site_builder.commands.printer import Printer
+from site_builder.commands.reporting import report_counts, usable
+from site_builder.config import open_project
+from site_builder.load import Loader
+from site_builder.workers import Workers
+
+
+def run(options: Namespace, printer: Printer) -> int:
+    project = open_project(options.config, options.base_url)
+    with Workers(options.jobs, printer.progress) as workers:
+        loaded = Loader(project, options.paths, strict=options.strict).load(workers)
+    if not usable(loaded, printer, keep_going=options.keep_going):
+        return 1
+    kernels = survey(loaded.runs, project.config).kernels
+    passed = [bool(entry.run.measurement) for kernel in kernels for entry in entries_of(kernel)]
+    report_counts(loaded, printer, len(passed), passed.count(False), kernels=len(kernels))
+    return 0

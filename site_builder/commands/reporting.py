@@ -1,0 +1,47 @@
+"""What `build` and `check` say about what they read."""
+
+from typing import Any
+
+from site_builder.commands.printer import Printer
+from site_builder.diagnostics import errors
+from site_builder.load import Loaded
+from site_builder.units import counted, listed
+
+
+def usable(loaded: Loaded, printer: Printer, *, keep_going: bool) -> bool:
+    """Prints the diagnostics, and says whether to go on."""
+    printer.diagnostics(loaded.diagnostics)
+    problems = errors(loaded.diagnostics)
+    if not problems or (keep_going and loaded.runs):
+        return True
+    files = len({problem.file for problem in problems})
+    printer.say(f"Stopped: {counted(len(problems), 'error')} in {counted(files, 'file')}. Nothing was written.")
+    return False
+
+
+def report_counts(loaded: Loaded, printer: Printer, runs: int, failures: int, **more: Any) -> None:
+    """`runs` counts each measurement once, however many files it came in."""
+    duplicates = len(loaded.runs) - runs
+    left_out = len(errors(loaded.diagnostics))
+    printer.summary(
+        {
+            "files": len(loaded.files),
+            "runs": runs,
+            "failures": failures,
+            "duplicates": duplicates,
+            "left_out": left_out,
+            "files_passed_over": loaded.files_passed_over,
+            "passed_over": dict(loaded.passed_over),
+            **more,
+        }
+    )
+    printer.say(
+        f"Read {counted(len(loaded.files), 'file')}: {counted(runs, 'run')}, "
+        f"{counted(failures, 'failure')} among them; {counted(duplicates, 'duplicate')} merged."
+    )
+    if skipped := loaded.files_passed_over:
+        printer.say(f"Passed over {counted(len(skipped), 'file or folder', 'files or folders')}: {listed(skipped, 6)}.")
+    for what, count in sorted(loaded.passed_over.items()):
+        printer.say(f"Passed over {what}: {count:,}.")
+    if left_out:
+        printer.say(f"Left out what {counted(left_out, 'error')} made unreadable.")

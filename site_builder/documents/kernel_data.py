@@ -1,0 +1,109 @@
+"""A judged kernel as its published JSON."""
+
+from datetime import datetime
+
+from site_builder.catalog.results import Cohort, Entry, KernelReport
+from site_builder.documents.shapes import (
+    CohortData,
+    EnvironmentData,
+    KernelData,
+    MetricData,
+    PairedData,
+    ProtocolData,
+    RunData,
+    Source,
+    VerdictData,
+    WorkloadData,
+)
+
+MOST_PUBLISHED_SAMPLES = 1_000
+
+
+def kernel_data(report: KernelReport, most_samples: int = MOST_PUBLISHED_SAMPLES) -> KernelData:
+    cohorts = [_cohort(cohort, most_samples) for cohort in report.cohorts]
+    kernel = report.kernel
+    return KernelData(1, report.id, kernel.name, kernel.suite or None, report.warnings, cohorts)
+
+
+def timestamp(when: datetime) -> str:
+    return when.isoformat().replace("+00:00", "Z")
+
+
+def _cohort(cohort: Cohort, most_samples: int) -> CohortData:
+    host, workload, protocol, metric = cohort.host, cohort.workload, cohort.protocol, cohort.metric
+    paired = cohort.paired
+    runs = [_run(entry, True, most_samples) for entry in cohort.passed + cohort.failed]
+    runs += [_run(entry, False, most_samples) for entry in cohort.history]
+    return CohortData(
+        cohort.id,
+        host.label,
+        host.hardware.id,
+        EnvironmentData(
+            host.id,
+            host.hardware.name,
+            dict(host.software),
+            dict(host.details),
+            host.digest or None,
+            host.from_folder,
+        ),
+        WorkloadData(workload.key or None, workload.label or None, dict(workload.parameters)),
+        ProtocolData(
+            protocol.key,
+            protocol.name,
+            protocol.timer or None,
+            dict(protocol.settings),
+            protocol.notes or None,
+        ),
+        MetricData(metric.name, metric.statistic, metric.unit, metric.better, metric.role == "setup")
+        if any(run.value for run in runs)
+        else None,
+        cohort.baseline.name if cohort.baseline else None,
+        VerdictData(cohort.verdict.kind, cohort.verdict.text),
+        PairedData(
+            paired.reference.name,
+            paired.other.name,
+            [ratio for _, ratio in paired.ratios],
+            paired.median,
+            paired.interval,
+        )
+        if paired
+        else None,
+        cohort.warnings,
+        runs,
+    )
+
+
+def _run(entry: Entry, current: bool, most_samples: int) -> RunData:
+    run, details = entry.run, entry.run.details
+    data = RunData(
+        entry.id,
+        entry.name,
+        run.status,
+        run.reason,
+        current,
+        rank=entry.rank,
+        speedup=entry.speedup,
+        speedup_interval=entry.speedup_interval,
+        observed_at=timestamp(run.observed_at) if run.observed_at else None,
+        withdrawn=details.withdrawn,
+        revision=details.revision,
+        source_url=details.code_url,
+        max_error=details.max_error,
+        software=dict(details.software) or None,
+        named_by_file=details.named_by_file,
+        warnings=entry.warnings,
+        sources=[Source(origin.file, origin.format, origin.credit) for origin in entry.origins],
+    )
+    if found := entry.estimate:
+        figures = found.figures
+        data.value, data.interval, data.interval_method = found.value, found.interval, found.method
+        data.samples, data.rounding = figures.count, figures.rounding or None
+        data.mean, data.deviation = figures.mean, figures.deviation
+        data.minimum, data.maximum = figures.minimum, figures.maximum
+        if figures.quantiles:
+            data.quantiles = {f"p{percent}": value for percent, value in figures.quantiles}
+        if 0 < len(figures.samples) <= most_samples:
+            data.sample_values = list(figures.samples)
+        if details.reference_value:
+            data.reported_speedup = details.reference_value / found.value
+    return data

@@ -1,0 +1,1 @@
+"""The catalog as pages and data files. `site.py` puts them together."""

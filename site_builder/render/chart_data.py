@@ -1,0 +1,205 @@
+"""Each chart's data, in display units and thinned so that any page stays small."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from site_builder.catalog.estimate import Estimate
+from site_builder.catalog.results import Cohort, Entry, PairedRounds, measured
+from site_builder.catalog.standings import League
+from site_builder.catalog.sweeps import Series
+from site_builder.documents.kernel_data import timestamp
+from site_builder.render.axis import needs_log
+from site_builder.render.frame import embedded_json
+from site_builder.render.marks import spread_of
+from site_builder.stats.samples import bin_counts, cumulative_points, extremes_in_order, quantile
+from site_builder.units import DisplayUnit, display_unit
+
+MOST_SERIES = 8
+_MOST_POINTS = 240
+_MOST_SWEEP_POINTS = 400
+_BINS = 24
+
+
+class Chart(Struct, gc=False):
+    kind: str
+    data: Markup
+    # Says what was left out, if anything was.
+    note: str = ""
+    # For raw samples, each run's name and how many of them lie beyond its histogram.
+    histograms: list[tuple[str, int]] = []
+
+
+def distribution_charts(cohort: Cohort, unit: DisplayUnit) -> list[Chart]:
+    sampled = [entry for entry in cohort.passed if len(measured(entry).ordered) > 1]
+    summarised = [
+        entry
+        for entry in cohort.passed
+        if not (found := measured(entry)).ordered and (found.figures.maximum or spread_of(found))
+    ]
+    title = f"{cohort.metric.name} ({unit.name})"
+    charts = [_samples(sampled, title, unit.size)] if sampled else []
+    return [*charts, _ranges(summarised, title, unit.size)] if summarised else charts
+
+
+def paired_chart(paired: PairedRounds) -> Chart:
+    rows = [{"round": number, "y": round(ratio, 5)} for number, ratio in paired.ratios[:1000]]
+    title = f"{paired.reference.name} ÷ {paired.other.name}"
+    return Chart("paired", embedded_json({"y": {"title": title}, "rows": rows}))
+
+
+def history_chart(cohort: Cohort, unit: DisplayUnit) -> Chart | None:
+    dated = [e for e in cohort.entries if e.estimate and e.run.observed_at and not e.run.details.withdrawn]
+    repeated = [name for name, count in Counter(e.name for e in dated).items() if count > 1]
+    names = repeated[:MOST_SERIES]
+    shown = sorted((e for e in dated if e.name in names), key=lambda e: (e.run.observed_at, e.id))
+    rows = [
+        {"name": entry.name, "when": timestamp(when), **_point(measured(entry), unit.size)}
+        for entry in shown[-_MOST_SWEEP_POINTS:]
+        if (when := entry.run.observed_at)
+    ]
+    if not rows:
+        return None
+    axis = _axis(f"{cohort.metric.name} ({unit.name})", [measured(e).value for e in shown])
+    note = _left_out(len(repeated)) + _thinned(len(rows), len(shown), "runs, the newest")
+    return Chart("history", embedded_json({"y": axis, "rows": rows}), note)
+
+
+def sweep_chart(series: Series) -> Chart:
+    metric = series.cohorts[0].metric
+    points = list(zip(series.sizes, series.cohorts, strict=True))
+    points = points[:: math.ceil(len(points) / (_MOST_SWEEP_POINTS // 3))]
+    # Those that ever lead come first, so that the chart shows every change of winner it can.
+    weight = Counter(entry.name for _, cohort in points for entry in cohort.contenders)
+    for _, cohort in points:
+        weight.update({entry.name: len(points) for entry in cohort.verdict.leaders})
+    names = sorted(sorted(weight, key=lambda name: (-weight[name], name))[:MOST_SERIES])
+    values = [measured(e).value for _, c in points for e in c.contenders if e.name in names]
+    unit = display_unit(metric.unit, min(values, default=1))
+    rows: list[dict[str, Any]] = []
+    for size, cohort in points:
+        entries = {entry.name: entry for entry in cohort.contenders}
+        leaders = {e.name for e in cohort.verdict.leaders} if len(entries) > 1 else set()
+        for name in names:
+            # A missing point breaks the line, which would otherwise cross what was not measured.
+            point = _point(measured(entries[name]), unit.size) if name in entries else {"y": None}
+            rows.append({"name": name, "x": size, "leads": name in leaders, **point})
+    x_axis = _axis(series.axis or "", series.sizes)
+    winners = [(size, c.verdict.leaders[0].name) for size, c in points if c.verdict.kind in ("clear", "reported")]
+    changes = [
+        {"x": math.sqrt(left * right) if x_axis["log"] else (left + right) / 2}
+        for (left, before), (right, after) in pairwise(winners)
+        if before != after
+    ]
+    y_axis = _axis(f"{metric.name} ({unit.name})", values)
+    data = {"x": x_axis, "y": y_axis, "rows": rows, "changes": changes}
+    note = _left_out(len(weight)) + _thinned(len(points), len(series.sizes), "sizes")
+    return Chart("sweep", embedded_json(data), note)
+
+
+def profile_chart(league: League) -> Chart | None:
+    standings = [standing for standing in league.standings if len(standing.speedups) > 2]
+    rows = []
+    for standing in standings[:MOST_SERIES]:
+        # A failure counts as not having beaten the baseline.
+        tried = len(standing.speedups) + standing.results["failed"]
+        passed = len(standing.speedups) / tried
+        for speedup, share in cumulative_points(sorted(standing.speedups, reverse=True), 60)[::-1]:
+            rows.append({"name": standing.implementation, "x": _short(speedup), "share": round(share * passed, 4)})
+    if not rows:
+        return None
+    axis = {"title": f"speed-up over {league.baseline} (×)", "log": True}
+    return Chart("profile", embedded_json({"x": axis, "rows": rows}), _left_out(len(standings)))
+
+
+def _samples(entries: list[Entry], title: str, size: float) -> Chart:
+    shown = entries[:MOST_SERIES]
+    runs = [_sampled_run(name, measured(e), size) for name, e in zip(_names(shown), shown, strict=True)]
+    extremes = [x for e in shown for x in (measured(e).ordered[0], measured(e).ordered[-1])]
+    axis = _axis(title, extremes)
+    note = _left_out(len(entries))
+    if any("order" in run for run in runs):
+        note += " Long runs are thinned: in sample order, to the extremes of each stretch."
+    data = embedded_json({"x": axis, "y": axis, "runs": runs})
+    return Chart("samples", data, note, [(run["name"], run["beyond"]) for run in runs])
+
+
+def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
+    ordered, samples = found.ordered, found.figures.samples
+    # Far outliers would leave the rest in one bin, so they are counted beside the histogram.
+    lower, upper = quantile(ordered, 0.25), quantile(ordered, 0.75)
+    start = ordered[0]
+    end = min(ordered[-1], max(upper + 4 * (upper - lower), quantile(ordered, 0.95)))
+    width = (end - start) * 1.0001 / _BINS or start / 1000
+    if end == start:
+        start -= width * (_BINS + 1) / 2
+    counts = bin_counts(ordered, [start + width * step for step in range(_BINS + 1)])
+    # Enough decimals to tell neighbouring samples apart, and no more.
+    scale = 10.0 ** (4 - math.floor(math.log10(ordered[0] / size)))
+    factor = scale / size
+    run: dict[str, Any] = {
+        "name": name,
+        "bins": {"start": _short(start / size), "width": _short(width / size), "counts": counts},
+        "beyond": len(ordered) - sum(counts),
+        "quantiles": [[p / 100, _short(x / size)] for p, x in found.figures.quantiles if p in (50, 95, 99)],
+    }
+    if len(samples) <= _MOST_POINTS:
+        return run | {"samples": [round(sample * factor) / scale for sample in samples]}
+    return run | {
+        "order": [(i, _short(x / size)) for i, x in extremes_in_order(samples, _MOST_POINTS)],
+        "cumulative": [(_short(x / size), _short(p)) for x, p in cumulative_points(ordered, _MOST_POINTS)],
+    }
+
+
+def _ranges(entries: list[Entry], title: str, size: float) -> Chart:
+    shown = entries[: 3 * MOST_SERIES]
+    rows, extremes = [], []
+    for name, entry in zip(_names(shown), shown, strict=True):
+        found = measured(entry)
+        figures = found.figures
+        spread, interval = spread_of(found) or (None, None), found.interval or (None, None)
+        numbers = (found.value, *interval, *spread, figures.minimum, figures.maximum)
+        extremes += filter(None, numbers)
+        rows.append([name, *[x and round(x / size, 4) for x in numbers]])
+    note = _thinned(len(shown), len(entries), "runs, the best")
+    return Chart("range", embedded_json({"x": _axis(title, extremes), "ranges": rows}), note)
+
+
+def _point(found: Estimate, size: float) -> dict[str, float | None]:
+    low, high = found.interval or (None, None)
+    return {
+        "y": _short(found.value / size),
+        "low": _short(low / size) if low else None,
+        "high": _short(high / size) if high and low else None,
+    }
+
+
+def _axis(title: str, values: Sequence[float]) -> dict[str, Any]:
+    return {"title": title, "log": bool(values) and needs_log(min(values), max(values))}
+
+
+def _names(entries: list[Entry]) -> list[str]:
+    """A chart would join runs that share a name."""
+    seen: dict[str, int] = {}
+    names = []
+    for entry in entries:
+        seen[entry.name] = count = seen.get(entry.name, 0) + 1
+        names.append(entry.name if count == 1 else f"{entry.name} (run {count})")
+    return names
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _left_out(count: int) -> str:
+    return _thinned(min(count, MOST_SERIES), count, "implementations")
+
+
+def _thinned(shown: int, total: int, what: str) -> str:
+    return f" It shows {shown} of the {total:,} {what}." if shown < total else ""

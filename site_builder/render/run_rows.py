@@ -1,0 +1,173 @@
+"""A run as the text of its row, and of the details that the row opens to."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from site_builder.catalog.estimate import Estimate
+from site_builder.catalog.ranking import compare
+from site_builder.catalog.results import Cohort, Entry, EvidenceWarning, measured
+from site_builder.catalog.verdicts import STATUS_WORDS
+from site_builder.model import NO_DETAILS, Facts, Metric, Origin
+from site_builder.render import marks
+from site_builder.render.frame import Frame
+from site_builder.units import DisplayUnit, amount, display_unit, figure, ratio_span, shortened, span
+
+_METHODS = {
+    "reported": "interval as reported",
+    "order-statistic": "order-statistic interval",
+    "student-t": "Student t interval",
+    None: "no interval",
+}
+_MOST_SOURCES = 5
+
+
+class RunRow(Struct, gc=False):
+    id: str
+    aliases: tuple[str, ...]
+    name: str
+    is_baseline: bool
+    # Under the name: its date in a history, its software where that is mixed.
+    remark: str
+    warnings: list[EvidenceWarning]
+    facts: list[tuple[str, str]]
+    source: str
+    code_url: str | None
+    implementation_url: str | None
+    rank: int | None = None
+    # Empty if it passed.
+    failure: str = ""
+    reason: str = ""
+    value: str = ""
+    interval: str = ""
+    spread: str = ""
+    ratio: str = ""
+    ratio_interval: str = ""
+    mark: Markup = Markup()
+
+
+class RowWriter:
+    """Writes a cohort's runs in one unit, with one precision, on one axis."""
+
+    def __init__(self, cohort: Cohort, frame: Frame, stated_for_page: set[str]) -> None:
+        self._cohort, self._frame, self._stated = cohort, frame, stated_for_page
+        estimates = [entry.estimate for entry in cohort.entries if entry.estimate]
+        values = sorted([found.value for found in estimates])
+        self.unit = display_unit(cohort.metric.unit, values[0] if values else 1)
+        self.axis = marks.axis_for(estimates) if estimates else None
+        self._digits = _digits_to_tell_apart(values, self.unit)
+        self._mixed = any(warning.code == "mixed-software" for warning in cohort.warnings)
+        self.has_speedups = any(entry.speedup for entry in cohort.passed)
+
+    def row(self, entry: Entry, *, earlier: bool = False) -> RunRow:
+        run, details = entry.run, entry.run.details
+        remarks = []
+        if earlier:
+            remarks += [f"{run.observed_at:%Y-%m-%d %H:%M}" if run.observed_at else "", details.withdrawn]
+        if self._mixed:
+            remarks.append(_pairs(tuple(pair for pair in details.software if pair[0] != "platform")))
+        row = RunRow(
+            entry.id,
+            entry.aliases,
+            entry.name,
+            entry is self._cohort.baseline,
+            " · ".join(filter(None, remarks)),
+            [w for w in entry.warnings if w.severity != "note" and w.code not in self._stated],
+            list(_facts(entry, self._cohort.metric, self.unit)),
+            _sources(entry.origins),
+            details.code_url,
+            self._frame.implementation_url(run.implementation),
+            entry.rank,
+        )
+        if entry.estimate and self.axis:
+            self._add_figures(row, entry.estimate)
+            self._add_ratio(row, entry)
+            row.mark = marks.mark(entry.estimate, self.axis)
+        else:
+            row.failure, row.reason = STATUS_WORDS[run.status], run.reason or ""
+        return row
+
+    def _add_figures(self, row: RunRow, found: Estimate) -> None:
+        size, digits, figures = self.unit.size, self._digits, found.figures
+        row.value = f"{figure(found.value / size, digits)} {self.unit.name}"
+        if found.interval:
+            low, high = found.interval[0] / size, found.interval[1] / size
+            narrow = 0 < high - low < high * 2 * 10.0 ** (1 - digits) / 10
+            row.interval = span(low, high, digits + narrow)
+        if figures.minimum and figures.maximum and figures.count != 1:
+            row.spread = span(figures.minimum / size, figures.maximum / size, digits)
+        elif len(figures.quantiles) > 1:
+            (first, low), (last, high) = figures.quantiles[0], figures.quantiles[-1]
+            row.spread = f"{span(low / size, high / size, digits)} (p{first}–p{last})"
+
+    def _add_ratio(self, row: RunRow, entry: Entry) -> None:
+        if entry.speedup:
+            row.ratio = f"{figure(entry.speedup)}×"
+            if entry.speedup_interval:
+                row.ratio_interval = ratio_span(*entry.speedup_interval)
+        elif entry.rank and not self.has_speedups:
+            best = self._cohort.passed[0]
+            row.ratio = f"{figure(compare(self._cohort, best, entry).ratio if entry is not best else 1)}×"
+
+
+def _digits_to_tell_apart(values: list[float], unit: DisplayUnit) -> int:
+    """More than three only if neighbours near the top would otherwise read the same."""
+    close = [(a, b) for a, b in pairwise(values[:20]) if a < b < a * 1.01]
+    for digits in (3, 4):
+        if all(figure(a / unit.size, digits) != figure(b / unit.size, digits) for a, b in close):
+            return digits
+    return 5
+
+
+def _facts(entry: Entry, metric: Metric, unit: DisplayUnit) -> Iterator[tuple[str, str]]:
+    run, details = entry.run, entry.run.details
+    if entry.estimate:
+        yield "Evidence", _evidence(entry.estimate, metric, unit)
+    if run.observed_at:
+        yield "Measured", f"{run.observed_at:%Y-%m-%d %H:%M} UTC"
+    if details is NO_DETAILS:
+        return
+    if entry.estimate and metric.unit == "ns":
+        nanoseconds = measured(entry).value
+        work = ((details.flops, 1e3, "TFLOP/s"), (details.bytes_moved, 1, "GB/s"))
+        if rates := [f"{figure(n / nanoseconds / per)} {name}" for n, per, name in work if n]:
+            yield "Rate", ", ".join(rates)
+        if reference := details.reference_value:
+            yield "Reported speed-up", (
+                f"{figure(reference / nanoseconds)}× over the {amount(reference, 'ns')} "
+                "reference time that this run carries; not ranked"
+            )
+    if details.check:
+        error = "" if details.max_error is None else f"; largest error {details.max_error:.3g}"
+        yield "Output checked", details.check + error
+    if details.revision:
+        yield "Revision", details.revision
+    if details.software:
+        yield "Software", _pairs(details.software)
+    if details.notes:
+        yield "Also recorded", shortened("; ".join(f"{k}: {v}" for k, v in details.notes), 1200)
+
+
+def _evidence(found: Estimate, metric: Metric, unit: DisplayUnit) -> str:
+    figures = found.figures
+    count = figures.count
+    what = metric.statistic if metric.statistic not in ("reported", "single") else "one figure"
+    text = f"{what} of {count:,} samples" if count and count > 1 else what if count is None else "one sample"
+    text += f"; {_METHODS[found.method]}"
+    numbers = [("deviation", figures.deviation)] if figures.deviation else []
+    numbers += [(f"p{percent}", value) for percent, value in figures.quantiles]
+    if numbers:
+        text += "; " + ", ".join([f"{n} {figure(x / unit.size)} {unit.name}" for n, x in numbers])
+    return text
+
+
+def _sources(origins: list[Origin]) -> str:
+    cited = [f"{o.file} ({o.credit.text})" if o.credit else o.file for o in origins[:_MOST_SOURCES]]
+    more = len(origins) - _MOST_SOURCES
+    return "; ".join(cited) + (f"; and {more:,} more" if more > 0 else "")
+
+
+def _pairs(facts: Facts) -> str:
+    return shortened(", ".join(f"{name} {value}" for name, value in facts), 300)

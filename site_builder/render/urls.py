@@ -1,0 +1,71 @@
+"""Every address on the site, relative to its root. These are a promise to readers.
+
+The files of one page share a stem, and no stem holds a dot: `kernels/x.html`, `kernels/x.2.html`
+and `kernels/x.json` all come from `kernels/x`.
+"""
+
+import hashlib
+from functools import lru_cache
+
+from site_builder.identity import page_id, slug
+
+# A file's path to its content.
+Files = dict[str, bytes]
+
+HOME = "index"
+METHODS = "methods"
+LEFT_OUT = "left-out"
+NOT_FOUND = "404"
+SITEMAP = "sitemap"
+RUNS = "runs"
+KERNELS = "kernels/index"
+HARDWARE = "hardware/index"
+GRID = "hardware/grid"
+IMPLEMENTATIONS = "implementations/index"
+
+
+def kernel(kernel_id: str) -> str:
+    return f"kernels/{kernel_id}"
+
+
+def hardware(hardware_id: str) -> str:
+    return f"hardware/{hardware_id}"
+
+
+@lru_cache(maxsize=16384)
+def implementation(name: str) -> str:
+    return f"implementations/{page_id(name, name)}"
+
+
+def prose_page(name: str) -> str:
+    """`about` keeps its name; a name that could collide with another gets a mark."""
+    reserved = name in ("con", "prn", "aux", "nul")
+    return f"pages/{name if name == slug(name) and not reserved else page_id(name, name)}"
+
+
+def schema(name: str) -> str:
+    return f"schemas/{name}.schema.json"
+
+
+def html(stem: str, number: int = 1) -> str:
+    return f"{stem}.html" if number == 1 else f"{stem}.{number}.html"
+
+
+def versioned(path: str, content: bytes) -> str:
+    """An address that changes with its content, so that no cache serves an old copy."""
+    stem, _, suffix = path.rpartition(".")
+    return f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.{suffix}"
+
+
+def stem_of(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return folder + slash + name.partition(".")[0]
+
+
+def root_from(path: str) -> str:
+    return "../" * path.count("/")
+
+
+def sibling(path: str) -> str:
+    """The link to `path` from a page in the same folder."""
+    return path.rpartition("/")[2]
