@@ -1,6 +1,6 @@
 """Times a few CPU kernels and prints plain rows: a model for recording your own.
 
-    python examples/time_cpu_kernels.py --host my-laptop > content/records/my-laptop.jsonl
+python examples/time_cpu_kernels.py --host my-laptop > content/records/my-laptop.jsonl
 """
 
 import argparse
@@ -37,19 +37,19 @@ def softmax_in_place(x: Array) -> Array:
 # The first implementation of each kernel is its baseline and, in float64, its reference.
 KERNELS: dict[str, dict[str, Kernel]] = {
     "softmax": {
-        "NumPy, plain": softmax_plain,
-        "NumPy, in place": softmax_in_place,
-        "SciPy": lambda x: scipy.special.softmax(x, axis=1),
+        "plain NumPy": softmax_plain,
+        "in-place NumPy": softmax_in_place,
+        "scipy.special": lambda x: scipy.special.softmax(x, axis=1),
     },
     "RMSNorm": {
-        "NumPy, plain": lambda x: x / np.sqrt((x * x).mean(axis=1, keepdims=True)),
-        "NumPy, einsum": lambda x: x * (np.einsum("ij,ij->i", x, x)[:, None] / len(x)) ** -0.5,
-        "NumPy, linalg.norm": lambda x: x * (len(x) ** 0.5 / np.linalg.norm(x, axis=1)[:, None]),
+        "plain NumPy": lambda x: x / np.sqrt((x * x).mean(axis=1, keepdims=True)),
+        "einsum": lambda x: x * (np.einsum("ij,ij->i", x, x)[:, None] / len(x)) ** -0.5,
+        "linalg.norm": lambda x: x * (len(x) ** 0.5 / np.linalg.norm(x, axis=1)[:, None]),
     },
     "matmul": {
-        "NumPy, plain": lambda x: x @ x,
-        "NumPy, einsum": lambda x: np.einsum("ik,kj->ij", x, x),
-        "NumPy, row by row": lambda x: np.stack([row @ x for row in x]),
+        "plain NumPy": lambda x: x @ x,
+        "einsum": lambda x: np.einsum("ik,kj->ij", x, x),
+        "row by row": lambda x: np.stack([row @ x for row in x]),
     },
 }
 

@@ -14,6 +14,7 @@ from site_builder import __version__
 COMMANDS = ("build", "check", "serve", "compare", "init", "schema")
 SCHEMAS = ("record", "row", "bundle", "config", "index", "kernel")
 _ACROSS = ("host", "software")
+_EXIT_STATUS = "exit status: 0 success, 1 bad input or a failed gate, 2 wrong usage"
 
 _EXAMPLES = {
     None: """\
@@ -61,7 +62,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="site-build",
         description="Turns kernel benchmark results into a static site. With no command, builds.",
-        epilog=f"examples:\n{_EXAMPLES[None]}\n\nexit status: 0 success, 1 bad input or a failed gate, 2 wrong usage",
+        epilog=f"examples:\n{_EXAMPLES[None]}\n\n{_EXIT_STATUS}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"site-build {__version__}")
@@ -88,14 +89,20 @@ def _parse(words: list[str]) -> argparse.Namespace:
         subparser.add_argument("--format", choices=formats, default="text", help="of diagnostics")
     serve = command("serve", "preview on this machine, reloading on change")
     _add_site_options(serve)
-    serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 picks one")
+    serve.add_argument(
+        "--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 picks one"
+    )
     _add_compare_options(command("compare", "compare two sets of results, as a gate"))
     init = command("init", "start a publisher's repository")
     init.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
-    init.add_argument("--install-from", metavar="URL", help="the git URL that workflows install site-build from")
+    init.add_argument(
+        "--install-from", metavar="URL", help="the git URL that workflows install site-build from"
+    )
     _add_quiet(init)
     schema = command("schema", "print a JSON Schema, for editors and consumers")
-    schema.add_argument("name", nargs="?", choices=SCHEMAS, default="record", help="default: record")
+    schema.add_argument(
+        "name", nargs="?", choices=SCHEMAS, default="record", help="default: record"
+    )
     if words[0] not in COMMANDS:
         return parser.parse_args(words)
     # Paths may stand on either side of the options.
@@ -109,24 +116,54 @@ def _add_quiet(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, metavar="FILE", help="default: site.toml, if there is one")
-    parser.add_argument("--strict", action="store_true", help="treat notices, such as an unknown field, as errors")
-    parser.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="processes to use; default: one for each core")
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="default: site.toml, if there is one"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="treat notices, such as an unknown field, as errors"
+    )
+    parser.add_argument(
+        "-j", "--jobs", type=_jobs, metavar="N", help="processes to use; default: one for each core"
+    )
     _add_quiet(parser)
 
 
 def _add_site_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="result files or folders; default: content/records")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="result files or folders; default: content/records",
+    )
     _add_reading_options(parser)
-    parser.add_argument("--base-url", type=_base_url, metavar="URL", help="the site's public address")
-    parser.add_argument("--keep-going", action="store_true", help="use the valid runs, and list what was left out")
+    parser.add_argument(
+        "--base-url", type=_base_url, metavar="URL", help="the site's public address"
+    )
+    parser.add_argument(
+        "--keep-going", action="store_true", help="use the valid runs, and list what was left out"
+    )
 
 
 def _add_compare_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", type=Path, metavar="OLD", help="a result file, a folder of them, or a built site")
+    parser.add_argument(
+        "old", type=Path, metavar="OLD", help="a result file, a folder of them, or a built site"
+    )
     parser.add_argument("new", type=Path, metavar="NEW", help="likewise")
-    parser.add_argument("--threshold", type=_percent, default=0.05, metavar="PERCENT", help="the least change that counts; default: 5")
-    parser.add_argument("--across", type=_across, default=frozenset(), metavar="FIELDS", help="match despite host, software, or host,software")
+    parser.add_argument(
+        "--threshold",
+        type=_percent,
+        default=0.05,
+        metavar="PERCENT",
+        help="the least change that counts; default: 5",
+    )
+    parser.add_argument(
+        "--across",
+        type=_across,
+        default=frozenset(),
+        metavar="FIELDS",
+        help="match despite host, software, or host,software",
+    )
     parser.add_argument("--format", choices=("text", "markdown", "json"), default="text")
     _add_reading_options(parser)
 
@@ -157,7 +194,9 @@ def _percent(text: str) -> float:
 def _across(text: str) -> frozenset[str]:
     fields = frozenset(field.strip() for field in text.split(","))
     if not fields <= {*_ACROSS}:
-        raise argparse.ArgumentTypeError("should be host, software or both; hardware must always match")
+        raise argparse.ArgumentTypeError(
+            "should be host, software or both; hardware must always match"
+        )
     return fields
 
 

@@ -88,11 +88,21 @@ def amount(value: float, unit: str) -> str:
     return f"{figure(value / shown.size)} {shown.name}"
 
 
+def times(ratio: float) -> str:
+    return f"{_ratio(ratio, 2)}×"
+
+
 def ratio_span(low: float, high: float) -> str:
-    """A ratio's interval, with the digits needed to show on which side of 1 it lies."""
+    """A ratio's interval, with the decimals needed to show on which side of 1 it lies."""
     closest = min(abs(low - 1), abs(high - 1))
-    digits = 3 if closest == 0 or closest >= 0.005 else 4 if closest >= 0.0005 else 5
-    return f"{figure(low, digits)}–{'∞' if math.isinf(high) else figure(high, digits)}"
+    decimals = 2 if closest == 0 or closest >= 0.005 else 3 if closest >= 0.0005 else 4
+    return f"{_ratio(low, decimals)}–{_ratio(high, decimals)}"
+
+
+def _ratio(ratio: float, decimals: int) -> str:
+    if 0.1 <= ratio < 10:
+        return f"{ratio:.{decimals}f}"
+    return "∞" if math.isinf(ratio) else figure(ratio, 2 if ratio < 1 else 3)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

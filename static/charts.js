@@ -31,6 +31,15 @@
         (order ?? [...samples.entries()]).map(([at, y]) => ({ name, sample: at + 1, y })),
       ),
     }),
+    // The sweep again, over the best at each size: on a log axis, close rivals share one line.
+    relative: ({ rows, changes, better }) => {
+      const best = new Map();
+      const pick = better === "lower" ? Math.min : Math.max;
+      for (const { x, y } of rows) if (y) best.set(x, pick(y, best.get(x) ?? y));
+      const over = (value, x) => value && +(value / best.get(x)).toPrecision(4);
+      const relative = ({ x, y, low, high }) => ({ y: over(y, x), low: over(low, x), high: over(high, x) });
+      return { changes, rows: rows.map((row) => ({ ...row, ...relative(row) })) };
+    },
     histogram: ({ runs }, number) => {
       const { start, width, counts } = runs[number].bins;
       return { rows: counts.map((samples, at) => ({ from: start + at * width, to: start + (at + 1) * width, samples })) };
@@ -83,23 +92,28 @@
     const number = [...figure.querySelectorAll(`[data-chart="${kind}"]`)].indexOf(chart);
     const datasets = DATASETS[kind]?.(data, number) ?? { rows: data.rows, changes: data.changes ?? [] };
     const names = [...new Set(datasets.rows.map((row) => row.name))];
+    if (kind === "relative") {
+      const log = datasets.rows.some(({ y }) => y && (y > 8 || y < 1 / 8));
+      data.y = { title: "÷ the best shown at that size", log };
+    }
     const fill = (key, value) => {
       const axis = { $x: data.x, $y: data.y }[value?.title];
-      if (["color", "fill", "shape", "strokeDash"].includes(key) && value.field === "name") {
+      if (["color", "shape", "strokeDash"].includes(key) && value.field === "name") {
         return { ...value, scale: { domain: names, ...(key === "strokeDash" && { range: DASHES }) } };
       }
       if (!axis) return value;
       const log = axis.log && kind !== "histogram";
       const fields = kind === "range" ? RANGE_FIELDS.slice(1) : [value.title[1]];
-      const ticks = log && { values: logTicks(datasets, fields, width < 420 ? 5 : 8) };
+      const ticks = log && { values: logTicks(datasets, fields, width < 420 ? 5 : 8), tickCount: 100 };
       return {
         ...value,
         title: axis.title + (log ? ", log scale" : ""),
-        scale: { ...value.scale, type: log ? "log" : "linear" },
+        scale: { ...value.scale, type: log ? "log" : "linear", zero: log ? undefined : false },
         axis: { format: ",~r", labelExpr: "format(datum.value, datum.value >= 1e6 ? '~s' : ',~r')", ...ticks },
       };
     };
-    const spec = JSON.parse(JSON.stringify(specs[kind]), fill);
+    const spec = JSON.parse(JSON.stringify(specs[kind === "relative" ? "sweep" : kind]), fill);
+    if (kind === "range") spec.height = 30 * datasets.rows.length;
     const autosize = { type: "fit-x", contains: "padding" };
     return { ...spec, datasets: { ...spec.datasets, ...datasets }, width, autosize, config: configFor(width, number) };
   };

@@ -68,8 +68,16 @@ def _cohort_to_join(
     for key in candidates:
         theirs = groups[key].settings[0][2]
         says_less = not (protocol.timer or protocol.digest) and protocol.name == theirs.name
-        if key.metric and key.metric.role == metric.role and (key.protocol == protocol.key or says_less):
-            closeness = key.protocol != protocol.key, key.metric.name != metric.name, key.metric != metric
+        if (
+            key.metric
+            and key.metric.role == metric.role
+            and (key.protocol == protocol.key or says_less)
+        ):
+            closeness = (
+                key.protocol != protocol.key,
+                key.metric.name != metric.name,
+                key.metric != metric,
+            )
             fitting.append((closeness, key.protocol, repr(key.metric), key))
     return min(fitting)[-1] if fitting else None
 
@@ -89,7 +97,9 @@ def _cohort(
 ) -> Cohort:
     workload: Workload = fullest({setting[0] for setting in group.settings})
     protocol: Protocol = fullest({setting[2] for setting in group.settings})
-    metric = key.metric or usual.get((key.host, key.protocol)) or fullest(s[3] for s in group.settings)
+    metric = (
+        key.metric or usual.get((key.host, key.protocol)) or fullest(s[3] for s in group.settings)
+    )
     stated = key.metric and (metric.name, metric.statistic, metric.unit)
     current, history = _split_by_age(group.entries)
     return Cohort(
@@ -111,7 +121,8 @@ def _split_by_age(entries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
     for entry in entries:
         if (when := entry.run.observed_at) and not entry.run.details.withdrawn:
             newest[entry.name] = max(when, newest.get(entry.name, when))
-    current, history = [], []
+    current: list[Entry] = []
+    history: list[Entry] = []
     for entry in entries:
         when = entry.run.observed_at
         earlier = entry.run.details.withdrawn or (when and when < newest[entry.name])

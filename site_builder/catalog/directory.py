@@ -112,7 +112,7 @@ def _settle_hosts(raw_hosts: set[Host], config: Config) -> dict[Host, KnownHost]
         if model.known:
             models[label].add(model.name)
         same[fingerprint(label, model.id, host.software, host.digest)].append(host)
-    settled = {}
+    settled: dict[Host, KnownHost] = {}
     for host_id, hosts in same.items():
         host, label = hosts[0], labels[hosts[0]]
         known = KnownHost(
@@ -152,7 +152,7 @@ def _settle_hardware(found: set[Hardware], aliases: Mapping[str, str]) -> dict[H
     spellings: dict[str, list[Hardware]] = defaultdict(list)
     for model in found:
         spellings[targets.get(model.id, model).id].append(model)
-    settled = {}
+    settled: dict[Hardware, Hardware] = {}
     for hardware_id, models in spellings.items():
         model = chosen_names.get(hardware_id) or max(models, key=lambda m: (len(m.name), m.name))
         stated = (m.architecture for m in (model, *models) if m.architecture)

@@ -60,7 +60,9 @@ def _content_id(setting_id: str, run: Run) -> str:
     elif m:
         figures = (m.value, m.count, m.deviation, m.minimum, m.maximum, m.quantiles)
     when = run.observed_at and run.observed_at.isoformat()
-    return fingerprint(setting_id, run.implementation, when, run.details.revision, figures, length=16)
+    return fingerprint(
+        setting_id, run.implementation, when, run.details.revision, figures, length=16
+    )
 
 
 def _number_equal_ids(entries: dict[tuple[str, str, int], Entry]) -> None:

@@ -56,4 +56,6 @@ def _from_samples(samples: Sequence[float]) -> Estimate:
         value, len(ordered), mean, deviation, ordered[0], ordered[-1], None, quantiles, samples
     )
     method: IntervalMethod | None = interval and "order-statistic"
-    return Estimate(value, interval, method, interval or (value, value), figures, array("d", ordered))
+    return Estimate(
+        value, interval, method, interval or (value, value), figures, array("d", ordered)
+    )

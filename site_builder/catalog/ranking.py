@@ -24,7 +24,9 @@ def rank(cohort: Cohort, baselines: Sequence[str]) -> None:
     if len(passed) < 2:
         return
     estimates = [measured(entry) for entry in passed]
-    triples = [(e.value, *e.bounds) if lower else (-e.value, -e.bounds[1], -e.bounds[0]) for e in estimates]
+    triples = [
+        (e.value, *e.bounds) if lower else (-e.value, -e.bounds[1], -e.bounds[0]) for e in estimates
+    ]
     for entry, place in zip(passed, ranks(triples), strict=True):
         entry.rank = place
     cohort.paired = _paired_rounds(cohort)
@@ -71,7 +73,9 @@ def _baseline(cohort: Cohort, configured: Sequence[str]) -> Entry | None:
     present = cohort.contenders + cohort.failed
     for glob in map(str.casefold, configured):
         names = ((entry.run.implementation.casefold(), entry) for entry in present)
-        matches = [(name, entry) for name, entry in names if name == glob or fnmatchcase(name, glob)]
+        matches = [
+            (name, entry) for name, entry in names if name == glob or fnmatchcase(name, glob)
+        ]
         if matches:
             return min(matches, key=lambda match: match[0])[1]
     stated = {entry.run.baseline for entry in present}

@@ -26,7 +26,9 @@ def series_of(cohorts: list[Cohort]) -> list[Series]:
         for cohort in cohorts
     }
     axes = {k: None for values in parameters.values() for k, v in values.items() if _is_size(v)}
-    options = [_along(axis, cohorts, parameters) for axis in list(axes)[:16] if axis not in _NOT_SIZES]
+    options = [
+        _along(axis, cohorts, parameters) for axis in list(axes)[:16] if axis not in _NOT_SIZES
+    ]
     sweeps = max(options, key=_quality, default=[])
     swept = {cohort.id for series in sweeps for cohort in series.cohorts}
     rest = [cohort for cohort in cohorts if cohort.id not in swept]
@@ -39,7 +41,9 @@ def lead_changes(series: Series) -> list[tuple[tuple[str, ...], float, float]]:
         (tuple(sorted(entry.name for entry in cohort.verdict.leaders)), size)
         for cohort, size in zip(series.cohorts, series.sizes, strict=True)
     ]
-    stretches = ((names, [size for _, size in run]) for names, run in groupby(points, lambda p: p[0]))
+    stretches = (
+        (names, [size for _, size in run]) for names, run in groupby(points, lambda p: p[0])
+    )
     return [(names, sizes[0], sizes[-1]) for names, sizes in stretches]
 
 
@@ -60,7 +64,9 @@ def _along(
     followers = _followers(axis, [parameters[cohort.id] for cohort in sized])
     groups: dict[str, list[Cohort]] = defaultdict(list)
     for cohort in sized:
-        fixed = [(k, v) for k, v in parameters[cohort.id].items() if k != axis and k not in followers]
+        fixed = [
+            (k, v) for k, v in parameters[cohort.id].items() if k != axis and k not in followers
+        ]
         groups[repr(sorted(fixed, key=lambda pair: pair[0]))].append(cohort)
     sweeps = []
     for members in groups.values():

@@ -35,7 +35,9 @@ def failure_tally(entries: Iterable[Entry]) -> str:
     tally = Counter(STATUS_WORDS[entry.run.status] for entry in entries)
     countable = ("error", "timeout", "violation", "hack")
     ordered = sorted(tally.items(), key=lambda item: (-item[1], item[0]))
-    return listed([counted(n, word, "" if word.endswith(countable) else word) for word, n in ordered])
+    return listed(
+        [counted(n, word, "" if word.endswith(countable) else word) for word, n in ordered]
+    )
 
 
 def verdict(cohort: Cohort) -> Verdict:
@@ -84,7 +86,9 @@ def _reported(cohort: Cohort, best: Entry, runner_up: Entry) -> str:
     gap = "within 2% of" if ratio < _CLOSE else f"{figure(ratio)}× {'below' if lower else 'above'}"
     rounds = f" in {counted(len(cohort.paired.ratios), 'paired round')}" if cohort.paired else ""
     extreme = "lowest" if lower else "highest"
-    return f"{best.name} has the {extreme} reported {cohort.metric.name}{rounds}, {gap} {other.name}."
+    return (
+        f"{best.name} has the {extreme} reported {cohort.metric.name}{rounds}, {gap} {other.name}."
+    )
 
 
 def _clear(cohort: Cohort, best: Entry, runner_up: Entry, lead: Comparison) -> str:

@@ -42,7 +42,9 @@ def run(options: Namespace, printer: Printer) -> int:
     pages = sum(name.endswith(".html") for name in built.sizes)
     runs = sum(sum(kernel.runs.values()) for kernel in built.kernels)
     failures = sum(sum(kernel.failures.values()) for kernel in built.kernels)
-    report_counts(loaded, printer, runs, failures, kernels=len(built.kernels), pages=pages, bytes=size)
+    report_counts(
+        loaded, printer, runs, failures, kernels=len(built.kernels), pages=pages, bytes=size
+    )
     printer.say(
         f"Built {counted(len(built.kernels), 'kernel')} in {counted(pages, 'page')} "
         f"({size / MEGABYTE:.1f} MB, {time.monotonic() - started:.1f} s): {output / 'index.html'}"

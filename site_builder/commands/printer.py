@@ -30,9 +30,9 @@ class Printer:
         self._bar: tuple[Progress, TaskID] | None = None
         self._console: Console | None = None
         if sys.stderr.isatty():
-            from rich.console import Console
+            from rich import console
 
-            self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+            self._console = console.Console(stderr=True, highlight=False, markup=False, emoji=False)
 
     def __enter__(self) -> Self:
         return self
@@ -111,7 +111,9 @@ def _annotation(diagnostic: Diagnostic) -> str:
         for key, value in properties.items()
     )
     lines = (diagnostic.message, diagnostic.remedy, *diagnostic.rule.splitlines())
-    return f"::{_ANNOTATIONS[diagnostic.level]} {listed}::" + "%0A".join(map(_escaped, filter(None, lines)))
+    return f"::{_ANNOTATIONS[diagnostic.level]} {listed}::" + "%0A".join(
+        map(_escaped, filter(None, lines))
+    )
 
 
 def _escaped(text: str) -> str:

@@ -15,7 +15,8 @@ def usable(loaded: Loaded, printer: Printer, *, keep_going: bool) -> bool:
     if not problems or (keep_going and loaded.runs):
         return True
     files = len({problem.file for problem in problems})
-    printer.say(f"Stopped: {counted(len(problems), 'error')} in {counted(files, 'file')}. Nothing was written.")
+    tally = f"{counted(len(problems), 'error')} in {counted(files, 'file')}"
+    printer.say(f"Stopped: {tally}. Nothing was written.")
     return False
 
 
@@ -40,8 +41,9 @@ def report_counts(loaded: Loaded, printer: Printer, runs: int, failures: int, **
         f"{counted(failures, 'failure')} among them; {counted(duplicates, 'duplicate')} merged."
     )
     if skipped := loaded.files_passed_over:
-        printer.say(f"Passed over {counted(len(skipped), 'file or folder', 'files or folders')}: {listed(skipped, 6)}.")
-    for what, count in sorted(loaded.passed_over.items()):
-        printer.say(f"Passed over {what}: {count:,}.")
+        count = counted(len(skipped), "file or folder", "files or folders")
+        printer.say(f"Passed over {count}: {listed(skipped, 6)}.")
+    for what, number in sorted(loaded.passed_over.items()):
+        printer.say(f"Passed over {what}: {number:,}.")
     if left_out:
         printer.say(f"Left out what {counted(left_out, 'error')} made unreadable.")

@@ -22,7 +22,9 @@ _MOST_LINES_ABOVE_JSON = 1_000
 
 
 @contextmanager
-def decode(path: Path, header_tests: Sequence[HeaderTest] = ()) -> Iterator[tuple[Document | None, Lines]]:
+def decode(
+    path: Path, header_tests: Sequence[HeaderTest] = ()
+) -> Iterator[tuple[Document | None, Lines]]:
     """Yields None for text with no data in it. Records are streamed while this is open."""
     with open_lines(path) as lines:
         yield _document(lines, data_suffix(path.name), header_tests), lines

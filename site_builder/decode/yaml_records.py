@@ -60,7 +60,7 @@ class _Builder:
 
         line = self._lines.setdefault(path, event.start_mark.line + 1)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, len(path), line)
+            return self._alias(str(event.anchor), len(path), line)
         before, outer_deepest = self._values, self._deepest
         self._deepest = 0
         self._count(1, len(path), line)

@@ -54,7 +54,9 @@ def _cohort(cohort: Cohort, most_samples: int) -> CohortData:
             dict(protocol.settings),
             protocol.notes or None,
         ),
-        MetricData(metric.name, metric.statistic, metric.unit, metric.better, metric.role == "setup")
+        MetricData(
+            metric.name, metric.statistic, metric.unit, metric.better, metric.role == "setup"
+        )
         if any(run.value for run in runs)
         else None,
         cohort.baseline.name if cohort.baseline else None,

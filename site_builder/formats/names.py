@@ -34,4 +34,8 @@ def typed(text: str) -> Parameter:
     """The number that a piece of a name spells, or else the piece."""
     if re.fullmatch(r"-?(?:0|[1-9][0-9]{0,14})", text):
         return int(text)
-    return float(text) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?e[-+]?[0-9]+|-?[0-9]+\.[0-9]+", text) else text
+    return (
+        float(text)
+        if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?e[-+]?[0-9]+|-?[0-9]+\.[0-9]+", text)
+        else text
+    )

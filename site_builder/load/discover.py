@@ -105,7 +105,9 @@ class _Walker:
         elif (folder / OUTPUT_MARKER).exists():
             self._refuse(str(path), "is a built site", "Give the folder of result files instead.")
         else:
-            self._walk(folder.as_posix(), "" if path == Path() else f"{path}{os.sep}", prefix, label)
+            self._walk(
+                folder.as_posix(), "" if path == Path() else f"{path}{os.sep}", prefix, label
+            )
 
     def _walk(self, folder: str, shown: str, prefix: str, label: str) -> None:
         if folder in self._seen:
@@ -127,7 +129,12 @@ class _Walker:
             elif entry.is_symlink():
                 self._check_link(Path(path), shown + name)
             elif entry.is_dir():
-                self._walk(path, f"{shown}{name}{os.sep}", f"{prefix}{printable(name)}/", _label(name, label))
+                self._walk(
+                    path,
+                    f"{shown}{name}{os.sep}",
+                    f"{prefix}{printable(name)}/",
+                    _label(name, label),
+                )
             elif _NOT_RESULTS.fullmatch(name):
                 self.found.passed_over.append(shown + name)
             else:
@@ -160,7 +167,9 @@ class _Walker:
         published = prefix + printable(path.rpartition("/")[2])
         modified = max(status.st_mtime_ns, status.st_ctime_ns)
         self.found.files.append(
-            InputFile(path, shown, published, label, self._boundary, status.st_size, modified, explicit)
+            InputFile(
+                path, shown, published, label, self._boundary, status.st_size, modified, explicit
+            )
         )
 
     def _refuse(self, shown: str, message: str, remedy: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from posixpath import commonpath
 
 from msgspec.structs import replace
 
@@ -47,7 +47,9 @@ class _Manifests:
 
     def complete(self, run: Run, shown: str) -> Run:
         references = run.details.references
-        if not references or not (self._definitions or references.title_parts or not run.protocol.name):
+        if not references or not (
+            self._definitions or references.title_parts or not run.protocol.name
+        ):
             return run
         if not run.protocol.name:
             run = self._with_setting(run, shown)
@@ -60,7 +62,9 @@ class _Manifests:
             kernel = self._titled[run.workload.key]
             others = [part for part in references.title_parts if part != kernel.name]
             guessed = run.implementation in references.title_parts and others
-            run = replace(run, kernel=kernel, implementation=others[0] if guessed else run.implementation)
+            run = replace(
+                run, kernel=kernel, implementation=others[0] if guessed else run.implementation
+            )
         if not named and (operation := self._operations.get(self._operation_of(run) or "")):
             run = replace(run, kernel=operation)
         found = self._find(references.implementation, run)
@@ -80,13 +84,17 @@ class _Manifests:
         found = self._definitions.get(digest)
         if not found or len(found) == 1:
             return found[0] if found else None
-        return max(found, key=lambda d: len(commonprefix([d.file, run.origin.file])))
+        return max(found, key=lambda d: len(commonpath([d.file, run.origin.file])))
 
     def _define_from_bundles(self, runs: list[Run]) -> None:
-        settings = {part: run for run in runs if run.protocol.name for part in (run.protocol, run.host)}
+        settings = {
+            part: run for run in runs if run.protocol.name for part in (run.protocol, run.host)
+        }
         for part, run in settings.items():
             if isinstance(part, Protocol | Host):
-                self._definitions[part.digest].append(Definition(part.digest, part, run.origin.file))
+                self._definitions[part.digest].append(
+                    Definition(part.digest, part, run.origin.file)
+                )
 
     def _with_setting(self, run: Run, shown: str) -> Run:
         protocol = self._find(run.protocol.digest, run)

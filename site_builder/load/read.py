@@ -42,7 +42,9 @@ def _read_file(reading: Reading) -> FileResult:
             raise
     result = reading.result
     # A KernelIndex run's hardware is in its environment, which may lie in another file.
-    if any(r.measurement and not (r.host.hardware.known or r.details.references) for r in result.runs):
+    if any(
+        r.measurement and not (r.host.hardware.known or r.details.references) for r in result.runs
+    ):
         reading.report(
             "info",
             "the hardware is not recorded, and pages will say so",
@@ -68,7 +70,11 @@ def _decode_and_read(reading: Reading) -> None:
         if document is None and not promised:
             return
         if document is None:
-            cause = "is empty" if file.size == 0 else "no JSON, and no table with known columns, is in it"
+            cause = (
+                "is empty"
+                if file.size == 0
+                else "no JSON, and no table with known columns, is in it"
+            )
             raise refusal(cause, f"See docs/formats.md for what can be read. {_OR_IGNORE}")
         try:
             _read_document(document, tables, reading)
@@ -100,7 +106,9 @@ def _read_document(document: Document, tables: list[TableFormat], reading: Readi
         return
     wanted = reading.rule.format
     for candidate in RECORD_FORMATS:
-        if candidate.name == wanted or (not wanted and any(map(candidate.recognises, document.head))):
+        if candidate.name == wanted or (
+            not wanted and any(map(candidate.recognises, document.head))
+        ):
             reading.begin(candidate.name)
             candidate.read(document, reading)
             return

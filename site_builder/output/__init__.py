@@ -1,4 +1,4 @@
-"""Writes a site beside the old one and swaps it in, so that the folder always holds a whole site."""
+"""Writes a site beside the old one and swaps it in, so the folder always holds a whole site."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from site_builder.diagnostics import refusal
 from site_builder.load.discover import OUTPUT_MARKER
-from site_builder.output.guard import KEPT, check_place, check_ownership, marker_text
+from site_builder.output.guard import KEPT, check_ownership, check_place, marker_text
 from site_builder.output.system import exchange, locked
 
 __all__ = ["Stage", "check_place", "staged", "write_files"]

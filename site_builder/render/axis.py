@@ -56,7 +56,9 @@ class Axis:
 
 def _linear_ticks(low: float, high: float) -> list[float]:
     magnitude = 10.0 ** math.floor(math.log10((high - low) / _MOST_TICKS))
-    step = next(m * magnitude for m in (1, 2, 5, 10, 20) if (high - low) / (m * magnitude) < _MOST_TICKS)
+    step = next(
+        m * magnitude for m in (1, 2, 5, 10, 20) if (high - low) / (m * magnitude) < _MOST_TICKS
+    )
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 

@@ -54,7 +54,11 @@ def paired_chart(paired: PairedRounds) -> Chart:
 
 
 def history_chart(cohort: Cohort, unit: DisplayUnit) -> Chart | None:
-    dated = [e for e in cohort.entries if e.estimate and e.run.observed_at and not e.run.details.withdrawn]
+    dated = [
+        e
+        for e in cohort.entries
+        if e.estimate and e.run.observed_at and not e.run.details.withdrawn
+    ]
     repeated = [name for name, count in Counter(e.name for e in dated).items() if count > 1]
     names = repeated[:MOST_SERIES]
     shown = sorted((e for e in dated if e.name in names), key=lambda e: (e.run.observed_at, e.id))
@@ -90,14 +94,18 @@ def sweep_chart(series: Series) -> Chart:
             point = _point(measured(entries[name]), unit.size) if name in entries else {"y": None}
             rows.append({"name": name, "x": size, "leads": name in leaders, **point})
     x_axis = _axis(series.axis or "", series.sizes)
-    winners = [(size, c.verdict.leaders[0].name) for size, c in points if c.verdict.kind in ("clear", "reported")]
+    winners = [
+        (size, c.verdict.leaders[0].name)
+        for size, c in points
+        if c.verdict.kind in ("clear", "reported")
+    ]
     changes = [
         {"x": math.sqrt(left * right) if x_axis["log"] else (left + right) / 2}
         for (left, before), (right, after) in pairwise(winners)
         if before != after
     ]
     y_axis = _axis(f"{metric.name} ({unit.name})", values)
-    data = {"x": x_axis, "y": y_axis, "rows": rows, "changes": changes}
+    data = {"x": x_axis, "y": y_axis, "rows": rows, "changes": changes, "better": metric.better}
     note = _left_out(len(weight)) + _thinned(len(points), len(series.sizes), "sizes")
     return Chart("sweep", embedded_json(data), note)
 
@@ -110,7 +118,13 @@ def profile_chart(league: League) -> Chart | None:
         tried = len(standing.speedups) + standing.results["failed"]
         passed = len(standing.speedups) / tried
         for speedup, share in cumulative_points(sorted(standing.speedups, reverse=True), 60)[::-1]:
-            rows.append({"name": standing.implementation, "x": _short(speedup), "share": round(share * passed, 4)})
+            rows.append(
+                {
+                    "name": standing.implementation,
+                    "x": _short(speedup),
+                    "share": round(share * passed, 4),
+                }
+            )
     if not rows:
         return None
     axis = {"title": f"speed-up over {league.baseline} (×)", "log": True}
@@ -119,7 +133,9 @@ def profile_chart(league: League) -> Chart | None:
 
 def _samples(entries: list[Entry], title: str, size: float) -> Chart:
     shown = entries[:MOST_SERIES]
-    runs = [_sampled_run(name, measured(e), size) for name, e in zip(_names(shown), shown, strict=True)]
+    runs = [
+        _sampled_run(name, measured(e), size) for name, e in zip(_names(shown), shown, strict=True)
+    ]
     extremes = [x for e in shown for x in (measured(e).ordered[0], measured(e).ordered[-1])]
     axis = _axis(title, extremes)
     note = _left_out(len(entries))
@@ -146,19 +162,24 @@ def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
         "name": name,
         "bins": {"start": _short(start / size), "width": _short(width / size), "counts": counts},
         "beyond": len(ordered) - sum(counts),
-        "quantiles": [[p / 100, _short(x / size)] for p, x in found.figures.quantiles if p in (50, 95, 99)],
+        "quantiles": [
+            [p / 100, _short(x / size)] for p, x in found.figures.quantiles if p in (50, 95, 99)
+        ],
     }
     if len(samples) <= _MOST_POINTS:
         return run | {"samples": [round(sample * factor) / scale for sample in samples]}
     return run | {
         "order": [(i, _short(x / size)) for i, x in extremes_in_order(samples, _MOST_POINTS)],
-        "cumulative": [(_short(x / size), _short(p)) for x, p in cumulative_points(ordered, _MOST_POINTS)],
+        "cumulative": [
+            (_short(x / size), _short(p)) for x, p in cumulative_points(ordered, _MOST_POINTS)
+        ],
     }
 
 
 def _ranges(entries: list[Entry], title: str, size: float) -> Chart:
     shown = entries[: 3 * MOST_SERIES]
-    rows, extremes = [], []
+    rows = []
+    extremes: list[float] = []
     for name, entry in zip(_names(shown), shown, strict=True):
         found = measured(entry)
         figures = found.figures

@@ -71,9 +71,11 @@ def _range() -> alt.LayerChart:
         base.mark_rule(style="range").encode(x=_x("minimum"), x2="maximum:Q"),
         base.mark_bar(style="spread", height=16).encode(x=_x("spreadLow"), x2="spreadHigh:Q"),
         base.mark_bar(style="interval", height=7).encode(x=_x("low"), x2="high:Q"),
-        base.mark_point(style="value", filled=True, opacity=1).encode(x=_x("value"), tooltip=tooltip),
+        base.mark_point(style="value", filled=True, opacity=1).encode(
+            x=_x("value"), tooltip=tooltip
+        ),
     )
-    return alt.LayerChart(layer=list(layers), height=alt.Step(30))
+    return alt.LayerChart(layer=list(layers), height=60)
 
 
 def _histogram() -> alt.Chart:
@@ -101,7 +103,9 @@ def _cumulative() -> alt.LayerChart:
     offset = alt.ExprRef("datum.share > 0.97 ? -4 : 4")
     layers = (
         guides.mark_rule(style="guide"),
-        guides.mark_text(style="label", x="width", dx=4, dy=offset, align="left").encode(text="label:N"),
+        guides.mark_text(style="label", x="width", dx=4, dy=offset, align="left").encode(
+            text="label:N"
+        ),
         _lines(_chart().encode(x=_x(), y=share), interpolate="step-after"),
         _points(_chart("quantiles").encode(x=_x(), y=share), "share", "x"),
     )
@@ -115,17 +119,19 @@ def _sequence() -> alt.LayerChart:
 
 
 def _paired() -> alt.LayerChart:
-    base = _chart().encode(x=alt.X("round:O", axis=alt.Axis(labelAngle=0, labelOverlap=True)), y=_y())
-    points = base.mark_point(style="value", filled=True, opacity=1).encode(tooltip=["round:O", "y:Q"])
+    base = _chart().encode(
+        x=alt.X("round:O", axis=alt.Axis(labelAngle=0, labelOverlap=True)), y=_y()
+    )
+    points = base.mark_point(style="value", filled=True, opacity=1).encode(
+        tooltip=["round:O", "y:Q"]
+    )
     return alt.LayerChart(layer=[_guide(y=alt.YDatum(1)), points], height=160)
 
 
 def _sweep() -> alt.LayerChart:
     base = _chart().encode(x=_x())
-    bands = base.mark_area(opacity=0.2).encode(
-        y=_y("low"), y2="high:Q", fill=alt.Fill("name:N", sort=None, legend=None)
-    )
-    size = alt.Size("leads:N", legend=None, scale=alt.Scale(domain=[False, True], range=[22, 90]))
+    bands = base.mark_area(opacity=0.2).encode(y=_y("low"), y2="high:Q", color=_colour())
+    size = alt.when("datum.leads").then(alt.value(90)).otherwise(alt.value(22))
     layers = (
         _chart("changes").mark_rule(style="guide").encode(x=_x()),
         bands,
@@ -139,7 +145,9 @@ def _history() -> alt.LayerChart:
     when = alt.X("when:T", title="measured (UTC)", scale=alt.Scale(type="utc", padding=14))
     base = _chart().encode(x=when)
     layers = (
-        base.mark_rule(strokeWidth=3, opacity=0.5).encode(y=_y("low"), y2="high:Q", color=_colour()),
+        base.mark_rule(strokeWidth=3, opacity=0.5).encode(
+            y=_y("low"), y2="high:Q", color=_colour()
+        ),
         _lines(base.encode(y=_y()), strokeWidth=1),
         _points(base.encode(y=_y()), "y", "low", "high"),
     )
@@ -148,6 +156,8 @@ def _history() -> alt.LayerChart:
 
 def _profile() -> alt.LayerChart:
     scale = alt.Scale(domain=[0, 1])
-    share = alt.Y("share:Q", title="share at least this fast", axis=alt.Axis(format="%"), scale=scale)
+    share = alt.Y(
+        "share:Q", title="share at least this fast", axis=alt.Axis(format="%"), scale=scale
+    )
     lines = _lines(_chart().encode(x=_x(), y=share), interpolate="step-before")
     return alt.LayerChart(layer=[_guide(x=alt.XDatum(1)), lines], height=220)

@@ -43,7 +43,9 @@ def metric_title(metric: Metric) -> str:
 
 
 def workload_title(workload: Workload) -> str:
-    return workload.label or (f"workload {workload.key.removeprefix('sha256:')[:8]}" if workload.key else "")
+    return workload.label or (
+        f"workload {workload.key.removeprefix('sha256:')[:8]}" if workload.key else ""
+    )
 
 
 class Evidence:
@@ -66,7 +68,11 @@ class Evidence:
                 protocol=first.protocol,
                 metric=first.metric,
                 title=metric_title(first.metric) if any(c.passed for c in cohorts) else "no result",
-                warnings=[w for w in first.warnings if w.code == "mixed-hardware" and w not in self._stated_above],
+                warnings=[
+                    w
+                    for w in first.warnings
+                    if w.code == "mixed-hardware" and w not in self._stated_above
+                ],
             )
             opened = len(self._report.cohorts) <= _MOST_OPEN_COHORTS or len(cohorts) == 1
             titles = [workload_title(cohort.workload) for cohort in cohorts]
@@ -95,7 +101,9 @@ class Evidence:
             chart=chart_data.sweep_chart(series),
         )
 
-    def _cohort(self, cohort: Cohort, opened: bool, ambiguous: bool) -> Iterator[tuple[str, list[str]]]:
+    def _cohort(
+        self, cohort: Cohort, opened: bool, ambiguous: bool
+    ) -> Iterator[tuple[str, list[str]]]:
         writer = RowWriter(cohort, self._frame, self._stated)
         head = _table_head(cohort, writer, self._page)
         rows = [writer.row(entry) for entry in cohort.passed + cohort.failed]
@@ -115,12 +123,15 @@ class Evidence:
             warnings=[
                 w
                 for w in cohort.warnings
-                if w.severity != "note" and w.code != "mixed-hardware" and w not in self._stated_above
+                if w.severity != "note"
+                and w.code != "mixed-hardware"
+                and w not in self._stated_above
             ],
             head=head,
             rows=rows[:shown],
             charts=chart_data.distribution_charts(cohort, writer.unit) if timed else [],
             charts_open=len(self._report.cohorts) <= _MOST_OPEN_CHARTS,
+            is_first=cohort is self._report.cohorts[0],
             differences=listed(pairing.differing_artifacts, 12) if pairing else "",
             paired=paired
             and {
@@ -133,7 +144,9 @@ class Evidence:
         yield html, [cohort.id, *_anchors(rows[:shown])]
         for start in range(shown, len(rows), _ROWS_IN_A_FOLD):
             fold = rows[start : start + _ROWS_IN_A_FOLD]
-            yield from self._fold(f"Runs {start + 1:,}–{start + len(fold):,} of {len(rows):,}", title, head, fold)
+            yield from self._fold(
+                f"Runs {start + 1:,}–{start + len(fold):,} of {len(rows):,}", title, head, fold
+            )
         history = [writer.row(entry, earlier=True) for entry in cohort.history]
         for start in range(0, len(history), _ROWS_IN_A_FOLD):
             chart = None if start else chart_data.history_chart(cohort, writer.unit)
@@ -174,11 +187,12 @@ def _table_head(cohort: Cohort, writer: RowWriter, page: str) -> TableHead:
     setting = ", ".join(filter(None, (protocol.name, protocol.timer)))
     setting += f" · {host.hardware.name} on {host.label}"
     software = ", ".join(f"{name} {version}" for name, version in host.software[:4])
+    scale = ", log scale" if axis and axis.log else ""
     return TableHead(
         (metric.statistic if named else "value").capitalize(),
         f"95% interval of the {metric.statistic}" if named else "95% interval",
         ratio,
-        f"{writer.unit.name}{', log scale' if axis and axis.log else ''} · {metric.better} is better",
+        f"{writer.unit.name}{scale} · {metric.better} is better",
         marks.ticks(axis, writer.unit.size) if axis else Markup(),
         f"{setting} · {software}"[:300] if software else setting[:300],
         page,

@@ -37,7 +37,9 @@ class Frame:
         self, template: str, path: str, title: str, credits: Sequence[Credit] = (), **values: Any
     ) -> bytes:
         values.setdefault("root", urls.root_from(path))
-        return self._render(template, values | {"path": path, "title": title, "credits": credits}).encode()
+        return self._render(
+            template, values | {"path": path, "title": title, "credits": credits}
+        ).encode()
 
     def fragment(self, template: str, **values: Any) -> Markup:
         return Markup(self._render(template, values))

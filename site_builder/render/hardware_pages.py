@@ -14,7 +14,7 @@ from site_builder.render.cohort_blocks import metric_title
 from site_builder.render.frame import Frame
 from site_builder.render.overview import Overview
 from site_builder.render.paging import Block, Page, pack
-from site_builder.units import amount, figure, listed
+from site_builder.units import amount, listed, times
 
 _SURROUNDINGS_BYTES = 60_000
 _MOST_HOST_LINKS = 60
@@ -56,7 +56,7 @@ def standing_row(standing: Standing, league: League, frame: Frame) -> StandingRo
         standing,
         league,
         frame.implementation_url(standing.implementation),
-        f"{figure(standing.mean_speedup)}×" if standing.mean_speedup else "",
+        times(standing.mean_speedup) if standing.mean_speedup else "",
         league.coverage(standing),
         f"{(len(speedups) - bisect_left(speedups, 2)) / tried:.0%}" if speedups else "",
     )
@@ -79,7 +79,9 @@ def grid(overview: Overview, frame: Frame) -> urls.Files:
             model = overview.hosts[host_id].hardware.id
             passed[model] += runs - kernel.failures[host_id]
             failed[model] += kernel.failures[host_id]
-        rows.append((kernel, [(passed.get(model), failed.get(model)) for model in overview.hardware]))
+        rows.append(
+            (kernel, [(passed.get(model), failed.get(model)) for model in overview.hardware])
+        )
     models = [total.hardware for total in overview.hardware.values()]
     table = page.table("tables/grid.html", "grid", "Runs of each kernel", rows=rows, models=models)
     return page.write("grid.html", table=table)
@@ -150,7 +152,7 @@ def _fastest_row(cohort: CohortSummary) -> FastestRow:
         listed(cohort.leaders, 3),
         amount(cohort.best_value, cohort.metric.unit) if cohort.best_value else "",
         metric_title(cohort.metric),
-        f"{figure(cohort.best_speedup)}×" if cohort.best_speedup else "",
+        times(cohort.best_speedup) if cohort.best_speedup else "",
         _EVIDENCE[cohort.verdict],
         sum([outcome.result == "failed" for outcome in cohort.outcomes]),
     )

@@ -13,7 +13,7 @@ from site_builder.render.frame import Frame
 from site_builder.render.hardware_pages import standing_row
 from site_builder.render.overview import Overview
 from site_builder.render.paging import Page
-from site_builder.units import figure, span
+from site_builder.units import ratio_span, times
 
 
 class KernelRow(NamedTuple):
@@ -75,7 +75,7 @@ class ImplementationPages:
     @cached_property
     def _standings(self) -> dict[str, list[tuple[KnownHost, League, Standing]]]:
         found = defaultdict(list)
-        for host in self._overview.directory.hosts:
+        for host in self._overview.hosts.values():
             for league in self._overview.leagues_of(host):
                 for standing in league.standings:
                     found[standing.implementation].append((host, league, standing))
@@ -86,6 +86,11 @@ def _kernel_row(kernel: KernelSummary, outcomes: list[Outcome]) -> KernelRow:
     results = [outcome.result for outcome in outcomes]
     speedups = [outcome.speedup for outcome in outcomes if outcome.speedup]
     low, high = min(speedups, default=0), max(speedups, default=0)
-    text = "" if not speedups else f"{figure(low) if low == high else span(low, high)}×"
-    counts = results.count("win"), results.count("tie"), results.count("loss"), results.count("failed")
+    text = "" if not speedups else times(low) if low == high else f"{ratio_span(low, high)}×"
+    counts = (
+        results.count("win"),
+        results.count("tie"),
+        results.count("loss"),
+        results.count("failed"),
+    )
     return KernelRow(kernel, len(outcomes), *counts, text)

@@ -33,7 +33,7 @@ def home(
         "home.html",
         introduction=introduction,
         hardware=page.table("tables/hardware.html", "hardware", "Hardware", rows=hardware),
-        models=len(hardware),
+        models=sum(total.hardware.known for total in hardware),
         hosts=len(overview.hosts),
         kernel_count=len(overview.kernels),
         runs=sum(total.runs for total in hardware),
@@ -96,7 +96,7 @@ def not_found(frame: Frame, style: bytes, finder: bytes) -> urls.Files:
     page = Page(frame, urls.NOT_FOUND, "Page not found")
     if frame.base_url:
         return page.write("404.html", root=urlsplit(frame.base_url).path)
-    inline = {}
+    inline: dict[str, str] = {}
     for name, content in (("style", style), ("finder", finder)):
         text = content.decode(errors="replace").replace("\r\n", "\n").replace("</", "<\\/")
         digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
@@ -107,7 +107,9 @@ def not_found(frame: Frame, style: bytes, finder: bytes) -> urls.Files:
 def sitemap(base_url: str, stems: Iterable[str]) -> urls.Files:
     entries = [f"<url><loc>{escape(base_url + urls.html(stem))}</loc></url>\n" for stem in stems]
     parts = {
-        f"{urls.SITEMAP}.{number}.xml": _SITEMAP.format("urlset", "".join(entries[at : at + _URLS_IN_A_SITEMAP]))
+        f"{urls.SITEMAP}.{number}.xml": _SITEMAP.format(
+            "urlset", "".join(entries[at : at + _URLS_IN_A_SITEMAP])
+        )
         for number, at in enumerate(range(0, len(entries), _URLS_IN_A_SITEMAP), start=1)
     }
     if len(parts) == 1:

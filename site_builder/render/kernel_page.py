@@ -65,7 +65,9 @@ def kernel_files(
         serious=[w for w in report.warnings if w.severity == "serious"],
         cautions=[w for w in report.warnings if w.severity == "caution"],
         quiet=[w for w in report.warnings if w.severity == "note"],
-        protocol_notes=list({c.protocol.notes: None for c in report.cohorts if c.protocol.notes})[:6],
+        protocol_notes=list({c.protocol.notes: None for c in report.cohorts if c.protocol.notes})[
+            :6
+        ],
         glance=[_verdict_row(cohort, links) for cohort in _one_for_each_host(report.cohorts)],
         verdicts=verdicts,
         notes=notes,

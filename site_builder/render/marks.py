@@ -33,7 +33,8 @@ def spread_of(found: Estimate) -> Interval | None:
 
 def ticks(axis: Axis, unit_size: float) -> Markup:
     labels = "".join(
-        f'<text x="{x:.1f}%" y="11">{label}</text><line x1="{x:.1f}%" x2="{x:.1f}%" y1="14" y2="18"/>'
+        f'<text x="{x:.1f}%" y="11">{label}</text>'
+        f'<line x1="{x:.1f}%" x2="{x:.1f}%" y1="14" y2="18"/>'
         for x, label in axis.ticks(unit_size)
     )
     return Markup(f'<svg class="axis" aria-hidden="true">{labels}</svg>')
@@ -80,6 +81,6 @@ def _strip(ordered: Sequence[float], axis: Axis) -> str:
     scale = (_STRIP_HEIGHT - 1) / (max(counts) or 1)
     outline = "".join([f"V{15 - int(count * scale) if count else 16}h1" for count in counts])
     return (
-        f'<svg viewBox="0 0 {_STRIP_BINS} 16" height="16" preserveAspectRatio="none">'
+        f'<svg viewBox="0 0 {_STRIP_BINS} 16" y="-3" height="16" preserveAspectRatio="none">'
         f'<path class="density" d="M{first} 16{outline}V16z"/></svg>'
     )

@@ -27,7 +27,9 @@ class Overview:
 
     def __init__(self, directory: Directory, kernels: list[KernelSummary]) -> None:
         self.directory, self.kernels = directory, kernels
-        self.hosts = {host.id: host for host in directory.hosts}
+        # A host whose every run was merged into another's has nothing left to show.
+        used = {host_id for kernel in kernels for host_id in kernel.runs}
+        self.hosts = {host.id: host for host in directory.hosts if host.id in used}
         self._leagues: dict[str, list[League]] = {}
 
     @cached_property
@@ -54,7 +56,7 @@ class Overview:
                 credits[model].update(kernel.credits[host_id])
             kernels.update(models)
         hosts = defaultdict(list)
-        for host in self.directory.hosts:
+        for host in self.hosts.values():
             hosts[host.hardware.id].append(host)
         totals = [
             HardwareTotals(
@@ -80,7 +82,9 @@ class Overview:
         """Every cohort under this host's label, if the label covers several device models."""
         if not host.mixed_hardware:
             return []
-        peers = (h for h in self.directory.hosts if (h.label, h.software) == (host.label, host.software))
+        peers = (
+            h for h in self.hosts.values() if (h.label, h.software) == (host.label, host.software)
+        )
         return [cohort for peer in peers for cohort in self.cohorts_by_host[peer.id]]
 
     def leagues_of(self, host: KnownHost) -> list[League]:

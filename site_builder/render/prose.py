@@ -77,7 +77,9 @@ def render_markdown(text: str, source: str, stem: str) -> Prose:
         if alignment := token.attrs.pop("style", None):
             token.attrSet("class", str(alignment).replace("text-align:", "align-"))
         if token.children:
-            token.children = [new for child in token.children for new in _linked(child, source, stem)]
+            token.children = [
+                new for child in token.children for new in _linked(child, source, stem)
+            ]
     return Prose(title, Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))
 
 

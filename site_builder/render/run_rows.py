@@ -13,7 +13,16 @@ from site_builder.catalog.verdicts import STATUS_WORDS
 from site_builder.model import NO_DETAILS, Facts, Metric, Origin
 from site_builder.render import marks
 from site_builder.render.frame import Frame
-from site_builder.units import DisplayUnit, amount, display_unit, figure, ratio_span, shortened, span
+from site_builder.units import (
+    DisplayUnit,
+    amount,
+    display_unit,
+    figure,
+    ratio_span,
+    shortened,
+    span,
+    times,
+)
 
 _METHODS = {
     "reported": "interval as reported",
@@ -65,9 +74,14 @@ class RowWriter:
         run, details = entry.run, entry.run.details
         remarks = []
         if earlier:
-            remarks += [f"{run.observed_at:%Y-%m-%d %H:%M}" if run.observed_at else "", details.withdrawn]
+            remarks += [
+                f"{run.observed_at:%Y-%m-%d %H:%M}" if run.observed_at else "",
+                details.withdrawn,
+            ]
         if self._mixed:
-            remarks.append(_pairs(tuple(pair for pair in details.software if pair[0] != "platform")))
+            remarks.append(
+                _pairs(tuple(pair for pair in details.software if pair[0] != "platform"))
+            )
         row = RunRow(
             entry.id,
             entry.aliases,
@@ -104,12 +118,12 @@ class RowWriter:
 
     def _add_ratio(self, row: RunRow, entry: Entry) -> None:
         if entry.speedup:
-            row.ratio = f"{figure(entry.speedup)}×"
+            row.ratio = times(entry.speedup)
             if entry.speedup_interval:
                 row.ratio_interval = ratio_span(*entry.speedup_interval)
         elif entry.rank and not self.has_speedups:
             best = self._cohort.passed[0]
-            row.ratio = f"{figure(compare(self._cohort, best, entry).ratio if entry is not best else 1)}×"
+            row.ratio = times(1 if entry is best else compare(self._cohort, best, entry).ratio)
 
 
 def _digits_to_tell_apart(values: list[float], unit: DisplayUnit) -> int:
@@ -135,9 +149,12 @@ def _facts(entry: Entry, metric: Metric, unit: DisplayUnit) -> Iterator[tuple[st
         if rates := [f"{figure(n / nanoseconds / per)} {name}" for n, per, name in work if n]:
             yield "Rate", ", ".join(rates)
         if reference := details.reference_value:
-            yield "Reported speed-up", (
-                f"{figure(reference / nanoseconds)}× over the {amount(reference, 'ns')} "
-                "reference time that this run carries; not ranked"
+            yield (
+                "Reported speed-up",
+                (
+                    f"{figure(reference / nanoseconds)}× over the {amount(reference, 'ns')} "
+                    "reference time that this run carries; not ranked"
+                ),
             )
     if details.check:
         error = "" if details.max_error is None else f"; largest error {details.max_error:.3g}"
@@ -154,7 +171,13 @@ def _evidence(found: Estimate, metric: Metric, unit: DisplayUnit) -> str:
     figures = found.figures
     count = figures.count
     what = metric.statistic if metric.statistic not in ("reported", "single") else "one figure"
-    text = f"{what} of {count:,} samples" if count and count > 1 else what if count is None else "one sample"
+    text = (
+        f"{what} of {count:,} samples"
+        if count and count > 1
+        else what
+        if count is None
+        else "one sample"
+    )
     text += f"; {_METHODS[found.method]}"
     numbers = [("deviation", figures.deviation)] if figures.deviation else []
     numbers += [(f"p{percent}", value) for percent, value in figures.quantiles]

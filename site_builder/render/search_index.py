@@ -28,7 +28,9 @@ def search_index(directory: Directory) -> bytes:
     ]
     index = {
         "hardware": [(m.id, m.name, m.architecture or "") for m in directory.hardware],
-        "implementations": [(n, urls.html(urls.implementation(n)) if n in spanning else "") for n in names],
+        "implementations": [
+            (n, urls.html(urls.implementation(n)) if n in spanning else "") for n in names
+        ],
         "kernels": kernels,
     }
     return script("receiveIndex", index)

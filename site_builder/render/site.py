@@ -146,7 +146,9 @@ def _omission(error: Diagnostic, loaded: Loaded) -> Omission:
     )
 
 
-def _match_notes(content: Content, kernels: list[KernelRuns]) -> tuple[dict[str, Markup], list[str]]:
+def _match_notes(
+    content: Content, kernels: list[KernelRuns]
+) -> tuple[dict[str, Markup], list[str]]:
     """The notes by kernel id, and the files of those that match no kernel."""
     notes: dict[str, Markup] = {}
     unused = dict(content.notes)

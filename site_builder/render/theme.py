@@ -27,8 +27,7 @@ def default_folder() -> Path:
 def load_theme(project_folder: Path) -> Theme:
     ours = default_folder()
     templates = {
-        name: (read_text(path), str(path))
-        for name, path in files_under(ours / "templates", ours)
+        name: (read_text(path), str(path)) for name, path in files_under(ours / "templates", ours)
     }
     templates |= {DEFAULT_PREFIX + name: found for name, found in templates.items()}
     static = {name: path.read_bytes() for name, path in files_under(ours / "static", ours)}
@@ -54,7 +53,9 @@ def files_under(
                 continue
             real = path.resolve()
             inside = real.is_relative_to(boundary.resolve())
-            if not inside or any(p.startswith(".") for p in real.relative_to(boundary.resolve()).parts):
+            if not inside or any(
+                p.startswith(".") for p in real.relative_to(boundary.resolve()).parts
+            ):
                 message = "is a link that leads outside the project, or to a hidden file"
                 raise refusal(message, "Copy the file in instead.", file=str(path))
             yield path.relative_to(folder).as_posix(), path

@@ -69,3 +69,8 @@ def root_from(path: str) -> str:
 def sibling(path: str) -> str:
     """The link to `path` from a page in the same folder."""
     return path.rpartition("/")[2]
+
+
+def spans_kernels(stem: str) -> bool:
+    """Whether a page here would need every kernel to be judged first."""
+    return stem in (HOME, SITEMAP) or stem.startswith(("hardware/", "implementations/"))

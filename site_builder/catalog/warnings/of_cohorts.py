@@ -7,7 +7,9 @@ from site_builder.catalog.results import Cohort, EvidenceWarning
 from site_builder.model import Pairing
 from site_builder.units import counted, figure, listed
 
-_HOST_TIMER = re.compile(r"wall|host|perf_counter|monotonic|chrono|clock_gettime|cpu|^time(it|\.|$)", re.I)
+_HOST_TIMER = re.compile(
+    r"wall|host|perf_counter|monotonic|chrono|clock_gettime|cpu|^time(it|\.|$)", re.I
+)
 
 
 def cohort_warnings(cohort: Cohort) -> list[EvidenceWarning]:
@@ -34,7 +36,11 @@ def _mixed_software(cohort: Cohort) -> EvidenceWarning | None:
     for software in {entry.run.details.software for entry in cohort.passed}:
         for name, version in software:
             versions[name].add(version)
-    mixed = [f"{name} {listed(sorted(found))}" for name, found in sorted(versions.items()) if len(found) > 1]
+    mixed = [
+        f"{name} {listed(sorted(found))}"
+        for name, found in sorted(versions.items())
+        if len(found) > 1
+    ]
     if not mixed:
         return None
     message = f"These runs state different software: {'; '.join(mixed[:3])}."
@@ -104,7 +110,8 @@ def _summary_mismatch(cohort: Cohort) -> EvidenceWarning | None:
     pairing = pairing_of(cohort)
     if not pairing or not pairing.disputed_ratio or cohort.metric.role != "primary":
         return None
-    message = f"The report states a ratio of {figure(pairing.disputed_ratio)}, which its rounds do not give."
+    stated = figure(pairing.disputed_ratio)
+    message = f"The report states a ratio of {stated}, which its rounds do not give."
     return EvidenceWarning("summary-mismatch", "serious", message)
 
 

@@ -27,7 +27,11 @@ def kernel_warnings(cohorts: list[Cohort]) -> list[EvidenceWarning]:
 
 
 def host_fields(host: KnownHost) -> dict[str, str]:
-    return {"hardware": host.hardware.name, "host": host.label, **dict(host.software + host.details)}
+    return {
+        "hardware": host.hardware.name,
+        "host": host.label,
+        **dict(host.software + host.details),
+    }
 
 
 def _different_host(cohorts: list[Cohort]) -> EvidenceWarning | None:
@@ -80,7 +84,9 @@ def _suspect_workload(cohorts: list[Cohort]) -> EvidenceWarning | None:
         values = defaultdict(list)
         for cohort in peers if len(peers) > 1 else ():
             for entry in cohort.contenders:
-                values[entry.name].append((measured(entry).value, cohort.host.id, cohort.host.label))
+                values[entry.name].append(
+                    (measured(entry).value, cohort.host.id, cohort.host.label)
+                )
         for name, found in values.items():
             low, high = min(found), max(found)
             if high[0] >= _SUSPECT * low[0] and low[1] != high[1]:
@@ -99,7 +105,8 @@ def _from_cohorts(cohorts: list[Cohort]) -> Iterator[EvidenceWarning]:
         if count == len(cohorts) and (count > 1 or warning.severity == "note"):
             yield warning
         elif warning.severity == "note":
-            message = f"{count:,} of {len(cohorts):,} cohorts: {warning.message[0].lower()}{warning.message[1:]}"
+            clause = warning.message[0].lower() + warning.message[1:]
+            message = f"{count:,} of {len(cohorts):,} cohorts: {clause}"
             yield EvidenceWarning(warning.code, "note", message)
 
 

@@ -11,7 +11,9 @@ _OUTLIER = 2
 _ENOUGH_SAMPLES = 6
 
 _SINGLE_SAMPLE = EvidenceWarning("single-sample", "caution", "It was measured once.")
-_NO_INTERVAL = EvidenceWarning("no-interval", "note", "Its source gives too little for an interval.")
+_NO_INTERVAL = EvidenceWarning(
+    "no-interval", "note", "Its source gives too little for an interval."
+)
 _ROUNDED = EvidenceWarning("rounded", "note", "Its rounding is coarser than its interval.")
 
 
@@ -25,14 +27,18 @@ def _noisy(found: Estimate, _: Metric) -> EvidenceWarning | None:
     mean, deviation = found.figures.mean, found.figures.deviation
     if not mean or not deviation or deviation < _NOISY * mean:
         return None
-    return EvidenceWarning("noisy", "caution", f"The deviation is {deviation / mean:.0%} of the mean.")
+    return EvidenceWarning(
+        "noisy", "caution", f"The deviation is {deviation / mean:.0%} of the mean."
+    )
 
 
 def _outlier(found: Estimate, metric: Metric) -> EvidenceWarning | None:
     maximum = found.figures.maximum
     if not maximum or maximum <= _OUTLIER * found.value:
         return None
-    message = f"The maximum, {amount(maximum, metric.unit)}, is {maximum / found.value:.1f}× the value."
+    message = (
+        f"The maximum, {amount(maximum, metric.unit)}, is {maximum / found.value:.1f}× the value."
+    )
     return EvidenceWarning("outlier", "caution", message)
 
 
@@ -60,7 +66,9 @@ def _no_interval(found: Estimate, _: Metric) -> EvidenceWarning | None:
 
 def _rounded(found: Estimate, _: Metric) -> EvidenceWarning | None:
     interval = found.interval
-    return _ROUNDED if interval and found.figures.rounding > (interval[1] - interval[0]) / 2 else None
+    return (
+        _ROUNDED if interval and found.figures.rounding > (interval[1] - interval[0]) / 2 else None
+    )
 
 
 _CHECKS = (_noisy, _outlier, _drift, _few_samples, _no_interval, _rounded)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from site_builder.decode import Row, Table
+from site_builder.decode import Place, Row, Table
 from site_builder.decode.numbers import Numbers
 from site_builder.formats.fields import Foreign, Name, NonNegative
 from site_builder.formats.format import TableFormat
@@ -60,7 +60,7 @@ def _recognises(names: Sequence[str], _: Sequence[str]) -> bool:
 def _read(table: Table, reading: Reading) -> None:
     numbers = Numbers(table, reading.rule.decimal)
     samples: dict[Run, list[float]] = defaultdict(list)
-    places = {}
+    places: dict[Run, Place] = {}
     for row in table.rows:
         with reading.item(row.place):
             run, milliseconds = _run(row, table, numbers, reading)
@@ -86,7 +86,9 @@ def _run(row: Row, table: Table, numbers: Numbers, reading: Reading) -> tuple[Ru
     }
     tuning = {c: value for c, value in arguments.items() if _COMPILED_IN.fullmatch(c)}
     problem = {table.columns[c]: v for c, v in arguments.items() if c not in tuning | _KNOBS}
-    knobs = [f"{c}={arguments[c]}" for c, usual in _KNOBS.items() if arguments.get(c, usual) != usual]
+    knobs = [
+        f"{c}={arguments[c]}" for c, usual in _KNOBS.items() if arguments.get(c, usual) != usual
+    ]
     if "_0x0x1" in line.operation:
         knobs += [f"{c}={value}" for c, value in tuning.items() if c.startswith("cluster")]
     is_cutlass = line.provider.lower() == "cutlass"
@@ -103,7 +105,9 @@ def _run(row: Row, table: Table, numbers: Numbers, reading: Reading) -> tuple[Ru
         name if is_cutlass else line.provider,
         reading.origin,
         status=status,
-        reason=None if status == "passed" else f"disposition {line.disposition}, status {line.status}",
+        reason=None
+        if status == "passed"
+        else f"disposition {line.disposition}, status {line.status}",
         baseline=None if is_cutlass else line.provider,
         details=Details(
             check="verified by the profiler" if line.disposition.lower() == "passed" else None,

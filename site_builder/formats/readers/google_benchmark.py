@@ -141,7 +141,9 @@ def _add(blank: Run, series: _Series, reading: Reading) -> None:
         if row.error_occurred or row.skipped
     }
     for is_error, reason in failures:
-        reading.add(replace(blank, status="runtime_error" if is_error else "skipped", reason=reason))
+        reading.add(
+            replace(blank, status="runtime_error" if is_error else "skipped", reason=reason)
+        )
     mean = series.aggregates.get("mean")
     if 0 in series.samples or mean == 0:
         reason = "The time is 0: the loop may have been optimised away."

@@ -30,7 +30,9 @@ def _read(records: Records, reading: Reading) -> None:
             with reading.item(place.at(name)):
                 level = _LEVEL.fullmatch(name)
                 if not level or not isinstance(problems, dict):
-                    raise refusal("should be a level such as level1, holding problems", "Remove it.")
+                    raise refusal(
+                        "should be a level such as level1, holding problems", "Remove it."
+                    )
                 _read_level(int(level[1]), problems, place.at(name), reading)
 
 

@@ -76,7 +76,9 @@ def _run(
         line.x_name: numbers.parameter("x_value", line.x_value),
     }
     for key, value in (line.extra_benchmark_config_str or {}).items():
-        parameters.setdefault(key if parameters.get(key, value) == value else f"config {key}", value)
+        parameters.setdefault(
+            key if parameters.get(key, value) == value else f"config {key}", value
+        )
     role: Literal["primary", "secondary"] = "primary" if measured.unit == "ns" else "secondary"
     return Run(
         reading.kernel(line.kernel_name, "Liger-Kernel"),

@@ -90,21 +90,27 @@ def _read(records: Records, reading: Reading) -> None:
     for value, place in records:
         file = reading.validate(_File, value, place)
         hosts = {
-            d.id: reading.host(d.name, architecture=d.sm_version and f"sm_{d.sm_version // 10}" or None)
+            d.id: reading.host(
+                d.name, architecture=(d.sm_version and f"sm_{d.sm_version // 10}") or None
+            )
             for d in file.devices or []
         }
         for index, benchmark in enumerate(file.benchmarks):
             states = benchmark.states or []
             for key, state in states.items() if isinstance(states, dict) else enumerate(states):
                 with reading.item(at := place.at("benchmarks", index, "states", key)):
-                    _read_state(benchmark.name, reading.validate(_State, state, at), hosts, at, reading)
+                    _read_state(
+                        benchmark.name, reading.validate(_State, state, at), hosts, at, reading
+                    )
 
 
 def _read_state(
     name: str, state: _State, hosts: dict[int, Host], place: Place, reading: Reading
 ) -> None:
     if state.device is not None and state.device not in hosts:
-        raise refusal(f"device {state.device} is not among `devices`", "Correct it.", field="device")
+        raise refusal(
+            f"device {state.device} is not among `devices`", "Correct it.", field="device"
+        )
     axes = state.axis_values or []
     pairs = axes.items() if isinstance(axes, dict) else ((axis.name, axis) for axis in axes)
     parameters = {key: a.value if a.type == "string" else _number(a.value) for key, a in pairs}

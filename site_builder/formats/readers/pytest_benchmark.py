@@ -75,7 +75,7 @@ def _read(records: Records, reading: Reading) -> None:
         file = reading.validate(_File, value, place)
         machine = file.machine_info
         host = reading.host(
-            machine.cpu and (machine.cpu.brand_raw or machine.cpu.brand) or None,
+            (machine.cpu and (machine.cpu.brand_raw or machine.cpu.brand)) or None,
             label=machine.node,
             software={machine.python_implementation: machine.python_version, "OS": machine.system},
         )

@@ -71,7 +71,9 @@ class CatalogExport:
         elif line.table == "sources":
             source = reading.validate(_Source, line.row, place)
             policy = source.policy or _Policy()
-            credit = Credit(policy.attribution or source.name, policy.url, policy.license, policy.terms)
+            credit = Credit(
+                policy.attribution or source.name, policy.url, policy.license, policy.terms
+            )
             self._origins[source.id] = replace(reading.origin, credit=publishable(credit))
         elif column := _DIGEST_COLUMNS.get(line.table):
             digest = define(line.row.get("manifest"), place.at("manifest"), reading)
@@ -79,7 +81,9 @@ class CatalogExport:
                 raise InputError(digest_mismatch(digest, "manifest", place.at(column)))
         elif line.table.startswith("serving_"):
             is_run = line.table == "serving_runs"
-            reading.pass_over("serving runs, which are not kernels" if is_run else "other serving rows")
+            reading.pass_over(
+                "serving runs, which are not kernels" if is_run else "other serving rows"
+            )
         else:
             reading.pass_over("catalog rows that hold no runs")
 

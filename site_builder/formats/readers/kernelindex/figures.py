@@ -76,7 +76,9 @@ def _check_against_source(spec: RunSpec, stated: dict[str, float], primary: str,
         if name in stated and unit in NANOSECONDS_PER:
             expected = theirs * NANOSECONDS_PER[unit]
             if not math.isclose(stated[name], expected, rel_tol=0.01, abs_tol=1):
-                message = f"{stated[name]:,.0f} ns disagrees with sourceNative's {key} of {theirs:g}"
+                message = (
+                    f"{stated[name]:,.0f} ns disagrees with sourceNative's {key} of {theirs:g}"
+                )
                 raise _refusal(message, "Check the units of both.", at.at(name))
 
 

@@ -76,7 +76,9 @@ def _in_our_terms(
         case WorkloadCase():
             return _case(manifest, digest), manifest.spec.operation_spec_digest
         case WorkloadSuite():
-            cases = {f"case {c.external_id}": workload_of(c.axes).label for c in manifest.spec.cases}
+            cases = {
+                f"case {c.external_id}": workload_of(c.axes).label for c in manifest.spec.cases
+            }
             label = f"suite of {counted(len(manifest.spec.cases), 'case')}"
             return Workload(digest, label, (), facts(cases)), manifest.spec.operation_spec_digest
         case ImplementationRevision():
@@ -102,7 +104,11 @@ def host_of(manifest: ExecutionEnvironment, digest: str) -> Host:
     spec = manifest.spec
     device, software = spec.hardware, spec.software
     variant, _, runner = (device.form_factor or "").partition("runner:")
-    name = device.product if variant.lower() in device.product.lower() else f"{device.product} {variant}"
+    name = (
+        device.product
+        if variant.lower() in device.product.lower()
+        else f"{device.product} {variant}"
+    )
     versions = _stated(software, "framework", "libraries") | software.libraries
     if software.framework:
         versions[software.framework.name] = software.framework.version

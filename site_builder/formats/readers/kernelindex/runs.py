@@ -9,6 +9,7 @@ from site_builder.decode import Place
 from site_builder.decode.dates import moment
 from site_builder.diagnostics import InputError
 from site_builder.formats import suites
+from site_builder.formats.admission import publishable
 from site_builder.formats.readers.kernelindex.digests import digest_mismatch, digest_of
 from site_builder.formats.readers.kernelindex.figures import measured
 from site_builder.formats.readers.kernelindex.manifests import host_of, protocol_of
@@ -28,7 +29,6 @@ from site_builder.model import (
     Workload,
     facts,
 )
-from site_builder.formats.admission import publishable
 
 _KERNELBENCH_ID = re.compile(r"([^/]+)/([^/]+)/level([0-9]{1,4})/([^/]+)")
 _SOFTWARE_LABEL = re.compile(
@@ -148,7 +148,11 @@ def _names(manifest: BenchmarkRun, title: str, reading: Reading) -> _Names:
             benchmark = benchmark.partition("/")[0] or benchmark
         others = [part for part in parts if slug(part) != slug(benchmark)]
         is_flashinfer = source == "flashinfer-bench"
-        kernel = suites.flashinfer_kernel(benchmark) if is_flashinfer else Kernel(suite, benchmark, benchmark)
+        kernel = (
+            suites.flashinfer_kernel(benchmark)
+            if is_flashinfer
+            else Kernel(suite, benchmark, benchmark)
+        )
         return _Names(kernel, title or (others or [about.name])[0])
     implementation = title or (parts[1] if len(parts) > 1 else about.name)
     return _Names(Kernel(suite, parts[0], parts[0]), implementation, tuple(parts))

@@ -43,7 +43,9 @@ def read_table(table: Table, reading: Reading) -> None:
                 for column, field in fields.items()
                 if column in cells
             }
-            own = {table.columns[c]: numbers.parameter(c, cells[c]) for c in parameters if c in cells}
+            own = {
+                table.columns[c]: numbers.parameter(c, cells[c]) for c in parameters if c in cells
+            }
             key = next((k for k in row if field_for(k) == "parameters"), "parameters")
             stated = row.get(key) or {}
             row[key] = stated | own if isinstance(stated, dict) else stated
@@ -78,7 +80,9 @@ def _value(column: str, field: str, text: str, numbers: Numbers) -> Any:
         try:
             return json.loads(text)
         except (ValueError, RecursionError):
-            raise refusal(f"{quoted(text)} is not valid JSON", "Correct it.", field=column) from None
+            raise refusal(
+                f"{quoted(text)} is not valid JSON", "Correct it.", field=column
+            ) from None
     numeric = field in _NUMERIC_FIELDS or is_time(field) or time_field(field)
     if text.lower() in MISSING and field not in ("kernel", "implementation"):
         # A time of NaN is a fault to report, not a blank.
@@ -94,7 +98,9 @@ def _report_splitting_columns(table: Table, parameters: list[str], reading: Read
     for column in parameters:
         if _has_rivals(runs, table.columns[column]):
             others = [table.columns[c] for c in parameters if c != column]
-            message = f"the column {quoted(table.columns[column])} leaves every run alone in its cohort"
+            message = (
+                f"the column {quoted(table.columns[column])} leaves every run alone in its cohort"
+            )
             remedy = "If it does not describe the workload, add this rule to site.toml:"
             rule = reading.rule_to_paste(parameters=others)
             reading.report("notice", message, remedy, table.header, rule)

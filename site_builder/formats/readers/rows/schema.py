@@ -145,4 +145,5 @@ def row_schema() -> dict[str, Any]:
     schema = Row.model_json_schema()
     for name, times in Times.model_json_schema()["properties"].items():
         schema["properties"] |= {f"{name}_{unit}": times for unit in NANOSECONDS_PER}
+    schema["properties"]["$schema"] = {"type": "string"}
     return schema

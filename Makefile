@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: site serve test lint fuzz bench screenshot
+
+site: .venv/installed
+	$(BIN)/site-build
+
+serve: .venv/installed
+	$(BIN)/site-build serve
+
+test: .venv/installed-dev .venv/browser
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fuzz: .venv/installed-dev
+	$(BIN)/pytest -n auto --hypothesis-profile=long tests/formats/test_fuzz.py
+
+bench: .venv/installed-dev .venv/browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshot: site .venv/installed-dev .venv/browser
+	$(BIN)/python -m scripts.screenshot
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed
+
+# With no Chromium on PATH, try for Playwright's own. Without either, browser tests say so and skip.
+.venv/browser: | .venv/installed-dev
+	-$(BIN)/python -m scripts.browser || $(BIN)/playwright install chromium
+	touch $@

@@ -1,0 +1,89 @@
+"""`site-build init`."""
+
+import json
+import os
+import re
+import subprocess
+from argparse import Namespace
+from importlib import metadata
+from importlib.resources import files
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from site_builder.commands.printer import Printer
+from site_builder.diagnostics import Diagnostic, refusal
+
+# A file in the publisher's repository, and its source in starter/.
+_FILES = {
+    "site.toml": "site.toml",
+    "content/index.md": "index.md",
+    "content/records/example.json": "example.json",
+    ".gitignore": "gitignore",
+    ".github/workflows/pages.yml": "pages.yml",
+    ".github/workflows/check.yml": "check.yml",
+}
+_PLACEHOLDER = "SOURCE-OF-SITE-BUILD"
+_FROM_VARIABLE = "${{ vars.SITE_BUILD_SOURCE }}"
+
+
+def run(options: Namespace, printer: Printer) -> int:
+    given = options.install_from
+    source = _requirement(given) if given else _where_we_came_from()
+    if given and not source:
+        remedy = "Give one such as https://github.com/OWNER/site-build.git, perhaps with @TAG."
+        raise refusal("--install-from is not a git URL, or holds a password", remedy)
+    for name, starter in _FILES.items():
+        path = options.folder / name
+        if os.path.lexists(path):
+            printer.say(f"Kept {path}, which already exists.")
+            continue
+        text = (files("site_builder") / "starter" / starter).read_text("utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text.replace(_PLACEHOLDER, source or _FROM_VARIABLE))
+        printer.say(f"Wrote {path}.")
+    if source:
+        printer.say(f"The workflows install site-build from {source}.")
+    else:
+        message = "the git URL of site-build is not known, and the workflows need it"
+        remedy = "On GitHub, set the repository variable SITE_BUILD_SOURCE to git+https://…"
+        printer.diagnostics([Diagnostic("info", message, remedy)])
+    printer.say(
+        "Next: put results in content/records, and run `site-build serve` in that repository."
+    )
+    printer.say("To publish: push to GitHub, and set Settings > Pages > Source to GitHub Actions.")
+    return 0
+
+
+def _requirement(url: str) -> str | None:
+    """What pip needs, with nothing in it that YAML or a shell would act on."""
+    url = re.sub(r"^(?:ssh://)?git@([\w.-]+)[:/]", r"https://\1/", url.removeprefix("git+"))
+    plain = re.fullmatch(r"(?:https?|file)://[\w.:-]*/[\w./@+~%-]+", url, re.ASCII)
+    return f"git+{url}" if plain else None
+
+
+def _where_we_came_from() -> str | None:
+    """The public repository that this copy was installed from, or is a clone of."""
+    try:
+        origin = json.loads(
+            metadata.distribution("site-build").read_text("direct_url.json") or "{}"
+        )
+    except metadata.PackageNotFoundError:
+        return None
+    url = origin.get("url", "")
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    if url.startswith("file:"):
+        url, commit = _remote_of(url2pathname(urlsplit(url).path)), None
+    elif not commit:
+        return None
+    url = re.sub(r"(?<=https://)[^/@]+@", "", url)
+    source = _requirement(f"{url}@{commit}" if commit else url)
+    return source if source and source.startswith("git+https://") else None
+
+
+def _remote_of(folder: str) -> str:
+    command = ["git", "--git-dir", f"{folder}/.git", "remote", "get-url", "origin"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    except OSError:
+        return ""

@@ -1,0 +1,52 @@
+"""`site-build serve`."""
+
+import errno
+import gc
+import threading
+import time
+from argparse import Namespace
+from contextlib import closing, suppress
+
+from site_builder.commands.printer import Printer
+from site_builder.config import DEFAULT_RECORDS
+from site_builder.diagnostics import refusal
+from site_builder.serve.preview import PROJECT_FOLDERS, Preview, Settings
+from site_builder.serve.server import LOOPBACK, PreviewServer
+from site_builder.serve.watch import changes
+from site_builder.workers import Workers
+
+
+def run(options: Namespace, printer: Printer) -> int:
+    settings = Settings(
+        options.paths, options.config, options.base_url, options.strict, options.keep_going
+    )
+    preview = Preview(settings, printer.diagnostics)
+    with _listen(options.port, preview) as server, suppress(KeyboardInterrupt):
+        # Only this first reading uses other processes: forking is unsafe once threads run.
+        with Workers(options.jobs, printer.progress) as workers:
+            preview.refresh(workers)
+        gc.enable()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        printer.say(f"Serving http://{LOOPBACK}:{server.server_port}/ (Ctrl-C stops it)")
+        folder = settings.config_path.parent
+        inputs = settings.paths or [folder / DEFAULT_RECORDS]
+        watched = [*inputs, settings.config_path, *(folder / name for name in PROJECT_FOLDERS)]
+        with closing(changes(watched)) as bursts:
+            for _ in bursts:
+                started = time.monotonic()
+                if preview.refresh(Workers(1)):
+                    printer.say(f"Rebuilt in {time.monotonic() - started:.2f} s")
+    return 0
+
+
+def _listen(port: int, preview: Preview) -> PreviewServer:
+    try:
+        return PreviewServer(port, preview)
+    except OSError as error:
+        cause = (
+            "is already in use"
+            if error.errno == errno.EADDRINUSE
+            else f"cannot be used: {error.strerror}"
+        )
+        remedy = "Choose another with --port, or let --port 0 pick a free one."
+        raise refusal(f"port {port} {cause}", remedy) from None

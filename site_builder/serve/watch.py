@@ -1,0 +1,91 @@
+"""Says when something that a site is made from may have changed."""
+
+import queue
+import threading
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+import watchfiles
+
+from site_builder.load.discover import OUTPUT_MARKER
+
+
+def changes(paths: Sequence[Path]) -> Generator[None, None, None]:
+    """Yields once watching has begun, and then after each burst of changes.
+
+    A path may be a file or a folder, and may appear or vanish. Editors save by renaming, so each
+    is also watched from the folder around it.
+    """
+    targets = {path.resolve() for path in paths}
+    while True:
+        folders = {target for target in targets if target.is_dir()}
+        layout = _layout(targets)
+        around = {next(p for p in target.parents if p.is_dir()) for target in targets}
+        outermost = {f for f in folders if not folders & {*f.parents}}
+        signals: queue.SimpleQueue[None] = queue.SimpleQueue()
+        stop = threading.Event()
+        watchers = [
+            threading.Thread(target=_watch, args=(roots, deep, targets, signals, stop), daemon=True)
+            for roots, deep in ((outermost, True), (around, False))
+            if roots
+        ]
+        try:
+            for watcher in watchers:
+                watcher.start()
+            while _layout(targets) == layout:
+                try:
+                    signals.get(timeout=0.5)
+                except queue.Empty:
+                    continue
+                while not signals.empty():
+                    signals.get()
+                yield
+        finally:
+            stop.set()
+            for watcher in watchers:
+                watcher.join()
+
+
+def _layout(targets: set[Path]) -> dict[Path, int]:
+    """Which of the folders exist. One that is replaced must be watched afresh."""
+    found = {}
+    for target in targets:
+        try:
+            if target.is_dir():
+                found[target] = target.stat().st_ino
+        except OSError:
+            continue
+    return found
+
+
+def _watch(
+    roots: set[Path],
+    recursive: bool,
+    targets: set[Path],
+    signals: "queue.SimpleQueue[None]",
+    stop: threading.Event,
+) -> None:
+    started = False
+    for changed in watchfiles.watch(
+        *roots,
+        watch_filter=lambda _, path: _matters(Path(path), targets),
+        recursive=recursive,
+        stop_event=stop,
+        step=25,
+        rust_timeout=200,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        # The first signal catches whatever changed before the watch began.
+        if changed or not started:
+            signals.put(None)
+        started = True
+
+
+def _matters(path: Path, targets: set[Path]) -> bool:
+    for step in (path, *path.parents):
+        if step in targets:
+            return True
+        if step.name.startswith(".") or (step / OUTPUT_MARKER).exists():
+            return False
+    return False

@@ -1,0 +1,26 @@
+# Marks bad records in a pull request, at their file and line.
+name: Check results
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install site-build
+        env:
+          SITE_BUILD_SOURCE: SOURCE-OF-SITE-BUILD
+        run: python -m pip install "${SITE_BUILD_SOURCE:?should be the git URL of site-build}"
+      - name: Check the records
+        run: site-build check --strict --format github
+      - name: Check that the site builds
+        run: site-build --quiet
