@@ -7,6 +7,7 @@
   const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"];
   const RANGE_FIELDS = ["name", "value", "low", "high", "spreadLow", "spreadHigh", "minimum", "maximum"];
   const drawn = new Map();
+  const usualSlots = new Map();
   let specs, tooltip;
 
   siteBuild.receiveSpecs = (received) => (specs = received);
@@ -46,29 +47,40 @@
     },
   };
 
-  const configFor = (width, number) => {
+  /** Each name's place among the colours, dashes and shapes: the same in every chart if it can be. */
+  const slotsFor = (names) => {
+    const slots = names.map((name) => usualSlots.get(name));
+    slots.forEach((slot, at) => {
+      if (slot !== undefined && slots.indexOf(slot) === at) return;
+      slots[at] = Math.max(0, SHAPES.findIndex((_, free) => !slots.includes(free)));
+      if (slot === undefined) usualSlots.set(names[at], slots[at]);
+    });
+    return slots;
+  };
+
+  const configFor = (width, slots, longest) => {
     const style = getComputedStyle(document.body);
     const colour = (name) => style.getPropertyValue(`--${name}`).trim();
-    const series = colour("series").split(/\s+/);
+    const series = slots.map((slot) => colour("series").split(/\s+/)[slot]);
     const text = { labelColor: colour("muted"), titleColor: colour("muted"), titleFontWeight: 400 };
     return {
       background: null,
       font: style.fontFamily,
       padding: 4,
       view: { stroke: null },
-      range: { category: series, symbol: SHAPES },
+      range: { category: series, symbol: slots.map((slot) => SHAPES[slot]) },
       mark: { color: colour("text") },
       line: { strokeWidth: 1.75 },
       axis: { ...text, labelFontSize: 11, domain: false, ticks: false, labelPadding: 6, gridColor: colour("line"), labelLimit: width * 0.35 },
       axisQuantitative: { tickCount: width < 420 ? 4 : 6, labelOverlap: true, labelSeparation: 6 },
-      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 260, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / 260)) },
+      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 130, symbolOpacity: 1, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / (50 + 7 * Math.min(longest, 45)))) },
       style: {
         guide: { color: colour("range"), strokeDash: [3, 3] },
         label: { color: colour("muted"), fontSize: 10 },
         range: { color: colour("range") },
         spread: { color: colour("spread") },
         interval: { color: colour("interval") },
-        bin: { color: series[number % series.length] },
+        bin: { color: series[0] },
       },
     };
   };
@@ -91,7 +103,8 @@
     const data = JSON.parse(figure.querySelector("script").textContent);
     const number = [...figure.querySelectorAll(`[data-chart="${kind}"]`)].indexOf(chart);
     const datasets = DATASETS[kind]?.(data, number) ?? { rows: data.rows, changes: data.changes ?? [] };
-    const names = [...new Set(datasets.rows.map((row) => row.name))];
+    const names = kind === "histogram" ? [data.runs[number].name] : [...new Set(datasets.rows.map((row) => row.name))];
+    const slots = kind === "range" || kind === "paired" ? [0] : slotsFor(names);
     if (kind === "relative") {
       const log = datasets.rows.some(({ y }) => y && (y > 8 || y < 1 / 8));
       data.y = { title: "÷ the best shown at that size", log };
@@ -99,23 +112,25 @@
     const fill = (key, value) => {
       const axis = { $x: data.x, $y: data.y }[value?.title];
       if (["color", "shape", "strokeDash"].includes(key) && value.field === "name") {
-        return { ...value, scale: { domain: names, ...(key === "strokeDash" && { range: DASHES }) } };
+        return { ...value, scale: { domain: names, ...(key === "strokeDash" && { range: slots.map((slot) => DASHES[slot]) }) } };
       }
       if (!axis) return value;
       const log = axis.log && kind !== "histogram";
       const fields = kind === "range" ? RANGE_FIELDS.slice(1) : [value.title[1]];
-      const ticks = log && { values: logTicks(datasets, fields, width < 420 ? 5 : 8), tickCount: 100 };
+      const values = axis.ticks ?? (log && logTicks(datasets, fields, width < 420 ? 5 : 8));
+      const ticks = values && { values, tickCount: 1000 };
       return {
         ...value,
         title: axis.title + (log ? ", log scale" : ""),
         scale: { ...value.scale, type: log ? "log" : "linear", zero: log ? undefined : false },
-        axis: { format: ",~r", labelExpr: "format(datum.value, datum.value >= 1e6 ? '~s' : ',~r')", ...ticks },
+        axis: { format: ",~r", labelExpr: "format(datum.value, datum.value >= 1e6 ? '.3~s' : ',~r')", ...ticks },
       };
     };
     const spec = JSON.parse(JSON.stringify(specs[kind === "relative" ? "sweep" : kind]), fill);
     if (kind === "range") spec.height = 30 * datasets.rows.length;
+    const config = configFor(width, slots, Math.max(...names.map((name) => name?.length ?? 0)));
     const autosize = { type: "fit-x", contains: "padding" };
-    return { ...spec, datasets: { ...spec.datasets, ...datasets }, width, autosize, config: configFor(width, number) };
+    return { ...spec, datasets: { ...spec.datasets, ...datasets }, width, autosize, config };
   };
 
   // Our own tooltip sets text only, so no name can become markup.
@@ -137,7 +152,7 @@
     try {
       await Promise.all([siteBuild.load(settings.vega), siteBuild.load(settings.specs)]);
       // The syntax-tree interpreter and our own styles keep Vega inside the page's security policy.
-      const options = { ast: true, defaultStyle: false, actions: false, renderer: "svg", tooltip: showTooltip };
+      const options = { ast: true, defaultStyle: false, actions: false, renderer: "svg", tooltip: showTooltip, logLevel: vega.Error };
       drawing.view = chart.view = (await vegaEmbed(chart, specFor(chart, width), options)).view;
     } catch (error) {
       chart.replaceChildren(element("p", { class: "footnote" }, `This chart could not be drawn. ${error.message}`));

@@ -98,7 +98,10 @@
   }
 
   const listings = [...document.querySelectorAll(".listing")].map((root) => new Listing(root));
-  const updateAll = () => listings.forEach((listing) => listing.update());
+  const updateAll = () => {
+    document.body.classList.toggle("filtering", state.has("q"));
+    listings.forEach((listing) => listing.update());
+  };
 
   const change = (name, value) => {
     if (value) state.set(name, value);

@@ -47,7 +47,9 @@ class League:
         text = f"on {standing.compared:,} of {counted(self.cases, self.noun)}"
         if split := standing.split_by_hardware:
             text += f"; {split:,} {'was' if split == 1 else 'were'} timed on different GPUs"
-        if standing.without_interval:
+        if standing.without_interval == standing.compared > 0:
+            text += "; no intervals"
+        elif standing.without_interval:
             text += f"; {standing.without_interval:,} without intervals"
         return text
 
@@ -115,7 +117,7 @@ def _league(
     noun = "kernel" if len({kernel for kernel, _ in compared}) == len(compared) else "workload"
     # Means over different kernels are not comparable, so the widest coverage comes first.
     ordered = sorted(
-        standings.values(),
+        (s for s in standings.values() if s.results or s.split_by_hardware),
         key=lambda s: (-s.compared, -s.results["win"], natural_key(s.implementation)),
     )
     return League(

@@ -51,6 +51,8 @@ class _Manifests:
             self._definitions or references.title_parts or not run.protocol.name
         ):
             return run
+        # A title such as "matmul · submission 7" repeats its kernel.
+        own_prefix = f"{run.kernel.key} · "
         if not run.protocol.name:
             run = self._with_setting(run, shown)
         workload = self._find(run.workload.key, run)
@@ -75,7 +77,7 @@ class _Manifests:
                 revision=revision.revision,
                 notes=run.details.notes + revision.notes,
             )
-            name = run.implementation if named else revision.name
+            name = run.implementation if named else revision.name.removeprefix(own_prefix)
             run = replace(run, implementation=name, details=details)
         return run
 

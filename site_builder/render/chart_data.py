@@ -23,6 +23,7 @@ from site_builder.units import DisplayUnit, display_unit
 MOST_SERIES = 8
 _MOST_POINTS = 240
 _MOST_SWEEP_POINTS = 400
+_MOST_LABELLED_SIZES = 8
 _BINS = 24
 
 
@@ -94,10 +95,12 @@ def sweep_chart(series: Series) -> Chart:
             point = _point(measured(entries[name]), unit.size) if name in entries else {"y": None}
             rows.append({"name": name, "x": size, "leads": name in leaders, **point})
     x_axis = _axis(series.axis or "", series.sizes)
+    if len(points) <= _MOST_LABELLED_SIZES:
+        x_axis["ticks"] = series.sizes
     winners = [
         (size, c.verdict.leaders[0].name)
         for size, c in points
-        if c.verdict.kind in ("clear", "reported")
+        if c.verdict.kind in ("clear", "close", "reported")
     ]
     changes = [
         {"x": math.sqrt(left * right) if x_axis["log"] else (left + right) / 2}

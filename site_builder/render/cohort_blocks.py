@@ -10,7 +10,7 @@ from site_builder.catalog.results import Cohort, KernelReport
 from site_builder.catalog.sweeps import Series, lead_changes, series_of
 from site_builder.catalog.verdicts import failure_tally
 from site_builder.catalog.warnings.of_cohorts import pairing_of
-from site_builder.model import Metric, Workload
+from site_builder.model import Metric, Parameter, Workload, workload_of
 from site_builder.render import chart_data, marks, urls
 from site_builder.render.frame import Frame
 from site_builder.render.paging import Block, size
@@ -78,16 +78,22 @@ class Evidence:
             titles = [workload_title(cohort.workload) for cohort in cohorts]
             # Different inputs may be recorded with the same sizes.
             ambiguous = len(set(titles)) < len(titles)
-            for series in series_of(cohorts):
-                if series.axis and first.metric.role != "setup":
+            all_series = series_of(cohorts)
+            for series in all_series:
+                if swept := series.axis and first.metric.role != "setup":
                     yield Block(self._sweep(series), heading)
+                elif len(all_series) > 1 and first.metric.role != "setup":
+                    yield Block(self._frame.fragment("kernel/unswept.html"), heading)
                 for cohort in series.cohorts:
-                    for html, anchors in self._cohort(cohort, opened, ambiguous):
+                    # A sweep's heading has already given what its cohorts share.
+                    title = _varying(cohort, series) if swept else workload_title(cohort.workload)
+                    if ambiguous:
+                        title += f" (inputs {cohort.workload.key[-6:]})"
+                    for html, anchors in self._cohort(cohort, title, opened):
                         yield Block(html, heading, anchors)
 
     def _sweep(self, series: Series) -> str:
         cohorts = series.cohorts
-        shared = [p for p in cohorts[0].workload.parameters if p in cohorts[-1].workload.parameters]
         stretches = [
             (listed(names, 3) or "no result", len(names) > 1, f"{low:,.10g}", f"{high:,.10g}")
             for names, low, high in lead_changes(series)
@@ -95,22 +101,17 @@ class Evidence:
         return self._frame.fragment(
             "kernel/sweep.html",
             axis=series.axis,
-            fixed=", ".join(f"{name}={value}" for name, value in shared)[:300],
+            fixed=workload_of(_shared(series)).label[:600],
             stretches=stretches if any(len(c.contenders) > 1 for c in cohorts) else [],
             reported=any(cohort.verdict.kind == "reported" for cohort in cohorts),
             chart=chart_data.sweep_chart(series),
         )
 
-    def _cohort(
-        self, cohort: Cohort, opened: bool, ambiguous: bool
-    ) -> Iterator[tuple[str, list[str]]]:
+    def _cohort(self, cohort: Cohort, title: str, opened: bool) -> Iterator[tuple[str, list[str]]]:
         writer = RowWriter(cohort, self._frame, self._stated)
         head = _table_head(cohort, writer, self._page)
         rows = [writer.row(entry) for entry in cohort.passed + cohort.failed]
         shown = len(rows) if len(rows) <= _ROWS_SHOWN + 5 else _ROWS_SHOWN
-        title = workload_title(cohort.workload)
-        if ambiguous:
-            title += f" (inputs {cohort.workload.key[-6:]})"
         timed = cohort.metric.role != "setup"
         paired = cohort.paired
         pairing = pairing_of(cohort)
@@ -172,6 +173,16 @@ class Evidence:
         else:
             yield from self._fold(label, title, head, rows[: len(rows) // 2], chart)
             yield from self._fold(label, title, head, rows[len(rows) // 2 :])
+
+
+def _shared(series: Series) -> dict[str, Parameter]:
+    first, last = (cohort.workload.parameters for cohort in (series.cohorts[0], series.cohorts[-1]))
+    return dict(pair for pair in first if pair in last)
+
+
+def _varying(cohort: Cohort, series: Series) -> str:
+    shared = _shared(series).items()
+    return workload_of(dict(p for p in cohort.workload.parameters if p not in shared)).label
 
 
 def _anchors(rows: list[RunRow]) -> list[str]:

@@ -120,7 +120,8 @@ def _host_blocks(host: KnownHost, overview: Overview, page: Page) -> Iterator[Bl
         caption = f"Implementations on {host.label}: {title}, {league.protocol}, table {number + 1}"
         table = page.table("tables/standings.html", key, caption, rows=rows, league=league)
         values = {"league": league, "title": title, "table": table, "chart": profile_chart(league)}
-        yield Block(frame.fragment("hardware/league.html", **values), heading, [*anchors, key])
+        html = frame.fragment("hardware/league.html", first=number == 0, **values)
+        yield Block(html, heading, [*anchors, key])
         anchors = []
     if whole_label := _across_label(host, overview, frame):
         yield Block(frame.fragment("hardware/label.html", host=host, rows=whole_label), heading)

@@ -48,7 +48,14 @@ def kernel_files(
     links = page.links(pages) if len(pages) > 1 else {}
     if len(pages) > 1 and len(report.cohorts) > 1:
         rows = [_verdict_row(cohort, links) for cohort in report.cohorts]
-        verdicts = page.table("tables/verdicts.html", "verdicts", "Every verdict", rows=rows)
+        verdicts = page.table(
+            "tables/verdicts.html",
+            "verdicts",
+            "Every verdict",
+            rows=rows,
+            several_hosts=len({cohort.host for cohort in report.cohorts}) > 1,
+            several_metrics=len({cohort.metric for cohort in report.cohorts}) > 1,
+        )
     entries = [entry for cohort in report.cohorts for entry in cohort.entries]
     facts = [
         counted(len(entries), "run"),

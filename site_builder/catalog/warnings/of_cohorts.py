@@ -27,7 +27,8 @@ def _mixed_hardware(cohort: Cohort) -> EvidenceWarning | None:
     host = cohort.host
     if not host.mixed_hardware:
         return None
-    message = f"{host.label} covers {listed(host.mixed_hardware)}; each model is ranked apart."
+    models = listed(host.mixed_hardware)
+    message = f"The host label {host.label} covers {models}; each model is ranked apart."
     return EvidenceWarning("mixed-hardware", "caution", message)
 
 

@@ -1,0 +1,26 @@
+"""Runs the named benchmarks, or all of them, and prints Markdown."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import builds, gate, in_browser
+
+BENCHMARKS = {
+    "hugo": builds.against_hugo,
+    "scaling": builds.scaling,
+    "start-up": builds.start_up,
+    "preview": in_browser.preview,
+    "search": in_browser.search,
+    "gate": gate.error_rates,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
+    for name in names:
+        with tempfile.TemporaryDirectory() as scratch:
+            BENCHMARKS[name](Path(scratch))
