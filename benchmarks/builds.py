@@ -58,7 +58,7 @@ def start_up(scratch: Path) -> None:
 
 def _print(name: str, cost: Cost, comparison: str) -> None:
     print(
-        f"| {name} | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB | {cost.output_megabytes:.0f} MB "
-        f"| {cost.largest_page_kilobytes:.0f} KB | {comparison} |",
+        f"| {name} | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB "
+        f"| {cost.output_megabytes:.0f} MB | {cost.largest_page_kilobytes:.0f} KB | {comparison} |",
         flush=True,
     )

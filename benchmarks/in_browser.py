@@ -22,12 +22,17 @@ _QUERIES = ("s", "softmax", "gemm relu", "h100 conv2d", "9999", "n=512", "sm_90 
 # From the keystroke to the results laid out.
 _TIME_A_QUERY = """async (query) => {
   const input = document.getElementById("search"), list = document.getElementById("search-results");
-  const shown = new Promise((done) => new MutationObserver(done).observe(list, { childList: true }));
+  const shown = new Promise((done) => new MutationObserver(done).observe(list, {childList: true}));
   const start = performance.now();
   input.value = query;
   input.dispatchEvent(new Event("input"));
   await shown;
   list.getBoundingClientRect();
+  return performance.now() - start;
+}"""
+_TIME_THE_INDEX = """async () => {
+  const start = performance.now();
+  await siteBuild.index();
   return performance.now() - start;
 }"""
 
@@ -62,14 +67,12 @@ def search(scratch: Path) -> None:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page()
         page.goto((folder / "_site" / "index.html").as_uri())
-        loading = page.evaluate(
-            "async () => { const t = performance.now(); await siteBuild.index(); return performance.now() - t }"
-        )
+        loading = page.evaluate(_TIME_THE_INDEX)
         page.focus("#search")
         times = [page.evaluate(_TIME_A_QUERY, query) for query in _QUERIES]
     print(
-        f"\nSearch among 10,000 kernels: median {median(times):.1f} ms, slowest {max(times):.1f} ms, "
-        f"after {loading:.0f} ms to load the index once."
+        f"\nSearch among 10,000 kernels: median {median(times):.1f} ms, "
+        f"slowest {max(times):.1f} ms, after {loading:.0f} ms to load the index once."
     )
 
 

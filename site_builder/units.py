@@ -17,6 +17,7 @@ _TIME_SPELLINGS = {
     for spelling in spellings.split()
 }
 _SIZE_UNITS = {"b", "byte", "bytes", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib"}
+_SIGNIFICANT = [f"#.{digits}g" for digits in range(10)]
 _RATE_ENDINGS = ("/s", "/sec", "flops", "bps", "ops", "_s", "hz")
 
 
@@ -71,7 +72,7 @@ def display_unit(unit: str, magnitude: float) -> DisplayUnit:
 
 def figure(value: float, digits: int = 3) -> str:
     """At least `digits` significant digits, with no exponent: 6.50, 20.9, 12,300."""
-    text = f"{value:#.{digits}g}"
+    text = format(value, _SIGNIFICANT[digits])
     if "e" not in text:
         return text.rstrip(".") if value else "0"
     if value > 1:

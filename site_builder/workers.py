@@ -50,6 +50,12 @@ class Workers:
                 self._progress(stage, done, len(batches))
             yield result
 
+    def prepare(self, warm_up: Callable[[], object]) -> None:
+        """Gives idle workers, if there are any, something to do while this process is busy."""
+        if self._pool:
+            for _ in range(self._jobs):
+                self._pool.submit(warm_up)
+
     def _spread(self, work: Callable[[Item], Result], batches: Sequence[Item]) -> Iterator[Result]:
         pool = self._pool = self._pool or _start_pool(self._jobs)
         # A short queue keeps finished batches from piling up in memory.

@@ -5,7 +5,7 @@
   const { element, settings } = siteBuild;
   const DASHES = [[1, 0], [6, 3], [2, 2], [9, 3, 2, 3], [12, 4], [4, 5], [1, 4], [7, 2, 1, 2, 1, 2]];
   const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"];
-  const RANGE_FIELDS = ["name", "value", "low", "high", "spreadLow", "spreadHigh", "minimum", "maximum"];
+  const RANGE_FIELDS = ["value", "low", "high", "spreadLow", "spreadHigh", "minimum", "maximum"];
   const drawn = new Map();
   const usualSlots = new Map();
   let specs, tooltip;
@@ -17,8 +17,12 @@
 
   // Pages hold each figure's data once and compactly; these spread it into the specs' rows.
   const DATASETS = {
-    range: ({ ranges }) => ({
-      rows: ranges.map((row) => Object.fromEntries(RANGE_FIELDS.map((field, at) => [field, row[at]]))),
+    range: ({ ranges, unit }) => ({
+      rows: ranges.map(([name, value, ...spans]) => {
+        const figures = [value, ...spans.flatMap((span) => span ?? [null, null])];
+        const scaled = figures.map((x, at) => [RANGE_FIELDS[at], x && +(x / unit).toPrecision(6)]);
+        return { name, ...Object.fromEntries(scaled) };
+      }),
     }),
     cumulative: ({ runs }) => ({
       rows: runs.flatMap((run) => {
@@ -116,7 +120,7 @@
       }
       if (!axis) return value;
       const log = axis.log && kind !== "histogram";
-      const fields = kind === "range" ? RANGE_FIELDS.slice(1) : [value.title[1]];
+      const fields = kind === "range" ? RANGE_FIELDS : [value.title[1]];
       const values = axis.ticks ?? (log && logTicks(datasets, fields, width < 420 ? 5 : 8));
       const ticks = values && { values, tickCount: 1000 };
       return {

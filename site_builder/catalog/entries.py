@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from collections import Counter, defaultdict
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from site_builder.catalog.directory import KernelRuns
@@ -17,7 +18,7 @@ Setting = tuple[Workload, Host, Protocol, Metric]
 def entries_of(kernel: KernelRuns) -> list[Entry]:
     settings: dict[Setting, str] = {}
     entries: dict[tuple[str, str, int], Entry] = {}
-    in_file: Counter[tuple[str, str, str]] = Counter()
+    in_file: dict[tuple[str, str, str], int] = {}
     digests = 0
     for run in kernel.runs:
         if references := run.details.references:
@@ -25,9 +26,9 @@ def entries_of(kernel: KernelRuns) -> list[Entry]:
             digests += 1
         else:
             setting = run.workload, run.host, run.protocol, run.metric
-            if setting not in settings:
-                settings[setting] = _setting_id(kernel.id, *setting)
-            run_id = _content_id(settings[setting], run)
+            if not (setting_id := settings.get(setting)):
+                setting_id = settings[setting] = _setting_id(kernel.id, *setting)
+            run_id = _content_id(setting_id, run)
         # Equal rows of one file are separate runs; the nth of them matches a copy's nth.
         row = run_id, run.host.label, run.origin.file
         in_file[row] = occurrence = in_file.get(row, 0) + 1
@@ -60,9 +61,8 @@ def _content_id(setting_id: str, run: Run) -> str:
     elif m:
         figures = (m.value, m.count, m.deviation, m.minimum, m.maximum, m.quantiles)
     when = run.observed_at and run.observed_at.isoformat()
-    return fingerprint(
-        setting_id, run.implementation, when, run.details.revision, figures, length=16
-    )
+    content = msgpack.encode((setting_id, run.implementation, when, run.details.revision, figures))
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _number_equal_ids(entries: dict[tuple[str, str, int], Entry]) -> None:

@@ -23,6 +23,9 @@ class Estimate(Struct, frozen=True, gc=False):
     bounds: Interval
     # The source's figures, completed from its samples if it has any.
     figures: Measurement
+    # Of single runs: min to max, and where most of them lie.
+    extent: Interval | None
+    spread: Interval | None
     ordered: Sequence[float] = ()
 
 
@@ -39,7 +42,7 @@ def estimate(figures: Measurement, statistic: str) -> Estimate:
         method = interval and "student-t"
     low, high = interval or (value, value)
     bounds = max(low - figures.rounding, 0.0), high + figures.rounding
-    return Estimate(value, interval, method, bounds, figures)
+    return Estimate(value, interval, method, bounds, figures, _extent(figures), _spread(figures))
 
 
 def _from_samples(samples: Sequence[float]) -> Estimate:
@@ -56,6 +59,20 @@ def _from_samples(samples: Sequence[float]) -> Estimate:
         value, len(ordered), mean, deviation, ordered[0], ordered[-1], None, quantiles, samples
     )
     method: IntervalMethod | None = interval and "order-statistic"
-    return Estimate(
-        value, interval, method, interval or (value, value), figures, array("d", ordered)
-    )
+    bounds, extent, spread = interval or (value, value), _extent(figures), _spread(figures)
+    return Estimate(value, interval, method, bounds, figures, extent, spread, array("d", ordered))
+
+
+def _extent(figures: Measurement) -> Interval | None:
+    low, high = figures.minimum, figures.maximum
+    return (low, high) if low and high and figures.count != 1 else None
+
+
+def _spread(figures: Measurement) -> Interval | None:
+    """The outer quantiles if there are any, or else ±1 deviation within min and max."""
+    if len(figures.quantiles) > 1:
+        return figures.quantiles[0][1], figures.quantiles[-1][1]
+    if figures.mean and figures.deviation:
+        low, high = figures.mean - figures.deviation, figures.mean + figures.deviation
+        return max(low, figures.minimum or 0.0), min(high, figures.maximum or high)
+    return None

@@ -13,7 +13,7 @@ from site_builder.model import Credit, Kernel, Metric
 Result = Literal["win", "tie", "loss", "failed", "baseline", "alone"]
 
 
-class Outcome(Struct, frozen=True, gc=False, array_like=True):
+class Outcome(Struct, frozen=True, gc=False):
     implementation: str
     result: Result
     speedup: float | None = None

@@ -1,5 +1,6 @@
 """`site-build build`."""
 
+import importlib
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -29,6 +30,7 @@ def run(options: Namespace, printer: Printer) -> int:
         loaded = loader.load(workers)
         if not usable(loaded, printer, keep_going=options.keep_going):
             return 1
+        workers.prepare(_import_for_rendering)
         from site_builder.build import write_site
         from site_builder.render.site import Site
 
@@ -54,3 +56,8 @@ def run(options: Namespace, printer: Printer) -> int:
         remedy = "Split the results into several sites, or `ignore` the oldest."
         printer.diagnostics([Diagnostic("info", message, remedy, str(output))])
     return 0
+
+
+def _import_for_rendering() -> None:
+    for module in ("site_builder.build", "scipy.special"):
+        importlib.import_module(module)

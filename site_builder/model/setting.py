@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -86,7 +87,12 @@ class Protocol(Struct, frozen=True, cache_hash=True, gc=False):
 
     @property
     def key(self) -> str:
-        return self.digest or fingerprint(self.name, self.timer, self.settings, length=16)
+        return self.digest or _protocol_key(self.name, self.timer, self.settings)
+
+
+@lru_cache(maxsize=256)
+def _protocol_key(name: str, timer: str, settings: Facts) -> str:
+    return fingerprint(name, timer, settings, length=16)
 
 
 class Metric(Struct, frozen=True, cache_hash=True, gc=False):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from site_builder.stats.intervals import Interval
 
@@ -10,6 +11,9 @@ _LOG_FROM = 8
 _NARROWEST = 1.08
 _PADDING = 0.07
 _MOST_TICKS = 5
+_BINS = 50
+# Formatting a float costs more than all the arithmetic of a mark.
+_POSITIONS = [f"{tenths / 10:g}%" for tenths in range(1001)]
 
 
 def needs_log(low: float, high: float) -> bool:
@@ -35,23 +39,27 @@ class Axis:
         self._percent_per_step = 100 / (end - start + 2 * margin)
         self.low, self.high = self.value_at(0), self.value_at(100)
 
-    def percent(self, value: float) -> float:
-        """Clipped to the axis."""
-        if value <= self.low:
-            return 0.0
-        if value >= self.high:
-            return 100.0
-        return ((math.log(value) if self.log else value) - self._start) * self._percent_per_step
+    def position(self, value: float) -> str:
+        """As a percentage of the width, clipped to the axis."""
+        if not self.low < value < self.high:
+            return "0%" if value <= self.low else "100%"
+        percent = ((math.log(value) if self.log else value) - self._start) * self._percent_per_step
+        return _POSITIONS[int(percent * 10 + 0.5)]
 
     def value_at(self, percent: float) -> float:
         position = self._start + percent / self._percent_per_step
         return math.exp(position) if self.log else position
 
-    def ticks(self, unit_size: float) -> list[tuple[float, str]]:
-        """`(percent, label)` at round numbers of the display unit, clear of both ends."""
+    @cached_property
+    def bin_edges(self) -> list[float]:
+        """For histograms along the axis."""
+        return [self.value_at(100 * step / _BINS) for step in range(_BINS + 1)]
+
+    def ticks(self, unit_size: float) -> list[tuple[str, str]]:
+        """`(position, label)` at round numbers of the display unit, clear of both ends."""
         low, high = self.value_at(4) / unit_size, self.value_at(96) / unit_size
         values = _log_ticks(low, high) if self.log else _linear_ticks(low, high)
-        return [(self.percent(value * unit_size), f"{value:,.10g}") for value in values]
+        return [(self.position(value * unit_size), f"{value:,.10g}") for value in values]
 
 
 def _linear_ticks(low: float, high: float) -> list[float]:

@@ -16,7 +16,6 @@ from site_builder.catalog.sweeps import Series
 from site_builder.documents.kernel_data import timestamp
 from site_builder.render.axis import needs_log
 from site_builder.render.frame import embedded_json
-from site_builder.render.marks import spread_of
 from site_builder.stats.samples import bin_counts, cumulative_points, extremes_in_order, quantile
 from site_builder.units import DisplayUnit, display_unit
 
@@ -41,7 +40,7 @@ def distribution_charts(cohort: Cohort, unit: DisplayUnit) -> list[Chart]:
     summarised = [
         entry
         for entry in cohort.passed
-        if not (found := measured(entry)).ordered and (found.figures.maximum or spread_of(found))
+        if not (found := measured(entry)).ordered and (found.extent or found.spread)
     ]
     title = f"{cohort.metric.name} ({unit.name})"
     charts = [_samples(sampled, title, unit.size)] if sampled else []
@@ -180,18 +179,16 @@ def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
 
 
 def _ranges(entries: list[Entry], title: str, size: float) -> Chart:
+    """Sent as they stand, for the script to scale: every cohort of summaries has this chart."""
     shown = entries[: 3 * MOST_SERIES]
-    rows = []
-    extremes: list[float] = []
-    for name, entry in zip(_names(shown), shown, strict=True):
-        found = measured(entry)
-        figures = found.figures
-        spread, interval = spread_of(found) or (None, None), found.interval or (None, None)
-        numbers = (found.value, *interval, *spread, figures.minimum, figures.maximum)
-        extremes += filter(None, numbers)
-        rows.append([name, *[x and round(x / size, 4) for x in numbers]])
-    note = _thinned(len(shown), len(entries), "runs, the best")
-    return Chart("range", embedded_json({"x": _axis(title, extremes), "ranges": rows}), note)
+    estimates = [measured(entry) for entry in shown]
+    rows = [
+        (name, e.value, e.interval, e.spread, e.extent)
+        for name, e in zip(_names(shown), estimates, strict=True)
+    ]
+    extremes = [x for e in estimates for x in (*(e.extent or e.spread or ()), *e.bounds)]
+    data = {"x": _axis(title, extremes), "unit": size, "ranges": rows}
+    return Chart("range", embedded_json(data), _thinned(len(shown), len(entries), "runs, the best"))
 
 
 def _point(found: Estimate, size: float) -> dict[str, float | None]:

@@ -62,17 +62,17 @@ class Evidence:
         for _, members in groupby(self._report.cohorts, setting):
             cohorts = list(members)
             first = cohorts[0]
-            heading = self._frame.fragment(
+            heading = self._frame.repeated_fragment(
                 "kernel/setting.html",
                 host=first.host,
                 protocol=first.protocol,
                 metric=first.metric,
                 title=metric_title(first.metric) if any(c.passed for c in cohorts) else "no result",
-                warnings=[
+                warnings=tuple(
                     w
                     for w in first.warnings
                     if w.code == "mixed-hardware" and w not in self._stated_above
-                ],
+                ),
             )
             opened = len(self._report.cohorts) <= _MOST_OPEN_COHORTS or len(cohorts) == 1
             titles = [workload_title(cohort.workload) for cohort in cohorts]

@@ -149,8 +149,10 @@ class Page:
 
 
 def fits_one_page(blocks: list[Block], reserved: int) -> bool:
-    headings = {block.heading for block in blocks}
-    return sum(map(size, headings)) + sum(size(b.html) for b in blocks) <= PAGE_BYTES - reserved
+    texts = [*{block.heading for block in blocks}, *(block.html for block in blocks)]
+    room = PAGE_BYTES - reserved
+    # Most pages fit even at four bytes a character, and need not be encoded to tell.
+    return 4 * sum(map(len, texts)) <= room or sum(map(size, texts)) <= room
 
 
 def pack(blocks: list[Block], reserved: int, reserved_on_first: int) -> list[list[Block]]:

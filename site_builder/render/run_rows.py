@@ -72,7 +72,7 @@ class RowWriter:
 
     def row(self, entry: Entry, *, earlier: bool = False) -> RunRow:
         run, details = entry.run, entry.run.details
-        remarks = []
+        remarks: list[str | None] = []
         if earlier:
             remarks += [
                 f"{run.observed_at:%Y-%m-%d %H:%M}" if run.observed_at else "",
@@ -108,10 +108,10 @@ class RowWriter:
         row.value = f"{figure(found.value / size, digits)} {self.unit.name}"
         if found.interval:
             low, high = found.interval[0] / size, found.interval[1] / size
-            narrow = 0 < high - low < high * 2 * 10.0 ** (1 - digits) / 10
+            narrow = 0 < high - low < high * 2 * 10.0**-digits
             row.interval = span(low, high, digits + narrow)
-        if figures.minimum and figures.maximum and figures.count != 1:
-            row.spread = span(figures.minimum / size, figures.maximum / size, digits)
+        if found.extent:
+            row.spread = span(found.extent[0] / size, found.extent[1] / size, digits)
         elif len(figures.quantiles) > 1:
             (first, low), (last, high) = figures.quantiles[0], figures.quantiles[-1]
             row.spread = f"{span(low / size, high / size, digits)} (p{first}–p{last})"
@@ -169,20 +169,15 @@ def _facts(entry: Entry, metric: Metric, unit: DisplayUnit) -> Iterator[tuple[st
 
 def _evidence(found: Estimate, metric: Metric, unit: DisplayUnit) -> str:
     figures = found.figures
-    count = figures.count
-    what = metric.statistic if metric.statistic not in ("reported", "single") else "one figure"
-    text = (
-        f"{what} of {count:,} samples"
-        if count and count > 1
-        else what
-        if count is None
-        else "one sample"
-    )
+    text = "one figure" if metric.statistic in ("reported", "single") else metric.statistic
+    if count := figures.count:
+        text = f"{text} of {count:,} samples" if count > 1 else "one sample"
     text += f"; {_METHODS[found.method]}"
-    numbers = [("deviation", figures.deviation)] if figures.deviation else []
-    numbers += [(f"p{percent}", value) for percent, value in figures.quantiles]
-    if numbers:
-        text += "; " + ", ".join([f"{n} {figure(x / unit.size)} {unit.name}" for n, x in numbers])
+    if figures.deviation:
+        text += f"; deviation {figure(figures.deviation / unit.size)} {unit.name}"
+    if figures.quantiles:
+        quantiles = [f"p{percent} {figure(x / unit.size)}" for percent, x in figures.quantiles]
+        text += f"; {', '.join(quantiles)} {unit.name}"
     return text
 
 
