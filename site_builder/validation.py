@@ -33,10 +33,16 @@ def quoted(value: object) -> str:
 
 def complaints(error: ValidationError, value: Any) -> Iterator[tuple[FieldPath, str, str, str]]:
     """`(path in value, pydantic's type, message, remedy)`, once for each field."""
-    seen: set[FieldPath] = set()
+    problems = [(_path_in(value, problem), problem) for problem in error.errors(include_url=False)]
+    # With a fault inside a union, its other branches complain about the whole field too.
+    seen = {
+        path[:length]
+        for path, problem in problems
+        if problem["type"] != UNKNOWN_FIELD
+        for length in range(len(path))
+    }
     items: dict[FieldPath, int] = {}
-    for problem in error.errors(include_url=False):
-        path = _path_in(value, problem)
+    for path, problem in problems:
         if path in seen:
             continue
         seen.add(path)

@@ -6,9 +6,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from site_builder.commands.printer import Printer
-from site_builder.commands.reporting import report_counts, usable
+from site_builder.commands.reporting import content_usable, report_counts, usable
 from site_builder.config import open_project
-from site_builder.diagnostics import Diagnostic, errors, escalate
+from site_builder.diagnostics import Diagnostic
 from site_builder.limits import MEGABYTE
 from site_builder.load import Loader
 from site_builder.output import check_place
@@ -35,9 +35,7 @@ def run(options: Namespace, printer: Printer) -> int:
         from site_builder.render.site import Site
 
         site = Site(project, loaded)
-        about_content = escalate(site.diagnostics) if options.strict else site.diagnostics
-        printer.diagnostics(about_content)
-        if errors(about_content) and not options.keep_going:
+        if not content_usable(site.diagnostics, printer, options):
             return 1
         built = write_site(site, output, protected, workers)
     size = sum(built.sizes.values())

@@ -1,9 +1,10 @@
 """What `build` and `check` say about what they read."""
 
+from argparse import Namespace
 from typing import Any
 
 from site_builder.commands.printer import Printer
-from site_builder.diagnostics import errors
+from site_builder.diagnostics import Diagnostic, errors, escalate
 from site_builder.load import Loaded
 from site_builder.units import counted, listed
 
@@ -18,6 +19,13 @@ def usable(loaded: Loaded, printer: Printer, *, keep_going: bool) -> bool:
     tally = f"{counted(len(problems), 'error')} in {counted(files, 'file')}"
     printer.say(f"Stopped: {tally}. Nothing was written.")
     return False
+
+
+def content_usable(found: list[Diagnostic], printer: Printer, options: Namespace) -> bool:
+    """Prints what is wrong with the Markdown in `content/`, and says whether to go on."""
+    found = escalate(found) if options.strict else found
+    printer.diagnostics(found)
+    return options.keep_going or not errors(found)
 
 
 def report_counts(loaded: Loaded, printer: Printer, runs: int, failures: int, **more: Any) -> None:

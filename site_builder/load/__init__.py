@@ -15,6 +15,7 @@ from site_builder.load.discover import discover
 from site_builder.load.link import link
 from site_builder.load.read import read_files
 from site_builder.model import Run
+from site_builder.units import listed
 from site_builder.validation import quoted
 from site_builder.workers import Workers, in_batches
 
@@ -92,15 +93,21 @@ class Loader:
 
     def _check_rules(self, files: list[InputFile], level: Level) -> Iterator[Diagnostic]:
         config_file = str(self.project.config_file)
+        unused = {}
         for index, rule in enumerate(self.project.config.source):
             if rule.format and rule.format not in registry.NAMES:
                 message = f"unknown format {quoted(rule.format)}"
                 remedy = f"Use one of {', '.join(registry.NAMES)}."
                 yield Diagnostic("error", message, remedy, config_file, None, f"source[{index}]")
             if not any(glob_matches(rule.match, file.path) for file in files):
-                message = f"the rule for {quoted(rule.match)} matches no file"
-                remedy = "Correct its `match`, or remove it."
-                yield Diagnostic(level, message, remedy, config_file, None, f"source[{index}]")
+                unused[f"source[{index}]"] = quoted(rule.match)
+        if unused and level == "info":
+            message = f"no file here matches the rules for {listed(list(unused.values()), 3)}"
+            yield Diagnostic(level, message, "", config_file)
+            return
+        for field, glob in unused.items():
+            message, remedy = f"the rule for {glob} matches no file", "Correct or remove it."
+            yield Diagnostic(level, message, remedy, config_file, None, field)
 
 
 def _stamps(result: FileResult) -> list[tuple[int, int] | None]:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from site_builder.catalog.directory import KernelRuns
+from site_builder.diagnostics import Diagnostic, Level
 from site_builder.identity import slug
 from site_builder.render import urls
 from site_builder.render.theme import files_under, read_text
@@ -35,11 +35,22 @@ class Content:
     # By the slug of the file's name, with the file for diagnostics.
     notes: dict[str, tuple[Markup, Path]] = field(default_factory=dict)
 
-    def note_names(self, kernel: KernelRuns) -> Iterator[str]:
-        """A note is named for its kernel's id, key or name."""
-        if self.notes:
+    def notes_for(
+        self, kernels: list[KernelRuns], level: Level
+    ) -> tuple[dict[str, Markup], list[Diagnostic]]:
+        """The notes by kernel id, and a diagnostic of `level` for each that matches no kernel."""
+        matched: dict[str, Markup] = {}
+        unused = dict(self.notes)
+        for kernel in kernels if self.notes else ():
             names = (kernel.id, _note_name(kernel.kernel.key), _note_name(kernel.kernel.name))
-            yield from (name for name in dict.fromkeys(names) if name in self.notes)
+            for name in filter(self.notes.__contains__, dict.fromkeys(names)):
+                matched[kernel.id] = matched.get(kernel.id, Markup()) + self.notes[name][0]
+                unused.pop(name, None)
+        remedy = "Name it for a kernel's name, or for the id in its page's address."
+        return matched, [
+            Diagnostic(level, "this note matches no kernel", remedy, str(path))
+            for _, path in unused.values()
+        ]
 
 
 def load_content(project_folder: Path) -> Content:

@@ -20,7 +20,7 @@ from site_builder.render.frame import Frame, script
 from site_builder.render.implementation_pages import ImplementationPages
 from site_builder.render.kernel_page import kernel_files
 from site_builder.render.overview import Overview
-from site_builder.render.prose import Content, load_content, render_markdown
+from site_builder.render.prose import load_content, render_markdown
 from site_builder.render.search_index import search_index
 from site_builder.render.theme import load_theme
 from site_builder.render.vega_runtime import vega_runtime
@@ -62,13 +62,10 @@ class Site:
             len(self._left_out),
             self._theme.templates,
         )
-        notes, unused = _match_notes(self._content, self.directory.kernels)
+        notes, self.diagnostics = self._content.notes_for(
+            self.directory.kernels, loaded.unused_level
+        )
         self.kernel_renderer = KernelRenderer(self.frame, config.baseline, notes)
-        remedy = "Name it for a kernel's name, or for the id in its page's address."
-        self.diagnostics = [
-            Diagnostic(loaded.unused_level, "this note matches no kernel", remedy, file)
-            for file in unused
-        ]
 
     def plain_pages(self) -> Recipes:
         """By stem, the pages that need no kernel to be judged."""
@@ -144,16 +141,3 @@ def _omission(error: Diagnostic, loaded: Loaded) -> Omission:
         public_text(error.field) or None,
         public_text(error.message),
     )
-
-
-def _match_notes(
-    content: Content, kernels: list[KernelRuns]
-) -> tuple[dict[str, Markup], list[str]]:
-    """The notes by kernel id, and the files of those that match no kernel."""
-    notes: dict[str, Markup] = {}
-    unused = dict(content.notes)
-    for kernel in kernels:
-        for name in content.note_names(kernel):
-            notes[kernel.id] = notes.get(kernel.id, Markup()) + content.notes[name][0]
-            unused.pop(name, None)
-    return notes, [str(path) for _, path in unused.values()]

@@ -40,9 +40,6 @@ def _environment(sources: Sources) -> jinja2.Environment:
 
 
 class _Environment(jinja2.Environment):
-    # `a.b` is always an attribute, and never falls back to `a["b"]`.
-    getattr = staticmethod(getattr)  # type: ignore[assignment]
-
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A dict, which is much quicker than Jinja's ChainMap to copy for each rendering."""
         return {**self.globals, **(d or {})}

@@ -58,6 +58,8 @@ def define(value: Any, place: Place, reading: Reading) -> str:
     if found := _in_our_terms(manifest, digest):
         definition = Definition(digest, publishable(found[0]), reading.file.published, found[1])
         reading.result.definitions.append(definition)
+    else:
+        reading.pass_over("project manifests, which hold no runs")
     return digest
 
 

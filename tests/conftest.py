@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import SHARED, Project, need
+
+pytest_plugins = ["tests.real_sites"]
+
+_PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **_PATIENT)
+settings.register_profile("long", max_examples=5_000, **_PATIENT)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need("shared", SHARED.is_dir(), "the real data sets are not in ../shared")
+    return SHARED
