@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from site_builder import limits
 from site_builder.diagnostics import Diagnostic, InputError, refusal
+from site_builder.identity import path_text
 from site_builder.validation import UNKNOWN_FIELD, FieldPath, complaints, field_name
 
 CONFIG_NAME = "site.toml"
@@ -137,7 +138,7 @@ def open_project(config_file: Path | None = None, base_url: str | None = None) -
 
 def glob_matches(glob: str, path: str) -> bool:
     """Whether the end of a `/`-separated path matches. `*` stops at a slash and `**` does not."""
-    return _glob_expression(glob).search(path) is not None
+    return _glob_expression(glob).search(path_text(path)) is not None
 
 
 @cache

@@ -1,6 +1,7 @@
 """Ids and file names that depend on one thing's own content, so that adding others moves none."""
 
 import hashlib
+import os
 import re
 import unicodedata
 
@@ -21,6 +22,11 @@ def slug(text: str) -> str:
 def page_id(readable: str, *identity: object) -> str:
     """A file name that is legible, safe on any file system, and unique to `identity`."""
     return f"{slug(readable)[:_SLUG_LENGTH].rstrip('-') or 'x'}-{fingerprint(*identity)}"
+
+
+def path_text(path: str) -> str:
+    """A path as it reads in UTF-8, whatever the locale decoded it as."""
+    return path if path.isascii() else os.fsencode(path).decode("utf-8", "replace")
 
 
 def natural_key(text: str) -> tuple[tuple[str | int, ...], str]:

@@ -32,7 +32,7 @@ _ROOTS = r"(?:home|Users|root|tmp|private|var|mnt|data|usr|opt|scratch|work|work
 _PATH = re.compile(
     # Web addresses come first, so that their paths are matched and kept.
     rf"(?P<address>https?://[^\s'\"<>]+)"
-    rf"|(?:file://[\w.]*|(?<![\w…<.)\]*-])|(?<=-[ILo])|(?<=\w\.)(?=/{_ROOTS}/))"
+    rf"|(?:file://[\w.]*|(?<![\w…<>.)\]}}*-])|(?<=-[ILo])|(?<=[>.)\]}}])(?<!\.\.)(?=/{_ROOTS}/))"
     rf"(?:(?:[A-Za-z]:)?[/\\]+{_ACCOUNT}(?P<under_home>{_TAIL}*)"
     rf"|(?:~\w*|[A-Za-z]:|(?:/|\\\\){_PART})(?P<elsewhere>{_TAIL}+))"
 )

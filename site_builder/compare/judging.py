@@ -50,11 +50,11 @@ def judge_pairs(pairs: list[Pair], threshold: float) -> list[Finding]:
         if not old or not new or finding.change is None:
             continue
         if old.run.sample_values and new.run.sample_values:
-            sampled.append((finding, mann_whitney(old.run.sample_values, new.run.sample_values)))
+            sampled.append((finding, (old.run.sample_values, new.run.sample_values)))
         elif (before := _bounds(old.run)) and (after := _bounds(new.run)):
             finding.method = "intervals"
             _settle(finding, before[1] < after[0] or after[1] < before[0], threshold)
-    corrected = benjamini_hochberg([test for _, test in sampled])
+    corrected = benjamini_hochberg(mann_whitney([samples for _, samples in sampled]))
     for (finding, _), (adjusted_p, within_reach) in zip(sampled, corrected, strict=True):
         finding.method, finding.adjusted_p = "mann-whitney", adjusted_p
         if within_reach:

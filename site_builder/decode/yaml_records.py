@@ -39,7 +39,12 @@ def yaml_records(text: str) -> Iterator[Record | InputError]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "")
-        yield refusal(f"invalid YAML: {cause}", "Correct it.", line=mark.line + 1 if mark else 1)
+        line = mark.line + 1 if mark else 1
+        # LibYAML reads ahead, and may meet its own limit on nesting before we meet ours.
+        deep = "nesting depth" in str(cause)
+        yield (
+            too_deep(line) if deep else refusal(f"invalid YAML: {cause}", "Correct it.", line=line)
+        )
 
 
 class _Builder:

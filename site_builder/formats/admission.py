@@ -197,18 +197,19 @@ def _check_figures(figures: Measurement, unit: str) -> None:
     low = 0.0 if figures.minimum is None else figures.minimum
     high = math.inf if figures.maximum is None else figures.maximum
     if low > high * _TOLERANCE:
-        raise _contradiction(f"min, {amount(low, unit)}, is above max, {amount(high, unit)}")
+        raise _contradiction("min", f"{amount(low, unit)} is above max, {amount(high, unit)}")
     for label, figure in (("mean", figures.mean), ("value", figures.value)):
         if figure is not None and not low / _TOLERANCE <= figure <= high * _TOLERANCE:
             side = f"below min, {amount(low, unit)}" if figure < low else ""
             side = side or f"above max, {amount(high, unit)}"
-            raise _contradiction(f"the {label}, {amount(figure, unit)}, is {side}")
+            raise _contradiction(label, f"{amount(figure, unit)} is {side}")
     if figures.interval and not figures.interval[0] <= (figures.value or 0) <= figures.interval[1]:
-        raise _contradiction("the value lies outside its own interval")
+        raise _contradiction("interval", "the value lies outside its own interval")
     for (percent, value), (next_percent, next_value) in pairwise(figures.quantiles):
         if value > next_value * _TOLERANCE:
-            raise _contradiction(f"quantile {percent} is above quantile {next_percent}")
+            message = f"{amount(value, unit)} is above p{next_percent}, {amount(next_value, unit)}"
+            raise _contradiction(f"p{percent}", message)
 
 
-def _contradiction(message: str) -> InputError:
-    return refusal(message, "Check the figures and their units.")
+def _contradiction(figure: str, message: str) -> InputError:
+    return refusal(message, "Check the figures and their units.", field=figure)

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from site_builder.decode.text import data_stem
+from site_builder.identity import path_text
 
 
 class InputFile(Struct, frozen=True, gc=False):
@@ -25,7 +26,7 @@ class InputFile(Struct, frozen=True, gc=False):
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2]
+        return path_text(self.path.rpartition("/")[2])
 
     @property
     def stem(self) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from site_builder.formats.fields import Count, Foreign, NonNegative, Positive
 from site_builder.identity import slug
 from site_builder.model import Kernel, Measurement, Metric, Protocol
+from site_builder.privacy import public_name
 from site_builder.units import half_last_digit, scaled
 
 KERNELBENCH = "KernelBench"
@@ -71,4 +72,4 @@ def kernelbench_mode(mode: str) -> str | None:
 
 def flashinfer_kernel(definition: str) -> Kernel:
     # KernelIndex knows a definition only by this slug.
-    return Kernel(FLASHINFER, slug(definition) or definition, definition)
+    return Kernel(FLASHINFER, slug(public_name(definition)) or definition, definition)

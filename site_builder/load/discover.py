@@ -10,6 +10,7 @@ from pathlib import Path
 from site_builder.config import glob_matches
 from site_builder.diagnostics import Diagnostic
 from site_builder.formats.input_file import InputFile
+from site_builder.identity import path_text
 from site_builder.privacy import printable
 
 # The file by which a built site is known, and so never read as input.
@@ -68,12 +69,16 @@ def _prefixes(folders: set[Path]) -> dict[Path, str]:
         others = [path for other, path in parts.items() if other != folder]
         endings = (own[-length:] for length in range(1, len(own) + 1))
         unique = next((e for e in endings if all(o[-len(e) :] != e for o in others)), None)
-        prefixes[folder] = printable("/".join(unique or (f"input-{number}",))) + "/"
+        prefixes[folder] = _published("/".join(unique or (f"input-{number}",))) + "/"
     return prefixes
 
 
+def _published(name: str) -> str:
+    return printable(path_text(name))
+
+
 def _label(folder_name: str, inherited: str) -> str:
-    return inherited if _SAYS_NOTHING.fullmatch(folder_name) else folder_name
+    return inherited if _SAYS_NOTHING.fullmatch(folder_name) else path_text(folder_name)
 
 
 class _Walker:
@@ -99,7 +104,7 @@ class _Walker:
         label = ""
         for name in (*_public_parts(root)[-1:], *inner):
             label = _label(name, label)
-        prefix = prefixes[root] + "".join(f"{printable(name)}/" for name in inner)
+        prefix = prefixes[root] + "".join(f"{_published(name)}/" for name in inner)
         if not path.is_dir():
             self._add(folder / path.name, str(path), prefix, label, explicit=True)
         elif (folder / OUTPUT_MARKER).exists():
@@ -132,7 +137,7 @@ class _Walker:
                 self._walk(
                     path,
                     f"{shown}{name}{os.sep}",
-                    f"{prefix}{printable(name)}/",
+                    f"{prefix}{_published(name)}/",
                     _label(name, label),
                 )
             elif _NOT_RESULTS.fullmatch(name):
@@ -164,7 +169,7 @@ class _Walker:
         if not stat.S_ISREG(status.st_mode):
             self._refuse(shown, "is not a regular file", "Save the results to a file first.")
             return
-        published = prefix + printable(path.rpartition("/")[2])
+        published = prefix + _published(path.rpartition("/")[2])
         modified = max(status.st_mtime_ns, status.st_ctime_ns)
         self.found.files.append(
             InputFile(

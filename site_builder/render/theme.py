@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder.diagnostics import refusal
+from site_builder.load.discover import OUTPUT_MARKER
 
 # A publisher's template can extend the one it replaces under this prefix.
 DEFAULT_PREFIX = "default/"
@@ -45,6 +46,9 @@ def files_under(
 ) -> Iterator[tuple[str, Path]]:
     """Visible files by relative name. A link may not publish what lies outside `boundary`."""
     for parent, folders, names in os.walk(folder):
+        if OUTPUT_MARKER in names:
+            folders.clear()
+            continue
         skipped = without if parent == str(folder) else ()
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
         for name in sorted(names):

@@ -94,7 +94,7 @@ class Preview:
         if not self._loader or self._loader.project != project:
             self._loader = Loader(project, settings.paths, strict=settings.strict)
         loaded = self._loader.load(workers)
-        inputs = project, loaded, _stamps(project.folder)
+        inputs = project, loaded.runs, loaded.diagnostics, _stamps(project.folder)
         if inputs == self._inputs:
             return False
         self._inputs = inputs

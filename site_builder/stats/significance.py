@@ -1,7 +1,7 @@
 """Tests of whether two sets of samples differ."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import Literal, NamedTuple
 
 ALPHA = 0.05
@@ -17,10 +17,19 @@ class RankTest(NamedTuple):
     least_possible: float
 
 
-def mann_whitney(old: Sequence[float], new: Sequence[float]) -> RankTest:
-    few = max(len(old), len(new)) <= _MOST_SAMPLES_FOR_EXACT
-    method: _Method = "exact" if few and len({*old, *new}) == len(old) + len(new) else "asymptotic"
-    return RankTest(_p_value(old, new, method), _least_p_value(len(old), len(new), method))
+def mann_whitney(pairs: Sequence[tuple[Sequence[float], Sequence[float]]]) -> list[RankTest]:
+    """Tests each pair of old and new samples. Those of one size take one call to SciPy."""
+    alike: dict[tuple[int, int, _Method], list[int]] = defaultdict(list)
+    for index, (old, new) in enumerate(pairs):
+        few = max(len(old), len(new)) <= _MOST_SAMPLES_FOR_EXACT
+        exact = few and len({*old, *new}) == len(old) + len(new)
+        alike[len(old), len(new), "exact" if exact else "asymptotic"].append(index)
+    tests = {}
+    for (old_count, new_count, method), indexes in alike.items():
+        apart = range(old_count), range(old_count, old_count + new_count)
+        least, *p_values = _p_values([apart, *(pairs[index] for index in indexes)], method)
+        tests |= {index: RankTest(p, least) for index, p in zip(indexes, p_values, strict=True)}
+    return [tests[index] for index in range(len(pairs))]
 
 
 def benjamini_hochberg(tests: Sequence[RankTest]) -> list[tuple[float, bool]]:
@@ -37,14 +46,12 @@ def benjamini_hochberg(tests: Sequence[RankTest]) -> list[tuple[float, bool]]:
     ]
 
 
-def _p_value(old: Sequence[float], new: Sequence[float], method: _Method) -> float:
+def _p_values(pairs: list[tuple[Sequence[float], Sequence[float]]], method: _Method) -> list[float]:
+    import numpy as np
     from scipy.stats import mannwhitneyu
 
-    if min(*old, *new) == max(*old, *new):
-        return 1.0
-    return float(mannwhitneyu(old, new, method=method).pvalue)
-
-
-@cache
-def _least_p_value(old_count: int, new_count: int, method: _Method) -> float:
-    return _p_value(range(old_count), range(old_count, old_count + new_count), method)
+    old, new = (np.array(side, dtype=float) for side in zip(*pairs, strict=True))
+    # Samples that are all equal have no variance, and show no difference.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        found = mannwhitneyu(old, new, method=method, axis=1).pvalue
+    return [float(p) for p in np.nan_to_num(found, nan=1.0)]

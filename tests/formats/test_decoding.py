@@ -160,7 +160,7 @@ def test_the_summary_counts_what_was_passed_over(project):
         ("a.json", b"", "is empty"),
         ("a.json", b'{"name": "x"}', 'its keys are "name"'),
         ("a.json", b"{'kernel': 'x'}", "invalid JSON at column 2"),
-        ("a.json.gz", gzip.compress(b'{"kernel": "x"}' * 99)[:-9], "cut short"),
+        ("a.json.gz", gzip.compress(b'{"kernel": "x"}' * 99, mtime=0)[:-9], "cut short"),
         ("a.xlsx", b"PK", "cannot be read"),
         ("a.yaml", b"kernel: [x", "invalid YAML"),
         ("a.csv", b"kernel,implementation,time_us\nk,a,1,5\n", "4 cells, but the header has 3"),

@@ -14,6 +14,7 @@ from site_builder.formats.format import RecordFormat
 from site_builder.formats.names import split_name, typed
 from site_builder.formats.reading import Reading
 from site_builder.model import Details, Measurement, Metric, Run, facts
+from site_builder.privacy import public_name
 from site_builder.units import NANOSECONDS_PER, scaled
 
 _AGGREGATE = re.compile(r"(.+)_(mean|median|stddev|cv|BigO|RMS)")
@@ -104,7 +105,8 @@ def _read(records: Records, reading: Reading) -> None:
 
 
 def _blank_run(full_name: str, row: _Row, context: _Context, reading: Reading) -> Run:
-    name = _MODIFIER.sub("", full_name)
+    # A path among the arguments can be seen only before the name is split at its slashes.
+    name = public_name(_MODIFIER.sub("", full_name))
     split = split_name(name, reading)
     family, *arguments = name.split("/")
     parameters: dict[str, object] = {}

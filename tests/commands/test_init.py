@@ -1,0 +1,59 @@
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from tests.support import REPOSITORY, codes, need, tree
+
+SOURCE = "https://example.org/site-build.git@v1"
+
+
+@pytest.fixture
+def workflows(project):
+    """Those that `init` writes, and this repository's own."""
+    assert project.run("init", "--install-from", SOURCE).status == 0
+    return [path for root in (project.folder, REPOSITORY) for path in root.glob(".github/*/*.yml")]
+
+
+def test_it_gives_a_site_that_builds_and_says_its_figures_are_made_up(project, workflows):
+    site = project.build("--strict")
+    assert "example" in codes(site.cohort) and "never measured" in site.page().text
+
+
+def test_it_never_overwrites_a_file(project):
+    project.write("index/site.toml", "# mine")
+    assert "Kept" in project.run("init", "index").err
+    first = tree(project.folder)
+    project.run("init", "index", "--install-from", SOURCE)
+    assert tree(project.folder) == first and first["index/site.toml"] == b"# mine"
+    assert len(first) == 6
+
+
+@pytest.mark.parametrize("url", ["site-build", "https://x.org/$(id)", "https://me:pw@x.org/a.git"])
+def test_only_a_plain_git_url_goes_into_a_workflow(project, url):
+    assert project.run("init", "--install-from", url).status == 1
+    assert tree(project.folder) == {}
+
+
+def test_this_repository_deploys_as_a_publishers_does(project, workflows):
+    for path in project.folder.glob(".github/workflows/*"):
+        ours = (REPOSITORY / ".github" / "workflows" / path.name).read_text()
+        assert path.read_text().replace(f"git+{SOURCE}", ".") == ours
+
+
+def test_workflows_pass_actionlint(project, workflows):
+    need("actionlint", shutil.which("actionlint"), "actionlint is not on PATH")
+    done = subprocess.run(["actionlint", *workflows], capture_output=True, text=True, check=False)
+    assert (len(workflows), done.returncode, done.stdout) == (5, 0, "")
+
+
+def test_only_deploying_may_write_and_no_expression_reaches_a_shell(workflows):
+    for path in workflows:
+        workflow = yaml.safe_load(path.read_text())
+        assert "pull_request_target" not in path.read_text()
+        for name, job in workflow["jobs"].items():
+            granted = workflow["permissions"] | job.get("permissions", {})
+            writes = {scope for scope, level in granted.items() if level == "write"}
+            assert writes == ({"pages", "id-token"} if name == "deploy" else set())
+            assert not any("${{" in step.get("run", "") for step in job["steps"])

@@ -1,0 +1,77 @@
+"""Installed as a publisher installs it, away from this checkout. Needs a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+import yaml
+
+from tests.crawl import crawl, hosted
+from tests.support import REPOSITORY, Site, row, tree
+
+SOURCES = ["site_builder", "templates", "static", "pyproject.toml", "README.md", "LICENSE"]
+
+
+def shell(command, folder, **env):
+    done = subprocess.run(
+        ["bash", "-ec", command], cwd=folder, env=os.environ | env, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A git repository of the files as they are now."""
+    folder = tmp_path_factory.mktemp("clone")
+    for name in SOURCES:
+        copy = shutil.copytree if (REPOSITORY / name).is_dir() else shutil.copy
+        copy(REPOSITORY / name, folder / name)
+    shutil.copy(REPOSITORY / ".gitignore", folder)
+    author = "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false"
+    shell(f"git init -q && git add . && git {author} commit -qm test", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def path(clone, tmp_path_factory):
+    """PATH for a clean environment that holds the wheel, built by way of the sdist."""
+    folder = tmp_path_factory.mktemp("installed")
+    shell(
+        f"'{sys.executable}' -m build -o dist '{clone}' && '{sys.executable}' -m venv env", folder
+    )
+    shell("env/bin/pip install -q --no-compile dist/*.whl", folder)
+    return f"{folder / 'env' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+def fetch(url):
+    try:
+        with build_opener(ProxyHandler({})).open(url) as response:
+            return response.read()
+    except HTTPError:
+        return None
+
+
+def test_from_nothing_to_a_site_under_a_sub_path(project, clone, path):
+    shell(f"site-build init --install-from '{clone.as_uri()}'", project.folder, PATH=path)
+    project.rows(row(), row("b", 2), row(kernel="scan"))
+    shell("site-build -o from-wheel --base-url https://example.org/repo", project.folder, PATH=path)
+
+    # The workflows then install it again, from the git URL.
+    shell("python -m pip uninstall -qy site-build", project.folder, PATH=path)
+    for name, job in (("check", "check"), ("pages", "build")):
+        workflow = yaml.safe_load((project.folder / f".github/workflows/{name}.yml").read_text())
+        for step in workflow["jobs"][job]["steps"]:
+            env = step.get("env", {}).copy()
+            if env.get("BASE_URL") == "${{ steps.pages.outputs.base_url }}":
+                env["BASE_URL"] = "https://example.org/repo"
+            shell(step.get("run", "true"), project.folder, PATH=path, **env)
+
+    assert tree(project.output) == tree(project.folder / "from-wheel")
+    site = Site(project.output)
+    with hosted(site.folder) as address:
+        pages, faults = crawl(address, fetch)
+    assert faults == [] and {site.url("softmax"), site.url("example softmax")} <= pages
