@@ -6,6 +6,7 @@
   const DASHES = [[1, 0], [6, 3], [2, 2], [9, 3, 2, 3], [12, 4], [4, 5], [1, 4], [7, 2, 1, 2, 1, 2]];
   const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"];
   const RANGE_FIELDS = ["value", "low", "high", "spreadLow", "spreadHigh", "minimum", "maximum"];
+  const ERRORS_ONLY = 1;
   const drawn = new Map();
   const usualSlots = new Map();
   let specs, tooltip;
@@ -156,7 +157,7 @@
     try {
       await Promise.all([siteBuild.load(settings.vega), siteBuild.load(settings.specs)]);
       // The syntax-tree interpreter and our own styles keep Vega inside the page's security policy.
-      const options = { ast: true, defaultStyle: false, actions: false, renderer: "svg", tooltip: showTooltip, logLevel: vega.Error };
+      const options = { ast: true, defaultStyle: false, actions: false, renderer: "svg", tooltip: showTooltip, logLevel: ERRORS_ONLY };
       drawing.view = chart.view = (await vegaEmbed(chart, specFor(chart, width), options)).view;
     } catch (error) {
       chart.replaceChildren(element("p", { class: "footnote" }, `This chart could not be drawn. ${error.message}`));

@@ -29,6 +29,11 @@ class KnownHost(Struct, frozen=True, cache_hash=True, gc=False):
     mixed_hardware: tuple[str, ...] = ()
 
     @property
+    def own_label(self) -> str:
+        """Empty for a host that is known only by its hardware."""
+        return "" if self.label == self.hardware.name else self.label
+
+    @property
     def order(self) -> tuple[object, ...]:
         return natural_key(self.hardware.name), natural_key(self.label), self.software, self.id
 

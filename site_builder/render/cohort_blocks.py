@@ -196,7 +196,7 @@ def _table_head(cohort: Cohort, writer: RowWriter, page: str) -> TableHead:
     if not writer.has_speedups:
         ratio = "Behind best" if len(cohort.passed) > 1 and metric.role != "setup" else ""
     setting = ", ".join(filter(None, (protocol.name, protocol.timer)))
-    setting += f" · {host.hardware.name} on {host.label}"
+    setting += " · " + " on ".join(filter(None, (host.hardware.name, host.own_label)))
     software = ", ".join(f"{name} {version}" for name, version in host.software[:4])
     scale = ", log scale" if axis and axis.log else ""
     return TableHead(

@@ -29,7 +29,7 @@ def kernel_warnings(cohorts: list[Cohort]) -> list[EvidenceWarning]:
 def host_fields(host: KnownHost) -> dict[str, str]:
     return {
         "hardware": host.hardware.name,
-        "host": host.label,
+        "host": host.own_label,
         **dict(host.software + host.details),
     }
 

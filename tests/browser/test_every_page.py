@@ -1,0 +1,50 @@
+"""What holds on each type of page."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.charts import draw_all
+from tests.crawl import hosted
+
+PAGES = [
+    *("index.html", "methods.html", "left-out.html", "404.html", "pages/about.html"),
+    *("kernels/index.html", "kernels/scan-*.html", "kernels/matmul-*.html", "kernels/rms*.html"),
+    *("hardware/index.html", "hardware/grid.html", "hardware/nvidia-h100-*.html"),
+    *("implementations/index.html", "implementations/compiled-*.html"),
+]
+LOOKS = {
+    "wide and light": {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"},
+    "narrow and dark": {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"},
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("pattern", PAGES)
+def test_it_keeps_its_policy_fits_the_screen_and_passes_axe(site, open_page, pattern, look):
+    (path,) = site.folder.glob(pattern)
+    with hosted(site.folder) as address:
+        served = address + path.relative_to(site.folder).as_posix()
+        page = open_page(served if look == "wide and light" else path, **LOOKS[look])
+        policy = page.locator("meta[http-equiv=Content-Security-Policy]").get_attribute("content")
+        assert policy.startswith("default-src 'self'") and "unsafe" not in policy
+        draw_all(page)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        assert found.violations_count == 0, found.generate_report()
+
+
+def test_without_scripts_the_evidence_is_all_there(site, open_page):
+    page = open_page(site.folder / site.url("scan"), java_script_enabled=False)
+    for cohort in site.kernel("scan")["cohorts"]:
+        expect(page.get_by_text(cohort["verdict"]["text"])).to_be_visible()
+        for run in (run for run in cohort["runs"] if run["rank"]):
+            cells = page.locator(f"[id='{run['id']}']")
+            assert float(cells.locator(".value").inner_text().removesuffix(" µs")) == pytest.approx(
+                run["value"] / 1e3, rel=5e-3
+            )
+            expect(cells.locator("svg .density")).to_be_visible()
+            assert cells.locator("svg .interval").bounding_box()["width"] > 0
+    expect(page.get_by_text("It hung.")).to_be_visible()
+    expect(page.get_by_role("link", name="unknown-software")).to_be_visible()
+    expect(page.locator(".chart:visible, input:visible")).to_have_count(0)
