@@ -80,7 +80,10 @@
     const shown = kernels.slice(0, MOST_RESULTS - pages.length).map((kernel) => {
       const models = kernel.hardware.map((number) => index.hardware[number].name).join(", ");
       const named = words.some((word) => kernel.text.includes(word));
-      const detail = [kernel.suite, kernel.detail, models].filter(Boolean).join(" · ");
+      // A kernel that was found by an implementation's name says which.
+      const implementations = named ? [] : kernel.implementations.map((number) => index.implementations[number]);
+      const through = implementations.find(({ text }) => words.some((word) => text.includes(word)));
+      const detail = [through?.name, kernel.suite, kernel.detail, models].filter(Boolean).join(" · ");
       return { ...kernel, detail, named };
     });
     const all = {

@@ -59,7 +59,8 @@ def _points(chart: alt.Chart, *tooltip: str, **mark: Any) -> alt.Chart:
 
 
 def _guide(**position: Any) -> alt.Chart:
-    guide: alt.Chart = alt.Chart(alt.InlineData([{}])).mark_rule(style="guide").encode(**position)
+    rule = alt.Chart(alt.InlineData([{}])).mark_rule(style="guide", aria=False)
+    guide: alt.Chart = rule.encode(**position)
     return guide
 
 

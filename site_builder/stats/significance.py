@@ -24,7 +24,7 @@ def mann_whitney(pairs: Sequence[tuple[Sequence[float], Sequence[float]]]) -> li
         few = max(len(old), len(new)) <= _MOST_SAMPLES_FOR_EXACT
         exact = few and len({*old, *new}) == len(old) + len(new)
         alike[len(old), len(new), "exact" if exact else "asymptotic"].append(index)
-    tests = {}
+    tests: dict[int, RankTest] = {}
     for (old_count, new_count, method), indexes in alike.items():
         apart = range(old_count), range(old_count, old_count + new_count)
         least, *p_values = _p_values([apart, *(pairs[index] for index in indexes)], method)

@@ -20,7 +20,8 @@ def test_in_every_field(project, open_page, example):
     assert len(site.runs) >= len(example.values)
     page = open_page(site.folder / "index.html")
     page.fill("#search", "onerror")
-    expect(page.locator("#search-results")).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(page.locator("#search-results")).to_contain_text("\"'><")
+    assert page.locator("img").count() == 0
     for path in sorted(site.folder.rglob("*.html")):
         if path.name not in ("404.html", "methods.html"):
             page.goto(path.as_uri())

@@ -53,7 +53,7 @@ def test_repetitions_are_samples_and_aggregates_are_not(project):
 @pytest.mark.parametrize("time", ["NaN", "Infinity", "1e999", "-1", "true", "0"])
 @pytest.mark.parametrize("field", ['"time_us": %s', '"samples_us": [5, %s]'])
 def test_a_time_that_is_no_time_is_refused(project, field, time):
-    project.record("a.json", '{"kernel": "k", "implementation": "a",\n%s}' % (field % time))  # noqa: UP031
+    project.record("a.json", '{"kernel": "k", "implementation": "a",\n%s}' % (field % time))
     error = project.error()
     assert (error["file"], error["line"]) == ("content/records/a.json", 2)
     assert error["field"] in ("time_us", "samples_us[1]")

@@ -1,0 +1,69 @@
+"""What version 1 offered, which every later release must keep. Additions are fine."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support import tree
+
+HERE = Path(__file__).parent
+READING = {"--config", "--strict", "--jobs", "-j", "--quiet", "-q"}
+SITE = READING | {"--base-url", "--keep-going"}
+FLAGS = {
+    "build": SITE | {"--output", "-o", "--format", "text", "github", "json"},
+    "check": SITE | {"--format", "text", "github", "json"},
+    "serve": SITE | {"--port"},
+    "compare": READING | {"--threshold", "--across", "--format", "text", "markdown", "json"},
+    "init": {"--install-from", "--quiet", "-q"},
+    "schema": {"record", "row", "bundle", "config", "index", "kernel"},
+}
+# Sentences for people may be reworded.
+PROSE = {"message", "remedy", "text", "note"}
+
+
+def as_far_as(expected, found):
+    """`found`, without what has been added since `expected` was written."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        reworded = {key: expected[key] for key in PROSE & expected.keys() & found.keys()}
+        return {k: as_far_as(v, found[k]) for k, v in expected.items() if k in found} | reworded
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        return list(map(as_far_as, expected, found))
+    return pytest.approx(found) if isinstance(found, float) else found
+
+
+def published(project):
+    options = ["--strict", "--config", HERE / "version1" / "site.toml"]
+    records = HERE / "version1" / "content" / "records"
+    site = project.build(*options)
+    with (site.folder / "runs.csv").open(encoding="utf-8") as file:
+        columns = file.readline().strip().split(",")
+    return {
+        "urls": dict.fromkeys(name for name in tree(site.folder) if not name.startswith("static/")),
+        "csv columns": {name: position for position, name in enumerate(columns)},
+        "index": site.index,
+        "kernels": site.kernels,
+        "summary": dict.fromkeys(site.summary),
+        "diagnostic": project.error("absent.json"),
+        "compare": project.run("compare", records, "_site", *options, "--format=json").json,
+    }
+
+
+def test_its_content_still_gives_its_urls_and_its_json(project):
+    expected = json.loads((HERE / "version1.json").read_bytes())
+    assert as_far_as(expected, published(project)) == expected
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_its_commands_and_flags_remain(project, command):
+    outcome = project.run(command, "--help")
+    assert (
+        outcome.status == 0
+        and f"examples:\n  site-build {command}".removesuffix(" build") in outcome.out
+    )
+    assert FLAGS[command] <= set(re.findall(r"[\w-]+", outcome.out))
+
+
+def test_it_tells_its_version(project):
+    assert re.fullmatch(r"site-build \d+\.\d+\.\d+\n", project.run("--version").out)
