@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +11,9 @@ _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(He
 settings.register_profile("quick", max_examples=60, derandomize=True, **_PATIENT)
 settings.register_profile("long", max_examples=5_000, **_PATIENT)
 settings.load_profile("quick")
+
+# A background job ignores Ctrl-C, and so would every build that a test means to interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

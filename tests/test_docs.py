@@ -1,0 +1,92 @@
+"""The manual's commands run, its links lead somewhere, and its tables leave nothing out."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from site_builder.formats.registry import NAMES
+from tests.serving import serving
+from tests.support import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+def tokens(page):
+    return MarkdownIt().parse(page.read_text("utf-8"))
+
+
+def blocks(page):
+    return [(token.info, token.content) for token in tokens(page) if token.type == "fence"]
+
+
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def quoted_in(name):
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", read(name)))))
+
+
+def read(name):
+    return (REPOSITORY / "docs" / name).read_text("utf-8")
+
+
+def run_line(line, project):
+    program, *words = shlex.split(line.replace(".venv/bin/", ""), comments=True)
+    if program == "cd":
+        project.folder /= words[0]
+    elif program == "make":
+        # These make the environment that this test is running in.
+        subprocess.run(["make", "--dry-run", *words], cwd=REPOSITORY, check=True)
+    elif words[:1] == ["serve"]:
+        with serving(project, *words[1:], "--port=0") as preview:
+            assert preview.get("index.html")[0] == 200
+    else:
+        env = os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"}
+        command = ["bash", "-c", line.replace(".venv/bin/", "")]
+        done = subprocess.run(command, cwd=project.folder, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "sh" in dict(blocks(page))], ids=lambda page: page.name
+)
+def test_its_commands_succeed(project, page):
+    for info, content in blocks(page):
+        if name := info.partition(" file=")[2]:
+            project.write(name, content)
+        elif info == "sh":
+            for line in content.splitlines():
+                run_line(line, project)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_links_lead_somewhere(page):
+    inline = (child for token in tokens(page) for child in token.children or ())
+    targets = filter(None, (child.attrGet("href") or child.attrGet("src") for child in inline))
+    for target in (target for target in targets if "://" not in target):
+        path, _, anchor = target.partition("#")
+        file = page.parent / path if path else page
+        assert file.exists() and (not anchor or anchor in anchors(file)), target
+
+
+def test_it_names_every_format():
+    assert set(NAMES) <= quoted_in("formats.md")
+
+
+@pytest.mark.parametrize(
+    ("schema", "page"),
+    [("config", "configuration.md"), ("index", "json.md"), ("kernel", "json.md")],
+)
+def test_it_names_every_field(project, schema, page):
+    found = project.run("schema", schema).json
+    shapes = (found, *found["$defs"].values())
+    assert {field for shape in shapes for field in shape.get("properties", ())} <= quoted_in(page)
