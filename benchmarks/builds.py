@@ -5,29 +5,30 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import hugo, synthetic
-from benchmarks.measure import SITE_BUILD, Cost, cost_of, seconds_of
+from benchmarks.measure import SITE_BUILD, Build, Cost, costs_of, seconds_of
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 _BUILD = [*SITE_BUILD, "--quiet"]
+_HUGO = "Hugo, 2,500 pages of 30 rows"
 _HEADER = "\n| Build | Time | Memory | Output | Largest page | {} |\n|---|--:|--:|--:|--:|--:|"
 
 
 def against_hugo(scratch: Path) -> None:
     print(_HEADER.format("× Hugo's time"))
-    yardstick = None
+    builds = {}
     if shutil.which("hugo"):
-        yardstick = cost_of(hugo.COMMAND, hugo.project(scratch / "hugo", 2500), 5)
-        _print("Hugo, 2,500 pages of 30 rows", yardstick, "1")
+        builds[_HUGO] = Build(hugo.COMMAND, hugo.project(scratch / "hugo", 2500))
     folder = synthetic.project(scratch / "same", synthetic.kernelbench, 75_000)
-    builds = {"The same 75,000 runs in KernelBench files": (_BUILD, folder)}
+    builds["The same 75,000 runs in KernelBench files"] = Build(_BUILD, folder)
     for name, pattern in (
         ("Both KernelBench sets", "kernelbench-*"),
         ("KernelIndex catalog", "*.zst"),
     ):
         if paths := sorted(REAL_DATA.glob(pattern)):
-            builds[f"{name} (real)"] = [*_BUILD, *map(str, paths)], scratch
-    for name, (command, where) in builds.items():
-        cost = cost_of(command, where, 5)
+            builds[f"{name} (real)"] = Build([*_BUILD, *map(str, paths)], scratch)
+    costs = dict(zip(builds, costs_of(list(builds.values()), 7), strict=True))
+    yardstick = costs.get(_HUGO)
+    for name, cost in costs.items():
         _print(name, cost, f"{cost.seconds / yardstick.seconds:.1f}" if yardstick else "no Hugo")
 
 
@@ -40,10 +41,8 @@ def scaling(scratch: Path) -> None:
         "one cohort": synthetic.one_cohort,
     }
     for name, shape in shapes.items():
-        tenth, whole = (
-            cost_of(_BUILD, synthetic.project(scratch / f"{name} {runs}", shape, runs), repeats)
-            for runs, repeats in ((10_020, 3), (100_200, 1))
-        )
+        folders = (synthetic.project(scratch / f"{name} {n}", shape, n) for n in (10_020, 100_200))
+        tenth, whole = costs_of([Build(_BUILD, folder) for folder in folders], 3)
         growth = f"{whole.seconds / tenth.seconds:.1f} and {whole.megabytes / tenth.megabytes:.1f}"
         _print(f"100,200 runs, {name}", whole, growth)
 

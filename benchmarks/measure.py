@@ -14,6 +14,13 @@ import psutil
 SITE_BUILD = [sys.executable, "-m", "site_builder"]
 
 
+class Build(NamedTuple):
+    """A command that writes `_site` in its folder."""
+
+    command: list[str]
+    folder: Path
+
+
 class Cost(NamedTuple):
     seconds: float
     # Resident memory summed over processes, which counts shared pages more than once.
@@ -28,18 +35,28 @@ def seconds_of(command: list[str], folder: Path) -> float:
     return time.perf_counter() - start
 
 
-def cost_of(command: list[str], folder: Path, repeats: int) -> Cost:
-    """The command writes `_site`. Memory has a run of its own, since watching it takes a core."""
-    output = folder / "_site"
-    megabytes = _peak_megabytes(command, folder)
+def costs_of(builds: list[Build], repeats: int) -> list[Cost]:
+    """The builds take turns, so that a slow spell of the machine falls on them all."""
+    costs = [_untimed_cost(build) for build in builds]
+    rounds = [[_build_seconds(build) for build in builds] for _ in range(repeats)]
+    times = zip(*rounds, strict=True)
+    return [cost._replace(seconds=median(own)) for cost, own in zip(costs, times, strict=True)]
+
+
+def _build_seconds(build: Build) -> float:
+    seconds = seconds_of(*build)
+    shutil.rmtree(build.folder / "_site")
+    return seconds
+
+
+def _untimed_cost(build: Build) -> Cost:
+    """Memory has a run of its own, since watching it takes a core."""
+    output = build.folder / "_site"
+    megabytes = _peak_megabytes(*build)
     sizes = {path: path.stat().st_size for path in output.rglob("*") if path.is_file()}
-    times = []
-    for _ in range(repeats):
-        shutil.rmtree(output)
-        times.append(seconds_of(command, folder))
     shutil.rmtree(output)
     largest = max(size for path, size in sizes.items() if path.suffix == ".html")
-    return Cost(median(times), megabytes, sum(sizes.values()) / 1e6, largest / 1e3)
+    return Cost(0, megabytes, sum(sizes.values()) / 1e6, largest / 1e3)
 
 
 def _peak_megabytes(command: list[str], folder: Path) -> float:

@@ -1,4 +1,4 @@
-from site_builder.cli import main
+from site_builder.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

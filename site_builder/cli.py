@@ -35,8 +35,20 @@ _EXAMPLES = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+def program() -> int:
+    """`main`, in a process that ends with it."""
+    # We never multiply matrices, and NumPy's threads take time and memory to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Runs form no cycles, and looking for some would triple the cost of loading.
+    gc.disable()
+    status = main(sys.argv[1:])
+    # Or Python would look for them once more on its way out.
+    gc.freeze()
+    return status
+
+
+def main(arguments: Sequence[str]) -> int:
+    words = list(arguments)
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "build")
     options = _parse(words)
@@ -45,16 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    # We never multiply matrices, and NumPy's threads take time and memory to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Runs form no cycles, and looking for some would triple the cost of loading.
-    gc.disable()
     try:
         status: int = importlib.import_module("site_builder.commands").run(options)
     except KeyboardInterrupt:
         return 130
-    finally:
-        gc.enable()
     return status
 
 

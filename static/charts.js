@@ -13,8 +13,10 @@
 
   siteBuild.receiveSpecs = (received) => (specs = received);
 
+  const dataOf = (inFigure) => JSON.parse(inFigure.closest("figure").querySelector("script").textContent);
+  const samplesOf = ({ base, exponent, steps }) => steps.map((step) => +((base + step) * 10 ** exponent).toPrecision(12));
   const cumulative = (run) =>
-    run.cumulative ?? run.samples.toSorted((a, b) => a - b).map((x, at, all) => [x, (at + 1) / all.length]);
+    run.cumulative ?? samplesOf(run).sort((a, b) => a - b).map((x, at, all) => [x, (at + 1) / all.length]);
 
   // Pages hold each figure's data once and compactly; these spread it into the specs' rows.
   const DATASETS = {
@@ -33,8 +35,8 @@
       quantiles: runs.flatMap(({ name, quantiles }) => quantiles.map(([share, x]) => ({ name, x, share }))),
     }),
     sequence: ({ runs }) => ({
-      rows: runs.flatMap(({ name, order, samples }) =>
-        (order ?? [...samples.entries()]).map(([at, y]) => ({ name, sample: at + 1, y })),
+      rows: runs.flatMap((run) =>
+        (run.order ?? [...samplesOf(run).entries()]).map(([at, y]) => ({ name: run.name, sample: at + 1, y })),
       ),
     }),
     // The sweep again, over the best at each size: on a log axis, close rivals share one line.
@@ -78,7 +80,7 @@
       line: { strokeWidth: 1.75 },
       axis: { ...text, labelFontSize: 11, domain: false, ticks: false, labelPadding: 6, gridColor: colour("line"), labelLimit: width * 0.35 },
       axisQuantitative: { tickCount: width < 420 ? 4 : 6, labelOverlap: true, labelSeparation: 6 },
-      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 130, symbolOpacity: 1, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / (50 + 7 * Math.min(longest, 45)))) },
+      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 130, symbolOpacity: 1, symbolStrokeWidth: 0, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / (50 + 7 * Math.min(longest, 45)))) },
       style: {
         guide: { color: colour("range"), strokeDash: [3, 3] },
         label: { color: colour("muted"), fontSize: 10 },
@@ -105,7 +107,7 @@
   const specFor = (chart, width) => {
     const figure = chart.closest("figure");
     const kind = chart.dataset.chart;
-    const data = JSON.parse(figure.querySelector("script").textContent);
+    const data = dataOf(chart);
     const number = [...figure.querySelectorAll(`[data-chart="${kind}"]`)].indexOf(chart);
     const datasets = DATASETS[kind]?.(data, number) ?? { rows: data.rows, changes: data.changes ?? [] };
     const names = kind === "histogram" ? [data.runs[number].name] : [...new Set(datasets.rows.map((row) => row.name))];
@@ -179,6 +181,13 @@
       visible.observe(chart);
     }
   };
+  for (const multiples of document.querySelectorAll(".multiples")) {
+    for (const { name, beyond } of dataOf(multiples).runs) {
+      const note = beyond ? element("small", {}, ` +${beyond.toLocaleString("en")} beyond the axis`) : "";
+      const chart = element("div", { class: "chart", "data-chart": "histogram", role: "img", "aria-label": "Histogram" });
+      multiples.append(element("div", {}, element("p", {}, name, note), chart));
+    }
+  }
   watch(document);
   addEventListener("toggle", (event) => watch(event.target), true);
 

@@ -1,5 +1,6 @@
 """A judged kernel as its published JSON."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from site_builder.catalog.results import Cohort, Entry, KernelReport
@@ -105,7 +106,17 @@ def _run(entry: Entry, current: bool, most_samples: int) -> RunData:
         if figures.quantiles:
             data.quantiles = {f"p{percent}": value for percent, value in figures.quantiles}
         if 0 < len(figures.samples) <= most_samples:
-            data.sample_values = list(figures.samples)
+            data.sample_values = _tidy(figures.samples)
         if details.reference_value:
             data.reported_speedup = details.reference_value / found.value
     return data
+
+
+def _tidy(samples: Sequence[float]) -> list[float]:
+    """Without the binary dust of a change of unit, which would double the length of many."""
+    import numpy as np
+
+    rounded = np.round(samples, 6)
+    whole = rounded.astype(np.int64)
+    tidy: list[float] = (whole if (whole == rounded).all() else rounded).tolist()
+    return tidy

@@ -31,8 +31,6 @@ class Chart(Struct, gc=False):
     data: Markup
     # Says what was left out, if anything was.
     note: str = ""
-    # For raw samples, each run's name and how many of them lie beyond its histogram.
-    histograms: list[tuple[str, int]] = []
 
 
 def distribution_charts(cohort: Cohort, unit: DisplayUnit) -> list[Chart]:
@@ -143,8 +141,7 @@ def _samples(entries: list[Entry], title: str, size: float) -> Chart:
     note = _left_out(len(entries))
     if any("order" in run for run in runs):
         note += " Long runs are thinned: in sample order, to the extremes of each stretch."
-    data = embedded_json({"x": axis, "y": axis, "runs": runs})
-    return Chart("samples", data, note, [(run["name"], run["beyond"]) for run in runs])
+    return Chart("samples", embedded_json({"x": axis, "y": axis, "runs": runs}), note)
 
 
 def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
@@ -157,9 +154,6 @@ def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
     if end == start:
         start -= width * (_BINS + 1) / 2
     counts = bin_counts(ordered, [start + width * step for step in range(_BINS + 1)])
-    # Enough decimals to tell neighbouring samples apart, and no more.
-    scale = 10.0 ** (4 - math.floor(math.log10(ordered[0] / size)))
-    factor = scale / size
     run: dict[str, Any] = {
         "name": name,
         "bins": {"start": _short(start / size), "width": _short(width / size), "counts": counts},
@@ -169,13 +163,25 @@ def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
         ],
     }
     if len(samples) <= _MOST_POINTS:
-        return run | {"samples": [round(sample * factor) / scale for sample in samples]}
+        return run | _as_steps(samples, ordered[0], upper - lower, size)
     return run | {
         "order": [(i, _short(x / size)) for i, x in extremes_in_order(samples, _MOST_POINTS)],
         "cumulative": [
             (_short(x / size), _short(p)) for x, p in cumulative_points(ordered, _MOST_POINTS)
         ],
     }
+
+
+def _as_steps(samples: Sequence[float], least: float, spread: float, size: float) -> dict[str, Any]:
+    """Samples as whole steps above the least, which is short. They keep 3 to 5 digits."""
+    finest = math.floor(math.log10(least / size)) - 4
+    # A step of a fiftieth of the interquartile range is a pixel or two at most.
+    enough = math.floor(math.log10(spread / size / 50)) if spread else finest
+    exponent = min(max(enough, finest), finest + 2)
+    factor = 10.0**-exponent / size
+    base = round(least * factor)
+    steps = [round(sample * factor) - base for sample in samples]
+    return {"base": base, "exponent": exponent, "steps": steps}
 
 
 def _ranges(entries: list[Entry], title: str, size: float) -> Chart:

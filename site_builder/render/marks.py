@@ -1,4 +1,7 @@
-"""The inline SVG in a run's row. It holds numbers only, and is sized by attributes, not styles."""
+"""The inline SVG in a run's row. It holds numbers only, and is sized by attributes, not styles.
+
+Lines and points lie at y=0, and the style sheet moves them to the middle of the row.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -46,12 +49,12 @@ def mark(found: Estimate, axis: Axis) -> Markup:
         shapes += '<text class="clip" x="0" y="20">‹</text>'
     if high > axis.high or bounds[1] > axis.high:
         shapes += '<text class="clip end" x="100%" y="20">›</text>'
-    point = f'<circle cx="{at(found.value)}" cy="16" r="3"/>'
+    point = f'<circle cx="{at(found.value)}" r="3"/>'
     return Markup(f'<svg class="mark" aria-hidden="true">{shapes}{point}</svg>')
 
 
 def _bar(kind: str, span: Interval, at: Callable[[float], str]) -> str:
-    return f'<line class="{kind}" x1="{at(span[0])}" x2="{at(span[1])}" y1="16" y2="16"/>'
+    return f'<line class="{kind}" x1="{at(span[0])}" x2="{at(span[1])}"/>'
 
 
 def _strip(ordered: Sequence[float], axis: Axis) -> str:

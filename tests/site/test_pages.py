@@ -27,7 +27,7 @@ def test_bars_lie_where_their_axis_says(project):
     html = project.build().page().html
     assert "µs, log scale · lower is better" in html
     ticks = {label: x for x, label in re.findall(r'<text x="([\d.]+)%" y="11">([\d,]+)<', html)}
-    points = re.findall(r'<circle cx="([\d.]+)%" cy="16"', html)[:3]
+    points = re.findall(r'<circle cx="([\d.]+)%"', html)[:3]
     expected = [float(ticks[label]) for label in ("100", "1,000", "10,000")]
     assert list(map(float, points)) == pytest.approx(expected, abs=0.2)
 
