@@ -52,7 +52,12 @@ class Numbers:
         shape = self._table.delimiter == "," and _possible_marks(text) == ","
         if (shape and self._stated != ",") or re.fullmatch(r"0[0-9]+|[0-9]{16,}", text):
             return text
-        return self.number(column, text)
+        value = self.number(column, text)
+        return (
+            int(value)
+            if isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15
+            else value
+        )
 
     def _settle(self, column: str, text: str) -> str:
         mark = self._stated or self._evident_mark(column) or self._evident_mark(None)

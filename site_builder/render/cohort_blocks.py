@@ -35,6 +35,8 @@ class TableHead(NamedTuple):
     # The kernel's first page, where permanent links start.
     page: str
     has_speedups: bool
+    # Without any interval or range, their columns give way to the names.
+    has_spread: bool
 
 
 def metric_title(metric: Metric) -> str:
@@ -55,12 +57,16 @@ class Evidence:
         self._page = urls.sibling(urls.html(urls.kernel(report.id)))
         self._stated_above = set(report.warnings)
 
-    def blocks(self) -> Iterator[Block]:
-        def setting(cohort: Cohort) -> tuple[object, ...]:
-            return cohort.host, cohort.protocol.key, cohort.metric
+    def opens_with_sweep(self) -> bool:
+        cohorts = next(self._by_setting())
+        return cohorts[0].metric.role != "setup" and bool(series_of(cohorts)[0].axis)
 
-        for _, members in groupby(self._report.cohorts, setting):
-            cohorts = list(members)
+    def _by_setting(self) -> Iterator[list[Cohort]]:
+        groups = groupby(self._report.cohorts, lambda c: (c.host, c.protocol.key, c.metric))
+        return (list(members) for _, members in groups)
+
+    def blocks(self) -> Iterator[Block]:
+        for cohorts in self._by_setting():
             first = cohorts[0]
             heading = self._frame.repeated_fragment(
                 "kernel/setting.html",
@@ -208,4 +214,5 @@ def _table_head(cohort: Cohort, writer: RowWriter, page: str) -> TableHead:
         f"{setting} · {software}"[:300] if software else setting[:300],
         page,
         writer.has_speedups,
+        writer.has_spread,
     )

@@ -36,7 +36,8 @@ def kernel_files(
 ) -> tuple[urls.Files, bytes]:
     """Also returns the kernel's rows of the site-wide CSV."""
     page = Page(frame, urls.kernel(report.id), report.kernel.name, credits)
-    blocks = list(Evidence(report, frame).blocks())
+    evidence = Evidence(report, frame)
+    blocks = list(evidence.blocks())
     reserved = _SURROUNDINGS_BYTES + size(notes)
     verdicts = Markup()
     if fits_one_page(blocks, reserved):
@@ -77,6 +78,8 @@ def kernel_files(
         ],
         glance=[_verdict_row(cohort, links) for cohort in _one_for_each_host(report.cohorts)],
         verdicts=verdicts,
+        # A sweep sums up its verdicts better than their list does.
+        verdicts_folded=bool(verdicts) and evidence.opens_with_sweep(),
         notes=notes,
         has_marks=any(entry.estimate for entry in entries),
     )

@@ -37,7 +37,7 @@ class RunRow(Struct, gc=False):
     id: str
     aliases: tuple[str, ...]
     name: str
-    is_baseline: bool
+    tagged_as_baseline: bool
     # Under the name: its date in a history, its software where that is mixed.
     remark: str
     warnings: list[EvidenceWarning]
@@ -69,6 +69,7 @@ class RowWriter:
         self._digits = _digits_to_tell_apart(values, self.unit)
         self._mixed = any(warning.code == "mixed-software" for warning in cohort.warnings)
         self.has_speedups = any(entry.speedup for entry in cohort.passed)
+        self.has_spread = any(e.interval or e.extent or e.figures.quantiles for e in estimates)
 
     def row(self, entry: Entry, *, earlier: bool = False) -> RunRow:
         run, details = entry.run, entry.run.details
@@ -86,7 +87,7 @@ class RowWriter:
             entry.id,
             entry.aliases,
             entry.name,
-            entry is self._cohort.baseline,
+            entry is self._cohort.baseline and entry.name != "baseline",
             " · ".join(filter(None, remarks)),
             [w for w in entry.warnings if w.severity != "note" and w.code not in self._stated],
             list(_facts(entry, self._cohort.metric, self.unit)),

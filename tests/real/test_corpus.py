@@ -131,6 +131,7 @@ def test_cutlass(build):
     runs = by_name(build("cse554-best-gemm.csv").cohort)
     assert len(runs) == 12
     assert runs["cutlass_tensorop_h1688gemm_256x128_32x2_nn_align8"]["value"] == 337_369
+    assert any("split_k_slices=2)" in name for name in runs)
 
 
 def test_nsight_compute(build):

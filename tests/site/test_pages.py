@@ -46,6 +46,14 @@ def test_a_sweep_says_where_the_winner_changes(project):
     assert "Ahead: small from 1 to 4; large from 16 to 64." in project.build().page().text
 
 
+@pytest.mark.parametrize(("size", "folded"), [(int, True), ("case {}".format, False)])
+def test_a_long_list_of_verdicts_gives_way_to_a_sweep(project, size, folded):
+    project.rows(*(row(parameters={"n": size(n)}) for n in range(1, 400)))
+    site = project.build()
+    html = (site.folder / site.url("softmax")).read_text()
+    assert f'<details class="verdicts"{"" if folded else " open"}>' in html
+
+
 def test_a_quiet_note_is_stated_once(project):
     project.rows(*(row(name, time_us=5, host=host) for name in "ab" for host in "xy"))
     text = project.build().page().text
