@@ -13,6 +13,13 @@ def fingerprint(*parts: object, length: int = 12) -> str:
     return hashlib.sha256(text).hexdigest()[:length]
 
 
+def one_spelling(text: str) -> str:
+    """Names that a reader cannot tell apart must not split what they name."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
+    return text.strip()
+
+
 def slug(text: str) -> str:
     """Lower-case ASCII words joined by hyphens. Many texts share a slug."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()

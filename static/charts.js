@@ -80,7 +80,7 @@
       line: { strokeWidth: 1.75 },
       axis: { ...text, labelFontSize: 11, domain: false, ticks: false, labelPadding: 6, gridColor: colour("line"), labelLimit: width * 0.35 },
       axisQuantitative: { tickCount: width < 420 ? 4 : 6, labelOverlap: true, labelSeparation: 6 },
-      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 130, symbolOpacity: 1, symbolStrokeWidth: 0, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / (50 + 7 * Math.min(longest, 45)))) },
+      legend: { ...text, labelColor: colour("text"), labelFontSize: 12, orient: "bottom", symbolSize: 130, symbolOpacity: 1, labelLimit: Math.min(width - 80, 320), columns: Math.max(1, Math.floor(width / (50 + 7 * Math.min(longest, 45)))) },
       style: {
         guide: { color: colour("range"), strokeDash: [3, 3] },
         label: { color: colour("muted"), fontSize: 10 },

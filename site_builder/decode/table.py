@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from site_builder.decode.records import Place
 from site_builder.diagnostics import InputError, refusal
+from site_builder.identity import one_spelling
 from site_builder.validation import quoted
 
 # Is given normalised column names and the cells of the row under them.
@@ -71,7 +72,7 @@ def _split(line: str, delimiter: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []
-    return [cell.strip() for cell in cells]
+    return [one_spelling(cell) for cell in cells]
 
 
 def _names(header: Sequence[str]) -> list[str]:
@@ -90,7 +91,7 @@ def _fill(
     rows = list(_rows(table, stream))
     for line, cells in rows:
         filled = sum(map(bool, cells))
-        if cells == header or (filled == 1 and cells[0].startswith(("#", "=="))):
+        if cells == header or (filled == 1 and cells[0].startswith(("#", "==", "```"))):
             table.lines_passed_over += 1
         elif any(cells[len(names) :]):
             message = f"the row has {len(cells)} cells, but the header has {len(names)}"
@@ -109,7 +110,7 @@ def _rows(table: Table, stream: io.StringIO) -> Iterator[tuple[int, list[str]]]:
     while True:
         line = (table.header.line or 0) + reader.line_num + 1
         try:
-            yield line, [cell.strip() for cell in next(reader)]
+            yield line, [one_spelling(cell) for cell in next(reader)]
         except StopIteration:
             return
         except csv.Error as error:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from site_builder import limits
 from site_builder.diagnostics import InputError, refusal
 from site_builder.formats.definitions import Implementation
+from site_builder.identity import one_spelling
 from site_builder.model import (
     NO_DETAILS,
     Credit,
@@ -70,7 +71,7 @@ def name(text: str) -> str:
             f"the name {quoted(text)} is over the limit of {limits.NAME_LENGTH:,} characters",
             "Shorten it.",
         )
-    return public_name(text.strip())
+    return public_name(one_spelling(text))
 
 
 def prose(text: str, length: int = _PROSE_LENGTH) -> str:

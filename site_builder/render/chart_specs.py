@@ -39,8 +39,8 @@ def _y(field: str = "y") -> alt.Y:
     return alt.Y(f"{field}:Q", title="$y", scale=alt.Scale(zero=False, nice=False, padding=10))
 
 
-def _colour() -> alt.Color:
-    return alt.Color("name:N", sort=None, title=None)
+def _colour(**options: Any) -> alt.Color:
+    return alt.Color("name:N", sort=None, title=None, **options)
 
 
 def _lines(chart: alt.Chart, **mark: Any) -> alt.Chart:
@@ -143,7 +143,10 @@ def _sweep() -> alt.LayerChart:
 
 
 def _history() -> alt.LayerChart:
-    when = alt.X("when:T", title="measured (UTC)", scale=alt.Scale(type="utc", padding=14))
+    # By default a tick names only the weekday and the day.
+    axis = alt.Axis(format={"date": "%b %d", "week": "%b %d", "month": "%b %Y"}, tickCount=6)
+    scale = alt.Scale(type="utc", padding=14)
+    when = alt.X("when:T", title="measured (UTC)", scale=scale, axis=axis)
     base = _chart().encode(x=when)
     layers = (
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(
@@ -160,5 +163,7 @@ def _profile() -> alt.LayerChart:
     share = alt.Y(
         "share:Q", title="share at least this fast", axis=alt.Axis(format="%"), scale=scale
     )
-    lines = _lines(_chart().encode(x=_x(), y=share), interpolate="step-before")
+    lines = _lines(_chart().encode(x=_x(), y=share), interpolate="step-before").encode(
+        color=_colour(legend=alt.Legend(symbolType="stroke", symbolSize=700))
+    )
     return alt.LayerChart(layer=[_guide(x=alt.XDatum(1)), lines], height=220)

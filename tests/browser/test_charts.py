@@ -58,6 +58,8 @@ def test_sweep(site, chart):
             assert figures == microseconds(run["value"], *run["interval"])
             assert point["leads"] == (run["rank"] == 1)
     assert shown == {}
+    legend = sweep.locator(".role-legend-label text").all_text_contents()
+    assert set(legend) == {point["name"] for point in data_of(sweep, POINTS)}
     (change,) = data_of(sweep, ".mark-rule.role-mark line")
     assert 256 < change["x"] < 1024
 

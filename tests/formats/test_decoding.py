@@ -54,6 +54,7 @@ SAVED_TABLES = {
     "tabs": lambda text: redelimited(text, "\t"),
     "semicolons": lambda text: redelimited(text, ";", decimal_comma),
     "padded cells": lambda text: redelimited(text, ",", lambda cell: f" {cell} "),
+    "in a Markdown fence": lambda text: f"```csv\n{text}```\n",
     "empty cells below": lambda text: text + ",,,\n,,,\n",
 }
 
@@ -68,6 +69,16 @@ def test_however_it_was_saved(tmp_path, example):
         example.add_to(project, save(clean))
         found[name] = figures(project.build())
     assert found == dict.fromkeys(ways, found["clean"])
+
+
+@pytest.mark.parametrize("twin", ["cafe\u0301 scan", "café\u00a0scan", " café scan "])
+def test_names_that_look_the_same_are_the_same(project, twin):
+    project.rows(row("a", kernel="café scan"), row("b", kernel=twin))
+    rows = f"café scan,c,NVIDIA L4,1\n{twin},c,NVIDIA L4,3\n"
+    project.record("a.csv", f"kernel,implementation,hardware,time_us\n{rows}")
+    site = project.build()
+    assert site.kernel()["name"] == "café scan"
+    assert sorted(run["implementation"] for run in site.runs) == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize("name", ["A.JSON", "a.Jsonl.GZ", "a.json.zst", "a.log"])

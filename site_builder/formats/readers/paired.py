@@ -14,7 +14,7 @@ from site_builder.diagnostics import refusal
 from site_builder.formats.fields import AnyFloat, Count, Foreign, Index, Name, Positive, Samples
 from site_builder.formats.format import RecordFormat
 from site_builder.formats.reading import Reading
-from site_builder.identity import fingerprint
+from site_builder.identity import fingerprint, one_spelling
 from site_builder.model import Details, Measurement, Metric, Pairing, Run, Status, facts
 
 _VARIANTS = ("baseline", "candidate")
@@ -46,7 +46,7 @@ class _Case(Foreign):
 
     @property
     def case(self) -> tuple[str | int, ...]:
-        return (self.operation, *self.dimensions)
+        return (one_spelling(self.operation), *self.dimensions)
 
 
 class _Correctness(Foreign):
