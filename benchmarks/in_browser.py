@@ -67,6 +67,8 @@ def search(scratch: Path) -> None:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page()
         page.goto((folder / "_site" / "index.html").as_uri())
+        # A browser that is still starting takes both cores of a small machine.
+        page.wait_for_timeout(3000)
         loading = page.evaluate(_TIME_THE_INDEX)
         page.focus("#search")
         times = [page.evaluate(_TIME_A_QUERY, query) for query in _QUERIES]

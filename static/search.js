@@ -31,7 +31,8 @@
       text: fold(name),
       also: [key, suite, ...shapes.split(" ")].map(fold).join(" "),
     }));
-    index = { hardware, implementations, kernels };
+    const shortestFirst = [...kernels].sort((a, b) => a.text.length - b.text.length);
+    index = { hardware, implementations, kernels, shortestFirst };
   };
 
   siteBuild.index = async () => {
@@ -58,18 +59,18 @@
       implementations: index.implementations.map((found) => found.text.includes(word)),
     }));
     const whole = words.join("");
-    const scored = [];
-    for (const kernel of index.kernels) {
+    // Among equals, the shortest name is the closest match.
+    const byScore = [];
+    for (const kernel of index.shortestFirst) {
       let score = kernel.text === whole ? 100 : 0;
       for (const term of terms) {
         const points = fit(kernel, term);
         score = points && score + points;
         if (!points) break;
       }
-      // Among equals, the shortest name is the closest match.
-      if (score) scored.push({ kernel, score: score - Math.min(kernel.text.length, 999) / 1000 });
+      if (score) (byScore[score] ??= []).push(kernel);
     }
-    return scored.sort((a, b) => b.score - a.score).map(({ kernel }) => kernel);
+    return [].concat(...byScore.filter(Boolean).reverse());
   };
 
   const suggestions = (query) => {
