@@ -46,7 +46,7 @@ def looks_secret(name: str) -> bool:
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal or reorder the text around it."""
-    return _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,9 @@
       also: [key, suite, ...shapes.split(" ")].map(fold).join(" "),
     }));
     const shortestFirst = [...kernels].sort((a, b) => a.text.length - b.text.length);
-    index = { hardware, implementations, kernels, shortestFirst };
+    // Making the first formatter takes longer than a query does.
+    const counts = new Intl.NumberFormat("en");
+    index = { hardware, implementations, kernels, shortestFirst, counts };
   };
 
   siteBuild.index = async () => {
@@ -88,7 +90,7 @@
       return { ...kernel, detail, named };
     });
     const all = {
-      name: kernels.length ? `All ${kernels.length.toLocaleString("en")} matching kernels` : "No kernel matches",
+      name: kernels.length ? `All ${index.counts.format(kernels.length)} matching kernels` : "No kernel matches",
       detail: "",
       url: `kernels/index.html?q=${encodeURIComponent(query)}`,
     };

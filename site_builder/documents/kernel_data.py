@@ -77,7 +77,7 @@ def _cohort(cohort: Cohort, most_samples: int) -> CohortData:
 
 
 def _run(entry: Entry, current: bool, most_samples: int) -> RunData:
-    run, details = entry.run, entry.run.details
+    run, details, bounds = entry.run, entry.run.details, entry.speedup_interval
     data = RunData(
         entry.id,
         entry.name,
@@ -85,8 +85,8 @@ def _run(entry: Entry, current: bool, most_samples: int) -> RunData:
         run.reason,
         current,
         rank=entry.rank,
-        speedup=entry.speedup,
-        speedup_interval=entry.speedup_interval,
+        speedup=entry.speedup and _derived(entry.speedup),
+        speedup_interval=bounds and (_derived(bounds[0]), _derived(bounds[1])),
         observed_at=timestamp(run.observed_at) if run.observed_at else None,
         withdrawn=details.withdrawn,
         revision=details.revision,
@@ -107,9 +107,15 @@ def _run(entry: Entry, current: bool, most_samples: int) -> RunData:
             data.quantiles = {f"p{percent}": value for percent, value in figures.quantiles}
         if 0 < len(figures.samples) <= most_samples:
             data.sample_values = _tidy(figures.samples)
+            data.deviation = figures.deviation and _derived(figures.deviation)
         if details.reference_value:
             data.reported_speedup = details.reference_value / found.value
     return data
+
+
+def _derived(figure: float) -> float:
+    """Seven digits say all that a timing can, in half the bytes."""
+    return float(f"{figure:.7g}")
 
 
 def _tidy(samples: Sequence[float]) -> list[float]:

@@ -76,7 +76,7 @@ class Loader:
         known = {
             file: entry
             for file in files
-            if (entry := self._known.get(file)) and entry[1] == _stamps(entry[0])
+            if (entry := self._known.get(file)) and (not entry[1] or entry[1] == _stamps(entry[0]))
         }
         stale = [file for file in files if file not in known]
         batches = in_batches(stale, lambda file: file.size + _BYTES_PER_FILE, _BATCH_BYTES)

@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 
 from site_builder.config import glob_matches
@@ -46,7 +47,7 @@ def discover(paths: Sequence[Path], ignore: Sequence[str]) -> Found:
     prefixes = _prefixes(outermost)
     for path in sorted(present, key=lambda path: (not path.is_dir(), folders[path], path.name)):
         walker.enter(path, folders[path], prefixes)
-    walker.found.files.sort(key=lambda file: (file.published, file.path))
+    walker.found.files.sort(key=attrgetter("published", "path"))
     return walker.found
 
 
@@ -120,7 +121,7 @@ class _Walker:
         self._seen.add(folder)
         try:
             with os.scandir(folder) as scan:
-                entries = sorted(scan, key=lambda entry: entry.name)
+                entries = sorted(scan, key=attrgetter("name"))
         except OSError as error:
             self._refuse(shown, f"cannot be read: {error.strerror}", "Check its permissions.")
             return
@@ -129,7 +130,8 @@ class _Walker:
         for entry in entries:
             name = entry.name
             path = f"{folder.rstrip('/')}/{name}"
-            if name.startswith(".") or any(glob_matches(glob, path) for glob in self._ignore):
+            ignored = self._ignore and any(glob_matches(glob, path) for glob in self._ignore)
+            if ignored or name.startswith("."):
                 self.found.passed_over.append(shown + name)
             elif entry.is_symlink():
                 self._check_link(Path(path), shown + name)

@@ -157,11 +157,12 @@ def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
     run: dict[str, Any] = {
         "name": name,
         "bins": {"start": _short(start / size), "width": _short(width / size), "counts": counts},
-        "beyond": len(ordered) - sum(counts),
         "quantiles": [
             [p / 100, _short(x / size)] for p, x in found.figures.quantiles if p in (50, 95, 99)
         ],
     }
+    if beyond := len(ordered) - sum(counts):
+        run["beyond"] = beyond
     if len(samples) <= _MOST_POINTS:
         return run | _as_steps(samples, ordered[0], upper - lower, size)
     return run | {
