@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from site_builder.decode.table import Table
 from site_builder.diagnostics import refusal
-from site_builder.model import Parameter
+from site_builder.model import Parameter, parameter_of
 from site_builder.validation import quoted
 
 # What spreadsheets and data frames write in a cell that has no value.
@@ -52,12 +52,7 @@ class Numbers:
         shape = self._table.delimiter == "," and _possible_marks(text) == ","
         if (shape and self._stated != ",") or re.fullmatch(r"0[0-9]+|[0-9]{16,}", text):
             return text
-        value = self.number(column, text)
-        return (
-            int(value)
-            if isinstance(value, float) and value % 1 == 0 and abs(value) < 1e15
-            else value
-        )
+        return parameter_of(self.number(column, text))
 
     def _settle(self, column: str, text: str) -> str:
         mark = self._stated or self._evident_mark(column) or self._evident_mark(None)

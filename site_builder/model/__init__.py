@@ -23,6 +23,7 @@ from site_builder.model.setting import (
     Protocol,
     Workload,
     facts,
+    parameter_of,
     workload_of,
 )
 
@@ -49,5 +50,6 @@ __all__ = [
     "Workload",
     "facts",
     "hardware_named",
+    "parameter_of",
     "workload_of",
 ]

@@ -54,7 +54,7 @@ UNKNOWN_WORKLOAD = Workload("", "")
 
 def workload_of(values: Mapping[str, object], label: str = "", token: str = "") -> Workload:
     """`token` is a source's own id for inputs that the parameters do not fully describe."""
-    parameters = tuple((name, _parameter(v)) for name, v in values.items() if v is not None)
+    parameters = tuple((name, parameter_of(v)) for name, v in values.items() if v is not None)
     if not (parameters or label or token):
         return UNKNOWN_WORKLOAD
     identity = {name.casefold(): _text(value) for name, value in parameters}
@@ -104,7 +104,7 @@ class Metric(Struct, frozen=True, cache_hash=True, gc=False):
     role: Literal["primary", "secondary", "setup"] = "primary"
 
 
-def _parameter(value: object) -> Parameter:
+def parameter_of(value: object) -> Parameter:
     """One spelling for each value: 256.0 is 256, and what a browser would mangle is text."""
     if isinstance(value, bool | str):
         return value

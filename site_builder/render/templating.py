@@ -1,6 +1,6 @@
 """The Jinja environment: autoescaping, strict about undefined names, and tuned for many rows."""
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import MutableMapping
 from typing import Any
 
 import jinja2
@@ -14,15 +14,16 @@ from site_builder.units import counted
 Sources = dict[str, tuple[str, str]]
 
 # One for each process, kept while the theme's sources stay the same.
-_current: tuple[Sources, Callable[[str], jinja2.Template]] | None = None
+_current: tuple[Sources, jinja2.Environment] | None = None
 
 
 def template(sources: Sources, name: str) -> jinja2.Template:
     global _current
-    if _current is None or _current[0] is not sources:
-        same = _current and _current[0] == sources
-        _current = sources, _current[1] if _current and same else _environment(sources).get_template
-    return _current[1](name)
+    known, environment = _current or (None, None)
+    if environment is None or (known is not sources and known != sources):
+        environment = _environment(sources)
+    _current = sources, environment
+    return environment.get_template(name)
 
 
 def _environment(sources: Sources) -> jinja2.Environment:

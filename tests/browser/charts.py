@@ -8,8 +8,12 @@ def drawn(chart):
     return chart
 
 
-def draw_all(page, most=12):
+def unfold(page):
     page.evaluate("document.querySelectorAll('details').forEach((found) => (found.open = true))")
+
+
+def draw_all(page, most=12):
+    unfold(page)
     return [drawn(chart) for chart in page.locator(".chart").all()[:most]]
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.charts import data_of, draw_all, drawn
+from tests.browser.charts import data_of, draw_all, drawn, unfold
 from tests.support import by_name
 
 POINTS = ".mark-symbol.role-mark path"
@@ -13,7 +13,7 @@ POINTS = ".mark-symbol.role-mark path"
 def chart(site, open_page):
     def find(url, kind):
         page = open_page(site.folder / url)
-        page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
+        unfold(page)
         return drawn(page.locator(f"[data-chart={kind}]").first)
 
     return find
