@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from site_builder.catalog.results import Cohort, KernelReport
+from site_builder.catalog.results import Cohort, KernelReport, measured
 from site_builder.catalog.sweeps import Series, lead_changes, series_of
 from site_builder.catalog.verdicts import failure_tally
 from site_builder.catalog.warnings.of_cohorts import pairing_of
@@ -15,7 +15,7 @@ from site_builder.render import chart_data, marks, urls
 from site_builder.render.frame import Frame
 from site_builder.render.paging import Block, size
 from site_builder.render.run_rows import RowWriter, RunRow
-from site_builder.units import figure, listed, ratio_span
+from site_builder.units import amount, figure, listed, ratio_span
 
 _MOST_OPEN_COHORTS = 12
 _MOST_OPEN_CHARTS = 3
@@ -48,6 +48,12 @@ def workload_title(workload: Workload) -> str:
     return workload.label or (
         f"workload {workload.key.removeprefix('sha256:')[:8]}" if workload.key else ""
     )
+
+
+def leading_figure(cohort: Cohort) -> str:
+    """Empty where the verdict names no leader."""
+    leaders = cohort.verdict.leaders
+    return amount(measured(leaders[0]).value, cohort.metric.unit) if leaders else ""
 
 
 class Evidence:
@@ -126,6 +132,7 @@ class Evidence:
             cohort=cohort,
             title=title,
             opened=opened,
+            best="" if opened else leading_figure(cohort),
             failures=failure_tally(cohort.failed) if cohort.failed and cohort.passed else "",
             warnings=[
                 w

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import msgspec
 from markupsafe import Markup
 
-from site_builder.catalog.results import Cohort, KernelReport, measured
+from site_builder.catalog.results import Cohort, KernelReport
 from site_builder.catalog.verdicts import failure_tally
 from site_builder.documents import spreadsheet
 from site_builder.documents.kernel_data import kernel_data
 from site_builder.model import Credit
 from site_builder.render import urls
-from site_builder.render.cohort_blocks import Evidence, metric_title, workload_title
+from site_builder.render.cohort_blocks import Evidence, leading_figure, metric_title, workload_title
 from site_builder.render.frame import Frame
 from site_builder.render.paging import Page, fits_one_page, pack, size
-from site_builder.units import amount, counted
+from site_builder.units import counted
 
 _MOST_HOSTS_AT_A_GLANCE = 24
 # The frame, the warnings and the view across hardware.
@@ -91,13 +91,12 @@ def kernel_files(
 
 
 def _verdict_row(cohort: Cohort, links: dict[str, str]) -> VerdictRow:
-    leaders = cohort.verdict.leaders
     return VerdictRow(
         cohort,
         f"{links.get(cohort.id, '')}#{cohort.id}",
         workload_title(cohort.workload),
         metric_title(cohort.metric),
-        amount(measured(leaders[0]).value, cohort.metric.unit) if leaders else "",
+        leading_figure(cohort),
     )
 
 

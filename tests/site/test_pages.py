@@ -8,7 +8,8 @@ import pytest
 
 from site_builder.render.chart_specs import chart_specs
 from tests.crawl import crawl_folder
-from tests.support import REPOSITORY, row
+from tests.formats.examples import paired
+from tests.support import REPOSITORY, Page, row
 
 
 def test_a_run_opens_to_everything_its_record_says(project):
@@ -52,6 +53,30 @@ def test_a_long_list_of_verdicts_gives_way_to_a_sweep(project, size, folded):
     site = project.build()
     html = (site.folder / site.url("softmax")).read_text()
     assert f'<details class="verdicts"{"" if folded else " open"}>' in html
+
+
+def folded_summaries(site):
+    found = re.findall(
+        r'(?s)<details class="cohort[^>]*">\s*<summary>(.*?)</summary>', site.page().html
+    )
+    return [Page(html).text for html in found]
+
+
+def test_a_folded_cohort_shows_its_leaders_figure_and_not_a_lucky_repeat(project):
+    runs = (("a", 1), ("a", 3), ("a", 4), ("b", 2))
+    project.rows(*(row(*run, parameters={"n": n}) for run in runs for n in range(1, 14)))
+    summaries = folded_summaries(project.build())
+    assert len(summaries) == 13 and all("Best: 200 µs" in text for text in summaries)
+
+
+def test_a_folded_set_up_cost_names_no_best(project):
+    report = paired(rounds=[(20, 10)])
+    for result in report["results"]:
+        result["measurement"]["compile_ms"] = 5 + result["order"]
+    results = [found | {"dimensions": [n]} for found in report["results"] for n in range(1, 8)]
+    project.record("report.json", report | {"results": results})
+    costs = [text for text in folded_summaries(project.build()) if "set-up cost" in text]
+    assert len(costs) == 7 and not any("Best" in text for text in costs)
 
 
 def test_a_quiet_note_is_stated_once(project):
