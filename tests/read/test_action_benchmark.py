@@ -4,6 +4,11 @@ from tests.read.examples import action_benchmark, action_entry, data_js
 from tests.support import tree
 
 
+def built(project, tool, benches):
+    project.record("data.js", data_js(action_benchmark(entries=[action_entry(benches, tool=tool)])))
+    return project.build("--strict")
+
+
 def test_each_entry_is_a_sitting_at_a_commit_and_no_author_is_published(project):
     project.record("data.js", data_js(action_benchmark()).rstrip() + ";\n")
     site = project.build("--strict")
@@ -45,6 +50,23 @@ def test_each_entry_is_a_sitting_at_a_commit_and_no_author_is_published(project)
             ],
             [("a", 2000, "ns", "lower")],
         ),
+        (
+            "benchmarkluau",
+            [("a", 3.5, "3ms"), ("b", 0.25, "0ms"), ("c", 12.5, "ms"), ("d", None, ":")],
+            [("a", 3.5e6, "ns", "lower"), ("b", 25e4, "ns", "lower"), ("c", 125e5, "ns", "lower")],
+        ),
+        ("cargo", [("a", 5, "cycles/iter")], [("a", 5, "cycles/iter", "lower")]),
+        (
+            "go",
+            [("a", 5, "flops/op"), ("b", 5, "GFLOPS")],
+            [("a", 5, "flops/op", "lower"), ("b", 5, "GFLOPS", "higher")],
+        ),
+        ("customBiggerIsBetter", [("a", 5, "GFLOPs")], [("a", 5, "GFLOPs", "higher")]),
+        (
+            "customSmallerIsBetter",
+            [("a", 5, "GFLOPs"), ("b", 5, "hops"), ("c", 5, "Mbps")],
+            [("a", 5, "GFLOPs", "lower"), ("b", 5, "hops", "lower"), ("c", 5, "Mbps", "higher")],
+        ),
         ("customBiggerIsBetter", [("a", "5", "points")], [("a", 5, "points", "higher")]),
         (
             "customSmallerIsBetter",
@@ -55,13 +77,55 @@ def test_each_entry_is_a_sitting_at_a_commit_and_no_author_is_published(project)
 )
 def test_each_tools_units_and_direction(project, tool, benches, expected):
     stored = [dict(zip(("name", "value", "unit"), bench, strict=True)) for bench in benches]
-    project.record("data.js", data_js(action_benchmark(entries=[action_entry(stored, tool=tool)])))
+    site = built(project, tool, stored)
     assert [
         (kernel["name"], run["value"], cohort["metric"]["unit"], cohort["metric"]["better"])
-        for kernel in project.build("--strict").kernels
+        for kernel in site.kernels
         for cohort in kernel["cohorts"]
         for run in cohort["runs"]
     ] == expected
+
+
+def test_complexity_fits_have_no_value_and_are_passed_over(project):
+    benches = [
+        {"name": "scan/64", "value": 7, "unit": "ns/iter"},
+        {"name": "scan_BigO", "unit": "ns/iter"},
+        {"name": "scan_RMS", "unit": "undefined/iter"},
+    ]
+    assert built(project, "googlecpp", benches).run["value"] == 7
+
+
+@pytest.mark.parametrize("figure", [{"value": v} for v in (-1, "-1", -1e308, 0, None)] + [{}])
+def test_a_placeholder_for_a_figure_is_not_measured(project, figure):
+    benches = [{"name": "a", "value": 3, "unit": "ms"}, {"name": "b", "unit": "ms"} | figure]
+    site = built(project, "customSmallerIsBetter", benches)
+    assert [run["status"] for run in site.runs] == ["passed", "incomplete_evidence"]
+    assert "Not measured" in site.page(site.url("b")).text
+
+
+@pytest.mark.parametrize(
+    ("tool", "extras", "parameters"),
+    [
+        ("go", ["9 times", "8 times", "9 times\n6 procs"], [{"procs": 1}, {"procs": 6}]),
+        ("jmh", ["threads: 2", "threads: 2", "threads: 4"], [{"threads": 2}, {"threads": 4}]),
+        ("benchmarkluau", ["jit", "jit", "luau"], [{"vm": "jit"}, {"vm": "luau"}]),
+    ],
+)
+def test_rows_are_repetitions_only_under_one_setting(project, tool, extras, parameters):
+    benches = [
+        {"name": "a", "value": value, "unit": "ns/op", "extra": extra}
+        for value, extra in zip((90, 92, 20), extras, strict=True)
+    ]
+    assert {
+        cohort["runs"][0]["value"]: cohort["workload"]["parameters"]
+        for cohort in built(project, tool, benches).cohorts
+    } == dict(zip((91, 20), parameters, strict=True))
+
+
+def test_a_lone_cpu_count_does_not_move_a_runs_id(project):
+    bench = {"name": "a", "value": 5, "unit": "ns/op"}
+    plain = built(project, "go", [bench]).run["id"]
+    assert built(project, "go", [bench | {"extra": "9 times\n4 procs"}]).run["id"] == plain
 
 
 def test_suites_that_share_a_benchmarks_name_stay_apart(project):

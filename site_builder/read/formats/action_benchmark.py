@@ -6,18 +6,19 @@ Authors, committers and commit messages are never read.
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 from pydantic import BeforeValidator, Field
 
+from site_builder import limits
 from site_builder.diagnostics import refusal
-from site_builder.model import Details, Measurement, Metric, Revision, Run, facts
+from site_builder.model import Details, Facts, Measurement, Metric, Revision, Run, facts
 from site_builder.read import cleaning
 from site_builder.read.decode import Place, Records
-from site_builder.read.fields import Name, NonNegative, OpenModel
+from site_builder.read.fields import Name, OpenModel
 from site_builder.read.format import RecordFormat
 from site_builder.read.names import AGGREGATE_NAME, split_name, typed
 from site_builder.read.reading import Reading
@@ -28,8 +29,16 @@ _MEANS = ("go", "googlecpp", "pytest", "benchmarkjs", "catch2", "jmh", "benchmar
 # What each tool's one figure is. Others leave it to whoever ran them.
 _STATISTICS = dict.fromkeys(_MEANS, "mean") | {"cargo": "median"}
 _STATED_DIRECTIONS = {"customBiggerIsBetter": "higher", "customSmallerIsBetter": "lower"}
+# These pass on any unit that they find, and the action takes lower for better.
+_ANY_UNIT = ("go", "cargo", "benchmarkluau")
+# What the action moves into `extra`, though it may be all that tells two rows apart.
+_SETTINGS = {
+    "go": ("procs", r"([0-9]+) procs"),
+    "jmh": ("threads", r"threads: ([0-9]+)"),
+    "benchmarkluau": ("vm", r"(.+)"),
+}
 _PER_CALL = re.compile(r"\s*(?:/|per )\s*(?:iter|iteration|op|call)$")
-_PER_TIME = re.compile(r"(?:/|per )\s*(?:[nuµm]?s|sec|second|min|hr)$", re.IGNORECASE)
+_PER_TIME = re.compile(r"(?:(?:/|per )\s*(?:[nuµm]?s|sec|second|min|hr)|per_s|bps|hz)$", re.I)
 _VERSION = re.compile(r"(Julia|Python|Go|Node|Rust|CUDA|ROCm) v?([0-9]+(?:\.[0-9]+)+)")
 
 
@@ -40,14 +49,14 @@ def _number(value: object) -> object:
 
 class _Bench(OpenModel):
     name: Name
-    # Null where the tool printed no number.
-    value: Annotated[NonNegative | None, BeforeValidator(_number)]
+    # Null, absent or negative where nothing was measured.
+    value: Annotated[float | None, Field(le=limits.LARGEST_VALUE), BeforeValidator(_number)] = None
     unit: str = ""
     range: str | float | None = None
     extra: Any = None
 
 
-_Repeats = list[tuple[_Bench, Place]]
+_Rows = list[tuple[_Bench, Place]]
 
 
 class _Commit(OpenModel):
@@ -97,12 +106,12 @@ def _read_entry(entry: _Entry, suite: str, repository: str, place: Place, readin
         revision=_revision(entry.commit, repository, reading),
         sitting=when.isoformat(timespec="milliseconds"),
     )
-    for repeats in _benchmarks(entry, place, reading):
+    for repeats, setting in _benchmarks(entry, place, reading):
         bench, at = repeats[0]
         with reading.item(at):
             metric, factor = _metric(bench.unit, entry.tool, reading)
-            values = [scaled(found.value or 0, factor) for found, _ in repeats]
-            run = _named(replace(blank, metric=metric), bench, suite, reading)
+            values = [scaled(max(found.value or 0, 0), factor) for found, _ in repeats]
+            run = _named(replace(blank, metric=metric), bench, setting, suite, reading)
             if all(values) and len(values) > 1:
                 figures = Measurement(samples=array("d", values))
                 metric = replace(metric, statistic="median")
@@ -110,10 +119,10 @@ def _read_entry(entry: _Entry, suite: str, repository: str, place: Place, readin
             elif all(values):
                 reading.add(replace(run, measurement=Measurement(values[0])))
             elif metric.role == "primary":
-                reason = "The figure is 0 or missing: the benchmark may have failed."
+                reason = "Not measured: the figure is missing, 0 or negative."
                 reading.add(replace(run, status="incomplete_evidence", reason=reason))
             else:
-                reading.pass_over("counts of zero, such as of allocations")
+                reading.pass_over("counts that are missing, 0 or negative, such as of allocations")
 
 
 def _revision(commit: _Commit, repository: str, reading: Reading) -> Revision:
@@ -123,43 +132,49 @@ def _revision(commit: _Commit, repository: str, reading: Reading) -> Revision:
     return Revision(commit.id, reading.date(commit.timestamp) if dated else None, url)
 
 
-def _benchmarks(entry: _Entry, place: Place, reading: Reading) -> Iterable[_Repeats]:
-    """Each benchmark's repetitions, less the rows that only restate others."""
-    found: dict[tuple[str, str], _Repeats] = defaultdict(list)
+def _benchmarks(entry: _Entry, place: Place, reading: Reading) -> Iterator[tuple[_Rows, Facts]]:
+    """Each benchmark's repetitions, and its setting if the entry has it under several."""
+    rows = []
     for index, item in enumerate(entry.benches):
         with reading.item(at := place.at("benches", index)):
-            bench = reading.validate(_Bench, item, at)
-            found[bench.name, bench.unit].append((bench, at))
-    names = {name for name, _ in found}
-    merged: dict[tuple[str, str], _Repeats] = defaultdict(list)
-    for (name, unit), repeats in found.items():
-        aggregate = AGGREGATE_NAME.fullmatch(name) if entry.tool == "googlecpp" else None
+            rows.append((reading.validate(_Bench, item, at), at))
+    names = {bench.name for bench, _ in rows}
+    parameter, pattern = _SETTINGS.get(entry.tool, ("", ""))
+    found: dict[tuple[str, str], dict[str, _Rows]] = defaultdict(lambda: defaultdict(list))
+    for bench, at in rows:
         if entry.tool == "go":
             # A line of several figures is stored whole, and since 1.18 also as "name - unit".
-            unit = next(iter(unit.split()), "")
-            if f"{name} - {unit}" in names:
+            bench.unit = next(iter(bench.unit.split()), "")
+            if f"{bench.name} - {bench.unit}" in names:
                 continue
-            name = name.removesuffix(f" - {unit}")
-        elif aggregate and (aggregate[1] in names or aggregate[2] != "mean"):
-            reading.pass_over("Google Benchmark aggregates")
-            continue
-        elif aggregate:
-            name = aggregate[1]
-        for bench, at in repeats:
-            bench.name, bench.unit = name, unit
-            merged[name, unit].append((bench, at))
-    return merged.values()
+            bench.name = bench.name.removesuffix(f" - {bench.unit}")
+        elif entry.tool == "benchmarkluau":
+            # The action leaves a one-digit time's digit in its unit: 2.178ms has "2ms".
+            bench.unit = bench.unit.lstrip("0123456789")
+        elif entry.tool == "googlecpp" and (aggregate := AGGREGATE_NAME.fullmatch(bench.name)):
+            if aggregate[1] in names or aggregate[2] != "mean":
+                reading.pass_over("Google Benchmark aggregates")
+                continue
+            bench.name = aggregate[1]
+        stated = pattern and re.search(pattern, str(bench.extra)[:200])
+        # Go prints no count for one CPU.
+        found[bench.name, bench.unit][stated[1] if stated else "1"].append((bench, at))
+    for settings in found.values():
+        for value, repeats in settings.items():
+            yield repeats, ((parameter, value),) if len(settings) > 1 else ()
 
 
 def _metric(unit: str, tool: str, reading: Reading) -> tuple[Metric, float]:
     """A unit that has a direction decides it, since the action knows just one for each tool."""
     unit = cleaning.name(unit)
     statistic, stated = _STATISTICS.get(tool, "value"), _STATED_DIRECTIONS.get(tool)
-    if kind := quantity(_PER_CALL.sub("", unit)):
+    kind = quantity(_PER_CALL.sub("", unit))
+    if kind and kind.better == "lower":
         metric, factor = Metric(kind.name, statistic, kind.unit, kind.better), kind.factor
-    elif _PER_TIME.search(unit):
+    # "FLOPs" and "ops" may be rates or counts, so they never overrule the file.
+    elif _PER_TIME.search(unit) or (quantity(unit) and stated != "lower"):
         metric, factor = Metric("throughput", statistic, unit, "higher"), 1.0
-    elif stated or tool == "go":
+    elif stated or tool in _ANY_UNIT:
         better: Any = stated or "lower"
         metric, factor = Metric(unit or "value", statistic, unit, better), 1.0
     else:
@@ -173,7 +188,7 @@ def _metric(unit: str, tool: str, reading: Reading) -> tuple[Metric, float]:
     return replace(metric, role="secondary") if counted else metric, factor
 
 
-def _named(run: Run, bench: _Bench, suite: str, reading: Reading) -> Run:
+def _named(run: Run, bench: _Bench, setting: Facts, suite: str, reading: Reading) -> Run:
     split = split_name(bench.name, reading)
     name = split.kernel or bench.name
     version = _VERSION.fullmatch(bench.extra) if isinstance(bench.extra, str) else None
@@ -181,7 +196,7 @@ def _named(run: Run, bench: _Bench, suite: str, reading: Reading) -> Run:
         run,
         # The file's suites stay apart, even under a rule's.
         kernel=reading.kernel(name, suite, f"{suite}/{name}" if reading.rule.suite else name),
-        workload=reading.workload(split.parameters),
+        workload=reading.workload({k: typed(v) for k, v in setting} | split.parameters),
         implementation=split.implementation
         or (bench.name if reading.rule.kernel else run.implementation),
         # A range is a deviation, a margin or max minus min, by tool, so it gives no interval.
