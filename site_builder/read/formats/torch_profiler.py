@@ -25,7 +25,8 @@ _NOTES = "Each launch's time on the device, traced while the program ran."
 
 class _Device(OpenModel):
     id: Index
-    name: Name
+    # Blank where ROCm has no name for the card.
+    name: str = ""
 
 
 class _Trace(OpenModel):
@@ -34,6 +35,8 @@ class _Trace(OpenModel):
     base_time: float = Field(0, alias="baseTimeNanoseconds")
     cuda_driver_version: Index | None = None
     cuda_runtime_version: Index | None = None
+    hip_runtime_version: Index | None = None
+    roctracer_version: Any = None
 
 
 class _Arguments(OpenModel):
@@ -83,14 +86,16 @@ def _add_runs(trace: _Trace, launches: list[tuple[_Launch, Place]], reading: Rea
         grid, block = (str(tuple(size)) if size else "" for size in (args.grid, args.block))
         work = inputs.get(args.operator, "")
         groups[one_spelling(launch.name), args.device, grid, block, work].append((launch, place))
-    names = {device.id: device.name for device in trace.devices}
-    twins = twin_devices({key[1]: names.get(key[1], "") for key in groups})
+    models = _models(trace, {launch.args.device for launch, _ in launches})
+    twins = twin_devices(models)
     started = trace.base_time + 1e3 * min((launch.ts for launch, _ in launches), default=0)
     # Without a base, only old traces count from 1970; others count from when the machine began.
     dated = 1e18 < started < 4e18
     software = cuda_versions(
         {"CUDA driver": trace.cuda_driver_version, "CUDA": trace.cuda_runtime_version}
     )
+    if hip := trace.hip_runtime_version:
+        software["HIP"] = f"{hip // 10**7}.{hip // 10**5 % 100}.{hip % 10**5}"
     grids = defaultdict(set)
     for signature, _, grid, _, work in groups:
         grids[signature, work].add(grid)
@@ -100,11 +105,22 @@ def _add_runs(trace: _Trace, launches: list[tuple[_Launch, Place]], reading: Rea
             stated = reading.rule.workload and len(grids[signature, work]) == 1
             sizes = {} if stated else {"grid": grid, "block": block}
             parameters = {"inputs": work, **sizes, "device": device if device in twins else ""}
-            host = reading.host(names.get(device), software=software)
+            host = reading.host(models[device], software=software)
             run = _blank_run(signature, parameters, host, reading)
             if dated:
                 run = replace(run, observed_at=datetime.fromtimestamp(started // 1e9, UTC))
             reading.add(_timed(run, [scaled(launch.dur, 1e3) for launch, _ in found]))
+
+
+def _models(trace: _Trace, used: set[int]) -> dict[int, str]:
+    """The model of each device that ran a kernel, or "" where the trace does not settle it."""
+    listed = {device.id: device.name for device in trace.devices}
+    # roctracer numbers the CPUs first, and does not say how many there are.
+    shifted = trace.roctracer_version and 0 not in used
+    if used <= listed.keys() and not shifted:
+        return {number: listed[number] for number in used}
+    models = set(listed.values())
+    return dict.fromkeys(used, models.pop() if len(models) == 1 else "")
 
 
 def _inputs_by_operator(trace: _Trace) -> dict[float | None, str]:
