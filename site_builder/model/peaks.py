@@ -51,7 +51,8 @@ def listed_variants(hardware: Hardware) -> list[str]:
             for choice in choices
             for device in _devices().values()
             if hardware_named(device.name).family == choice.family
-            and model_words(choice.name) <= device.words
+            # AMD's number names the chip. What follows, such as "VF", is how it is attached.
+            and (choice.vendor == "amd" or model_words(choice.name) <= device.words)
         }
     )
 

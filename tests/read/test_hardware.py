@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import row
 
 # The variants of each family.
@@ -26,3 +28,25 @@ def test_a_family_spans_neither_vendors_nor_architectures(project):
         found.setdefault(model["family"], set()).add(model["name"])
     expected = ({n.replace("(R)", "").replace("(TM)", "") for n in names} for names in FAMILIES)
     assert sorted(map(sorted, found.values())) == sorted(map(sorted, expected))
+
+
+@pytest.mark.parametrize("name", ["MI300X-O", "AMD Instinct MI300X-O"])
+def test_amd_smis_name_for_an_mi300x_has_its_peaks(project, name):
+    project.rows(row(hardware=name))
+    assert project.build().index["hardware"][0]["peaks"]["bandwidth_gbs"] == 5300
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [
+        ("AMD Instinct MI300X VF", "MI300X"),
+        ("AMD Instinct MI355X VF", "MI355X"),
+        ("MI300X HF", "MI300X"),
+        ("AMD INSTINCT MI250 (MCM) OAM AC MBA", "MI250"),
+    ],
+)
+def test_an_amd_name_with_an_unlisted_suffix_gets_only_a_suggestion(project, name, model):
+    project.rows(row(hardware=name, bytes=1e6))
+    site = project.build()
+    assert site.index["hardware"][0]["peaks"] is None
+    assert f"Peaks are known for AMD Instinct {model}." in site.page().text
