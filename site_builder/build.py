@@ -85,11 +85,13 @@ class Site:
         return exports | self.pages.across_kernels(overview, boards)
 
 
-def write_site(site: Site, output: Path, inputs: Sequence[Path], workers: Workers) -> Built:
+def write_site(
+    site: Site, output: Path, inputs: Sequence[Path], workers: Workers, say: Callable[[str], object]
+) -> Built:
     kernels = site.inventory.kernels
     batches = in_batches(kernels, lambda k: len(k.runs) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
     summaries: list[KernelSummary] = []
-    with staged(output, inputs) as stage:
+    with staged(output, inputs, say) as stage:
         stage.write(site.static_files)
         work = partial(_write_kernels, site.kernel_job, stage.folder)
         for built in workers.map("Writing kernels", work, batches):

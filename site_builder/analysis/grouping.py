@@ -1,6 +1,6 @@
 """Groups a kernel's runs by what they share: workload, host, protocol and metric."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -75,8 +75,7 @@ def groups_of(kernel: KernelRuns) -> list[Group]:
         if not joined:
             groups[own].settings.append(setting)
     usual = _usual_metrics(groups)
-    id_keys = _id_keys(groups)
-    found = [_group(kernel.id, k, members, usual, id_keys.get(k)) for k, members in groups.items()]
+    found = [_group(kernel.id, k, members, usual) for k, members in groups.items()]
     return sorted(found, key=_published_order)
 
 
@@ -123,29 +122,17 @@ def _usual_metrics(groups: dict[_Key, _Members]) -> dict[tuple[KnownHost, str], 
     return usual
 
 
-def _id_keys(groups: dict[_Key, _Members]) -> dict[_Key, str]:
-    """The `id_key` that all of a group's workloads have, unless another group's id rests on it."""
-    found: dict[_Key, _Key] = {}
-    for key, members in groups.items():
-        id_key = members.settings[0][0].id_key
-        if id_key and all(setting[0].id_key == id_key for setting in members.settings):
-            found[key] = key._replace(workload=id_key)
-    uses = Counter([*groups, *found.values()] if found else ())
-    return {key: wanted.workload for key, wanted in found.items() if uses[wanted] == 1}
-
-
 def _group(
     kernel_id: str,
     key: _Key,
     members: _Members,
     usual: dict[tuple[KnownHost, str], Metric],
-    id_key: str | None,
 ) -> Group:
     workloads, _, protocols, metrics = zip(*members.settings, strict=True)
     metric = key.metric or usual.get((key.host, key.protocol)) or most_detailed(metrics)
     stated = (metric.name, metric.statistic, metric.unit) if key.metric else None
     return Group(
-        fingerprint(kernel_id, id_key or key.workload, key.host.id, key.protocol, stated),
+        fingerprint(kernel_id, key.workload, key.host.id, key.protocol, stated),
         most_detailed(workloads),
         key.host,
         most_detailed(protocols),

@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
 from site_builder.analysis.results import Cohort, Comparison, PairedRounds, Result, measured
 from site_builder.analysis.sittings import middle
+from site_builder.config import name_matches
 from site_builder.stats.intervals import median_interval, ratio_interval
 from site_builder.stats.ranking import ranks
 from site_builder.stats.samples import quantile
@@ -99,13 +99,9 @@ def _one_for_each_implementation(passed: tuple[Result, ...]) -> tuple[Result, ..
 
 
 def baseline_of(present: Sequence[Result], configured: Sequence[str]) -> Result | None:
-    for glob in map(str.casefold, configured):
-        names = ((result.run.implementation.casefold(), result) for result in present)
-        matches = [
-            (name, result) for name, result in names if name == glob or fnmatchcase(name, glob)
-        ]
-        if matches:
-            return min(matches, key=lambda match: match[0])[1]
+    for glob in configured:
+        if matches := [r for r in present if name_matches(glob, r.run.implementation)]:
+            return min(matches, key=lambda result: result.run.implementation.casefold())
     stated = {result.run.baseline for result in present}
     matching = [result for result in present if result.run.implementation in stated]
     return min(matching, key=lambda result: result.name, default=None)

@@ -50,7 +50,7 @@ def _setting_id(
 ) -> str:
     """From the host as its file gives it, so that neither aliases nor other files move an id."""
     return fingerprint(
-        (kernel_id, workload.id_key or workload.key, protocol.key),
+        (kernel_id, workload.key, protocol.key),
         (host.label, host.hardware.id, host.software, host.digest),
         (metric.name, metric.statistic, metric.unit),
     )

@@ -35,7 +35,7 @@ def run(options: Namespace, printer: Printer) -> int:
     site = Site(project, loaded)
     if not content_usable(site.diagnostics, printer, options):
         return 1
-    built = write_site(site, output, protected, workers)
+    built = write_site(site, output, protected, workers, printer.say)
     size = sum(built.sizes.values())
     pages = sum(name.endswith(".html") for name in built.sizes)
     runs = sum(sum(kernel.runs.values()) + kernel.compacted for kernel in built.kernels)

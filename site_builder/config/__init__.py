@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from site_builder.config.globs import glob_matches, literal_glob
+from site_builder.config.globs import glob_matches, literal_glob, name_matches
 from site_builder.config.settings import NO_RULE, BadgeTable, Config, CreditTable, PeaksTable, Rule
 from site_builder.config.toml import read_toml, toml_table, toml_value
 from site_builder.config.values import Moment, Strict, Text, checked_base_url
@@ -25,6 +25,7 @@ __all__ = [
     "checked_base_url",
     "glob_matches",
     "literal_glob",
+    "name_matches",
     "open_project",
     "read_toml",
     "toml_table",

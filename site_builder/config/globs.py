@@ -1,6 +1,7 @@
-"""Globs, in which brackets that hold no plain set of characters stand for themselves."""
+"""Globs, for paths and for names. Both ignore case, and a backslash makes a character plain."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from site_builder.identity import path_text
@@ -8,22 +9,32 @@ from site_builder.identity import path_text
 
 def glob_matches(glob: str, path: str) -> bool:
     """Whether the end of a `/`-separated path matches. `*` stops at a slash and `**` does not."""
-    return _glob_expression(glob).search(path_text(path)) is not None
+    return _path_test(glob)(path_text(path).lstrip("/"))
 
 
-def literal_glob(path: str) -> str:
+def name_matches(glob: str, name: str) -> bool:
+    """Whether a whole name matches, or is the glob letter for letter."""
+    return glob.casefold() == name.casefold() or _name_test(glob)(name)
+
+
+def literal_glob(text: str) -> str:
     """The glob that matches just this text."""
-    return re.sub(r"[*?\[\\]", r"\\\g<0>", path_text(path))
+    return re.sub(r"[*?\[\\]", r"\\\g<0>", path_text(text))
 
 
 @cache
-def _glob_expression(glob: str) -> re.Pattern[str]:
-    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+def _path_test(pattern: str) -> Callable[[str], bool]:
+    from wcmatch import glob
 
-    def translate(piece: str) -> str:
-        if re.fullmatch(r"\[!?(?:\w|0-9|[0-4]-[5-9]|a-z|A-Z)+\]", piece):
-            return piece.replace("[!", "[^")
-        return wildcards.get(piece) or re.escape(piece.removeprefix("\\"))
+    # The library takes `**` for any folders only where it stands between slashes.
+    pattern = re.sub(r"(?<![^/])\*\*(?=[^/])", "**/*", pattern.removeprefix("./").strip("/"))
+    flags = glob.GLOBSTAR | glob.IGNORECASE | glob.DOTGLOB | glob.FORCEUNIX
+    return glob.compile(f"**/{pattern}", flags=flags).match
 
-    pieces = re.split(r"(\\.|\*\*/|\*\*|\*|\?|\[[^\]]+\])", glob.removeprefix("./").strip("/"))
-    return re.compile(f"(?:^|/){''.join(map(translate, pieces))}$", re.IGNORECASE)
+
+@cache
+def _name_test(pattern: str) -> Callable[[str], bool]:
+    from wcmatch import fnmatch
+
+    flags = fnmatch.IGNORECASE | fnmatch.DOTMATCH | fnmatch.FORCEUNIX
+    return fnmatch.compile(pattern, flags=flags).match

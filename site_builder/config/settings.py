@@ -1,10 +1,10 @@
 """Every setting and rule. Their docstrings go into the published schema."""
 
-from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from site_builder.config.globs import name_matches
 from site_builder.config.values import (
     Address,
     Moment,
@@ -140,7 +140,7 @@ class Config(Strict):
         if label in self.hosts:
             return label
         globs = (key for key in self.hosts if {*key} & {*"*?["})
-        return next((g for g in globs if fnmatchcase(label.casefold(), g.casefold())), None)
+        return next((glob for glob in globs if name_matches(glob, label)), None)
 
 
 NO_RULE = Rule(match="*")

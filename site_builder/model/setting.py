@@ -51,9 +51,6 @@ class Workload(Struct, frozen=True, cache_hash=True, gc=False):
     label: str
     parameters: tuple[tuple[str, Parameter], ...] = ()
     details: Facts = ()
-    # Where a table's verdicts or results count in its ids, though not in its workload: the key
-    # that it has with them. Published ids never move.
-    id_key: str = ""
 
 
 UNKNOWN_WORKLOAD = Workload("", "")

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,13 +40,13 @@ class Stage:
 
 
 @contextmanager
-def staged(output: Path, inputs: Sequence[Path]) -> Iterator[Stage]:
+def staged(output: Path, inputs: Sequence[Path], say: Callable[[str], object]) -> Iterator[Stage]:
     """The stage replaces `output` if the block ends well, and is removed either way."""
     target = check_place(output, inputs)
     new, old = (target.with_name(f".{target.name}.site-build-{age}") for age in ("new", "old"))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with locked(target):
+        with locked(target, lambda: say(f"Waiting for another build of {output}.")):
             _clear_leftovers(target, new, old)
             check_ownership(target, str(output))
             new.mkdir()

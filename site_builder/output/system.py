@@ -3,9 +3,14 @@
 import ctypes
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import gettempdir
+
+from filelock import FileLock, Timeout
+
+from site_builder.identity import fingerprint
 
 _AT_FDCWD = -100
 # Linux's RENAME_EXCHANGE and macOS's RENAME_SWAP.
@@ -13,25 +18,19 @@ _EXCHANGE = 2
 
 
 @contextmanager
-def locked(target: Path) -> Iterator[None]:
-    """Waits for any other build. The system frees the lock however its holder dies."""
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        with FileLock(target.with_name(f".{target.name}.site-build-lock")):
-            yield
-    else:
-        import fcntl
-
-        # The folder around the output is locked, which leaves no lock file behind.
-        descriptor = os.open(target.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            # Explicitly, because forked workers hold the descriptor too.
-            fcntl.flock(descriptor, fcntl.LOCK_UN)
-            os.close(descriptor)
+def locked(target: Path, waiting: Callable[[], object]) -> Iterator[None]:
+    """Waits for any other build of `target`. The system frees the lock however its holder dies."""
+    # The lock's file outlives it, so it is kept out of the publisher's folders.
+    lock = FileLock(Path(gettempdir(), f"site-build-{fingerprint(str(target))}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        waiting()
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def exchange(first: Path, second: Path) -> bool:

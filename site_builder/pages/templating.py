@@ -1,8 +1,5 @@
 """The Jinja environment: autoescaping, and strict about undefined names."""
 
-from collections.abc import MutableMapping
-from typing import Any
-
 import jinja2
 
 from site_builder import __version__, urls
@@ -25,7 +22,7 @@ def template(sources: Sources, name: str) -> jinja2.Template:
 
 
 def _environment(sources: Sources) -> jinja2.Environment:
-    environment = _Environment(
+    environment = jinja2.Environment(
         loader=_Loader(sources),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -36,12 +33,6 @@ def _environment(sources: Sources) -> jinja2.Environment:
     environment.globals |= {"urls": urls, "version": __version__}
     environment.filters["counted"] = counted
     return environment
-
-
-class _Environment(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each render copies them, and a dict is quicker to copy than the usual ChainMap."""
-        return {**self.globals, **(d or {})}
 
 
 class _Loader(jinja2.BaseLoader):

@@ -7,7 +7,7 @@ import hashlib
 import re
 from functools import lru_cache
 
-from site_builder.privacy import paths, secrets, strays
+from site_builder.privacy import logs, paths, secrets
 from site_builder.privacy.secrets import HIDDEN, is_secret, looks_secret
 
 __all__ = [
@@ -40,7 +40,7 @@ def public_log(text: str) -> str:
     """An error or a log, which may quote any command, reply or environment."""
     line = " ".join(printable(_SPELT_COLOUR.sub(" ", text)).split())
     line = paths.log_without_paths(secrets.without_likely_secrets(line))
-    return strays.without_strays(line)
+    return logs.without_private_words(line)
 
 
 @lru_cache(maxsize=4096)
@@ -48,12 +48,12 @@ def public_text(text: str) -> str:
     """Prose, fit to publish: an absolute path keeps only its last part."""
     if _is_plain(text):
         return text
-    return paths.prose_without_paths(secrets.without_likely_secrets(printable(text)))
+    return paths.log_without_paths(secrets.without_likely_secrets(printable(text)))
 
 
 @lru_cache(maxsize=4096)
 def public_label(text: str) -> str:
-    """Letter for letter, but for a real path or secret."""
+    """Letter for letter, but for an absolute path, an e-mail address or a known secret."""
     if _is_plain(text):
         return text
     return paths.name_without_paths(secrets.without_sure_secrets(printable(text)))
@@ -70,7 +70,7 @@ def public_name(name: str) -> str:
 
 def public_url(url: str | None) -> str | None:
     """The address if it is a plain web link with nothing secret in it."""
-    if url and re.fullmatch(r"https?://[^\s<>\"\\]{1,2000}", url) and public_text(url) == url:
+    if url and re.fullmatch(r"https?://[^\s<>\"\\]{1,2000}", url) and public_label(url) == url:
         return url
     return None
 

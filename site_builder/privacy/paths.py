@@ -11,35 +11,19 @@ _FILE = r"[\w.+-]{1,99}\.[A-Za-z]\w{0,4}\b"
 _ODD_PART = r"(?:(?!\.[A-Za-z]\w{0,3}[ :')(\]]|: | -\w|' | ')[^/\\\"`,;<>|…]){1,60}+(?<![ '(\[=:])"
 _ODD_FOLDER = rf"{_ODD_PART}(?=(?:[/\\]{{1,4}}{_ODD_PART}){{0,12}}?[/\\]{{1,4}}{_FILE})"
 _ROOTS = (
-    "home|Users|root|tmp|private|var|mnt|data|usr|opt|scratch|work|workspace|srv|nfs|gpfs|lustre"
+    r"homes?\d*|[Uu]sers|u|root|tmp|private|var|mnt|data|usr|opt|scratch|work|workspace|srv|nfs|gpfs"
+    r"|lustre|fsx|app|content|etc|media|proj(?:ects?)?|cluster|shared?|storage|Volumes"
 )
 _ROOT = rf"(?=/(?:{_ROOTS})/)"
-_RARER_ROOTS = (
-    r"u|users|homes?\d*|app|bin|build|code|content|dev|etc|lib|media|proj(?:ects?)?|src|cluster"
-    r"|shared?|storage|Volumes"
-)
 _AFTER_A_FLAG = r"(?<![\w-])--?[A-Za-z][A-Za-z-]{0,20}|\\[nrt]"
-# These only look like paths.
-_LABEL = re.compile(
-    # An ONNX node, /encoder/layer.0/MatMul_1.
-    rf"(?!{_ROOT})(?:/[\w.]+)+/[A-Z][A-Za-z]+(?:_[A-Z]?\d+)?(?:_output_\d+)?(?![\w./-])"
-    # A Bazel target, //a/b:c.
-    rf"|(?!/?{_ROOT})(?<=/)(?:/[\w-]+)+:[A-Za-z]"
-    # Two options within a name, attn /fwd/causal.
-    rf"|(?<=[^/])(?!/(?:{_ROOTS}|{_RARER_ROOTS})/)(?:/[\w-]+){{2}}(?![\w./\\-])(?! {_PART}/)"
-    # A layout, A:/N, on a drive that few machines have.
-    r"|[ABG-Y]:/\w{1,2}(?![\w./\\-])"
+# The last part is kept, unless it is a folder that is named for its owner.
+_ENDS_IN_AN_ACCOUNT = re.compile(
+    rf"(?:{_ACCOUNT}|(?:torchinductor_|pytest-of-){_PART}"
+    r"|(?:(?<![\w/])/(?:u|scratch|work|nfs|gpfs|lustre|fsx)|/(?:users?|home[s\d]+)(?:/[a-z])?)"
+    r"/[\w-]+)$"
 )
-# Google Benchmark's arguments, BM_find<int>/Users/1000.
-_NUMBERED_CASE = re.compile(r"(?<=>)/\w+/\d+(?![\w.-])")
-_ENDS_IN_AN_ACCOUNT = re.compile(rf"(?:{_ACCOUNT}|(?:torchinductor_|pytest-of-){_PART})$")
-# Where clusters keep a folder for each account, as in /scratch/ada and /global/homes/a/ada.
-_ENDS_IN_A_CLUSTERS_ACCOUNT = re.compile(
-    r"(?:(?<![\w/])/(?:u|scratch|work|nfs|gpfs|lustre|fsx)|/(?:users?|home[s\d]+)(?:/[a-z])?)"
-    r"/(?!(?:bin|build|cache|data|include|lib|out|src|te?mp)$)[\w-]+$"
-)
-_SLASH = r"(?i:%2F|%5C|\\{1,4}(?:u00|x)(?:2f|5c)|&#x2f;|&#47;)"
 # What a log holds of paths in other spellings. None of it is worth keeping.
+_SLASH = r"(?i:%2F|%5C|\\{1,4}(?:u00|x)(?:2f|5c)|&#x2f;|&#47;)"
 _DISGUISED = re.compile(
     rf"{_SLASH}(?:{_ROOTS}){_SLASH}(?:{_SLASH}|[^\s'\"&])*"
     r"|(?<![\w/\\.-])(?:(?:[A-Z]:)?(?:home|Users)[/\\]|[-_]home[-_])[^\s'\":,)]+"
@@ -50,57 +34,43 @@ _OWN_FOLDER = re.compile(
 )
 
 
-def _path_pattern(start: str, lead: str, folder: str = _FOLDER) -> re.Pattern[str]:
+def _path_pattern(start: str, lead: str, folder: str) -> re.Pattern[str]:
     tail = rf"(?:[/\\]+(?:{folder}|{_PART}))"
     return re.compile(
         # Web addresses come first, so that their paths are matched and kept.
         rf"(?P<address>https?://[^\s'\"<>]+)"
-        rf"|(?:(?P<lead>{lead})|file://[\w.]*|{start}|(?<=-[ILo]))"
+        rf"|(?:(?P<lead>{lead})|file://[\w.]*|{start})"
         rf"(?:(?:[A-Za-z]:)?(?<![/\\]{{8}})[/\\]++{_ACCOUNT}(?P<under_home>{tail}*)"
         rf"|(?:~(?!\d)\w*|[A-Za-z]:|(?:/|\\\\)(?!I?…){_PART})(?P<elsewhere>{tail}+))"
     )
 
 
-_START_IN_PROSE = rf"(?<![\w…<>.)\]}}*+-])|(?<=[>.)\]}}+])(?<!\.\.){_ROOT}|(?=/(?:home|Users)/)"
-_PATH_IN_PROSE = _path_pattern(_START_IN_PROSE, rf"(?:{_AFTER_A_FLAG})(?=/)")
-_PATH_IN_A_LOG = _path_pattern(
-    rf"{_START_IN_PROSE}|(?<=[<*\u3040-\ud7af-]){_ROOT}",
-    rf"(?:{_AFTER_A_FLAG})(?=/)|(?:/I|\\\\\?\\)(?=[A-Z]:)",
-    f"{_ODD_FOLDER}|{_FOLDER}",
-)
+# An ONNX node and a Bazel target start with a slash too. So in a name, a path must start at a
+# well-known folder or a drive, or end in a file's name.
+_TO_A_FILE = rf"(?:[A-Za-z]:)?(?:[/\\]{_PART}){{1,20}}\.[a-z]{{1,4}}\b(?!/)"
+_SURELY_A_PATH = rf"(?:{_ROOT}|(?=~|\\\\|[C-F]:[/\\]|{_TO_A_FILE}))"
 _PATH_IN_A_NAME = _path_pattern(
-    r"(?<![^\s\"'`=:,;(\[{@|/\\])|(?<!\w)(?=/(?:home|Users)/)", rf"(?:{_AFTER_A_FLAG}){_ROOT}"
+    rf"(?<![^\s\"'`=:,;(\[{{@|/\\]){_SURELY_A_PATH}|(?<!\w)(?=/home/)",
+    rf"(?:{_AFTER_A_FLAG}){_ROOT}",
+    _FOLDER,
+)
+_PATH_IN_A_LOG = _path_pattern(
+    rf"(?<![\w…<>.)\]}}*+-])|(?<=[<>.)\]}}+*\u3040-\ud7af-])(?<!\.\.){_ROOT}|(?=/(?:home|Users)/)",
+    rf"(?:{_AFTER_A_FLAG})(?=/)|(?:/I|-[ILo]|\\\\\?\\)(?=[A-Z]:)",
+    f"{_ODD_FOLDER}|{_FOLDER}",
 )
 
 
 def name_without_paths(text: str) -> str:
-    return _PATH_IN_A_NAME.sub(_unless_a_label, text) if _has_a_slash(text) else text
-
-
-def prose_without_paths(text: str) -> str:
-    return _PATH_IN_PROSE.sub(_last_part, text) if _has_a_slash(text) else text
+    return _PATH_IN_A_NAME.sub(_last_part, text) if "/" in text or "\\" in text else text
 
 
 def log_without_paths(text: str) -> str:
+    def scrubbed(match: re.Match[str]) -> str:
+        return _IN_AN_ADDRESS.sub("…", match[0]) if match["address"] else _last_part(match)
+
     text = _DISGUISED.sub("…", _OWN_FOLDER.sub("~", text))
-    return _PATH_IN_A_LOG.sub(_last_part_in_a_log, text) if _has_a_slash(text) else text
-
-
-def _has_a_slash(text: str) -> bool:
-    return "/" in text or "\\" in text
-
-
-def _unless_a_label(match: re.Match[str]) -> str:
-    place = match.string, match.start()
-    is_label = _LABEL.match(*place) and not re.search(_ACCOUNT, match[0])
-    return match[0] if is_label or _NUMBERED_CASE.match(*place) else _last_part(match)
-
-
-def _last_part_in_a_log(match: re.Match[str]) -> str:
-    if match["address"]:
-        return _IN_AN_ADDRESS.sub("…", match[0])
-    is_an_account = _ENDS_IN_A_CLUSTERS_ACCOUNT.search(match[0][-300:])
-    return f"{match['lead'] or ''}…" if is_an_account else _last_part(match)
+    return _PATH_IN_A_LOG.sub(scrubbed, text) if "/" in text or "\\" in text else text
 
 
 def _last_part(match: re.Match[str]) -> str:

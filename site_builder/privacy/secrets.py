@@ -1,76 +1,69 @@
-"""Finds secrets in text, by a known prefix or by the name that they are given."""
+"""Finds secrets and addresses in text: by an exact shape, or by the name that they are given."""
 
 import re
-from collections.abc import Callable
-
-from site_builder.privacy.randomness import looks_random, names_a_size
 
 HIDDEN = "[hidden]"
 
-_SECRET_WORDS = (
-    r"secret|passw(?:or)?d|passphrase|credentials?|authorization"
+_NAMED_SECRET = (
+    r"(?i:secret|passw(?:or)?d|passphrase|credentials?|authorization"
     r"|(?:api|access|secret|private|license|signing)[_-]?key(?:_id)?"
-    r"|(?:api|access|auth|bearer|refresh|session|hf|hub|gh|gitlab|ci|job)[_-]?token"
+    r"|(?:api|access|auth|bearer|refresh|session|hf|hub|gh|github|gitlab|ci|job)[_-]?token)"
 )
-# These also name things in kernels, as in per_token, FWD_PASS and SORT_KEY.
-_DOUBTFUL_WORDS = r"(?i:token|cookie)|[A-Z]_(?:KEY|PASS|PWD|PAT|AUTH|DSN)"
-_KEY = rf"(?:(?i:{_SECRET_WORDS})|{_DOUBTFUL_WORDS})"
-_ANY_SECRET_NAME = re.compile(rf"{_KEY}$")
-_SURE_SECRET_NAME = re.compile(rf"(?i:{_SECRET_WORDS})$")
-_OF_A_MODEL = re.compile(
-    r"(?i)(?<![a-z])(?:per|next|first|last|pad|[be]os|unk|max|num|unexpected)[_ -]?token$"
-)
-# A model's tokens too, but a service could give these names to its own.
-_OF_A_MODEL_MOSTLY = re.compile(
-    r"(?<![a-z])(?:cls|sep|mask|special|start|stop|end|draft|target|image|audio|kv|act|moe"
-    r"|expert|routing|drop|quant|scale|input|output|prompt|sink)[_-]token$"
-)
-_HARMLESS_VALUE = re.compile(r"(?i)true|false|none|null|[0-9]{1,7}(?:\.[0-9]+)?")
-_LETTERS_AND_DIGITS = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{8}")
-_QUOTE = r"(?:\\{0,8}[\"'])"
-_SECRET_SETTING = re.compile(
-    # key=value, "key": "value", --key value and '--key', 'value'.
-    rf"(?P<key>(?P<flag>(?<![\w-])--?[\w-]{{0,40}}?)?{_KEY})"
-    rf"(?P<sign>{_QUOTE}?\s?(?:=>?|:(?!:))\s?|(?(flag)(?:{_QUOTE},\s?|\s)(?!-)|(?!)))"
-    rf"(?P<quote>\[?{_QUOTE})?(?P<value>(?(quote)[^\"']{{4,}}?(?={_QUOTE}|$)"
-    r"|(?:(?i:Bearer|Basic|Token) )?(?!\[hidden])[^\s\"'&,;]{4,}))"
-)
-# Every setting has one of these. Most text has none, and they are far quicker to look for.
-_SIGN_OF_A_SETTING = re.compile("secret|pass|credential|auth|key|token|cookie|_pwd|_pat|_dsn")
-_SECRET_VALUE = re.compile(
+# These also name things in kernels, as in draft_token, FWD_PASS and SORT_KEY.
+_PERHAPS_SECRET = r"(?i:token|cookie|pwd)|[A-Z]_(?:KEY|PASS|PAT|AUTH|DSN)|SECRET_\w{1,30}"
+_ANY_NAME = f"(?:{_NAMED_SECRET}|{_PERHAPS_SECRET})"
+_OF_A_MODEL = re.compile(r"(?i)(?<![a-z])(?:per|next|pad|[be]os|max|num|unexpected)[_ -]?token$")
+_SWITCH = re.compile(r"(?i)true|false|none|null|[0-9]{1,6}(?:\.[0-9]+)?")
+
+# Each service's prefix, and the length that it issues.
+_TOKEN = re.compile(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:"
-    # Honest names may start so too.
-    r"(?P<doubtful>hf_[A-Za-z0-9]{16,}|sk-[\w-]{16,}"
-    r"|gh[pousr]_(?=[A-Z]?[a-z]{3})[A-Za-z0-9]{16,29}(?![A-Za-z0-9])"
-    r"|Bearer (?=(?:[a-z]+_){2})[a-z_]{16,}(?![\w.~+/-]))"
-    r"|gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}"
-    r"|(?!ASIAN)A[KS]IA[0-9A-Z]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+"
-    r"|Bearer [\w.~+/-]{16,})"
+    r"hf_[A-Za-z0-9]{34}|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{22,}|glpat-[\w-]{20,}"
+    r"|sk-(?:proj|ant|svcacct|admin|or)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|nvapi-[\w-]{20,}"
+    r"|xox[abprs]-[\w-]{10,}|A[KS]IA[0-9A-Z]{16}|AIza[\w-]{35}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+"
+    r")(?![A-Za-z0-9])"
     r"|(?<=://)[^/\s@]+(?=@)|-----BEGIN [A-Z ]*PRIVATE KEY-----.*"
     r"|(?:(?<=[?&]sig=)|(?<=[?&-]Signature=))[^\s\"'&]+"
 )
+# In code, @ also multiplies, as in x@self.fc and q@k.transpose().
+_EMAIL = re.compile(
+    r"(?<![\w.+\]-])[\w.+-]{1,64}+@(?!self\.)(?:[A-Za-z0-9-]{1,63}+\.){1,8}"
+    r"(?i:[a-z]{2,3}|info|corp|tech|local|cloud|example|internal)(?![\w(]|\.\w)"
+)
+_QUOTE = r"(?:\\{0,8}[\"'])"
+
+
+def _setting(name: str) -> re.Pattern[str]:
+    """key=value, "key": "value", --key value and '--key', 'value'."""
+    return re.compile(
+        rf"(?P<key>(?P<flag>(?<![\w-])--?[\w-]{{0,40}}?)?{name})"
+        rf"(?:{_QUOTE}\]?\s?[=:]\s?|\s?=>?\s?|:\s|(?(flag)(?:{_QUOTE},\s?|\s)(?!-)|(?!)))"
+        rf"(?P<quote>\[?{_QUOTE})?(?P<value>(?(quote)[^\"']{{4,}}?(?={_QUOTE}|$)"
+        r"|(?:(?i:Bearer|Basic|Token) )?(?!\[hidden])[^\s\"'&,;]{4,}))"
+    )
+
+
+_SURE_SETTING, _LIKELY_SETTING = _setting(_NAMED_SECRET), _setting(_ANY_NAME)
+# Every setting has one of these. Most text has none, and they are far quicker to look for.
+_SIGN_OF_A_SETTING = re.compile("secret|pass|credential|auth|key|token|cookie|pwd|_pat|_dsn")
 
 
 def looks_secret(name: str) -> bool:
     """Whether a value with this name may be a secret."""
-    return bool(_ANY_SECRET_NAME.search(name)) and not _OF_A_MODEL.search(name)
+    return bool(re.search(f"{_ANY_NAME}$", name)) and not _OF_A_MODEL.search(name)
 
 
 def is_secret(name: str, value: str) -> bool:
     """Whether this named value is surely one."""
-    if not looks_secret(name) or _HARMLESS_VALUE.fullmatch(value):
-        return False
-    if _OF_A_MODEL_MOSTLY.search(name):
-        return looks_random(value)
-    return bool(_SURE_SECRET_NAME.search(name)) or _looks_made_up(value)
+    return bool(re.search(f"{_NAMED_SECRET}$", name)) and not _SWITCH.fullmatch(value)
 
 
 def without_sure_secrets(text: str) -> str:
-    return _without_settings(_if_secret, _SECRET_VALUE.sub(_unless_words, text))
+    return _without(_SURE_SETTING, text)
 
 
 def without_likely_secrets(text: str) -> str:
-    return _without_settings(_unless_harmless, _SECRET_VALUE.sub(HIDDEN, text))
+    return _without(_LIKELY_SETTING, text)
 
 
 def hidden(match: re.Match[str]) -> str:
@@ -78,30 +71,13 @@ def hidden(match: re.Match[str]) -> str:
     return match.string[match.start() : match.start("value")] + HIDDEN
 
 
-def _without_settings(hide: Callable[[re.Match[str]], str], text: str) -> str:
-    return _SECRET_SETTING.sub(hide, text) if _SIGN_OF_A_SETTING.search(text.lower()) else text
-
-
-def _looks_made_up(value: str) -> bool:
-    is_mixed = _LETTERS_AND_DIGITS.search(value) and not names_a_size(value)
-    return bool(is_mixed) or looks_random(value)
-
-
-def _unless_words(match: re.Match[str]) -> str:
-    return match[0] if match["doubtful"] and not looks_random(match[0]) else HIDDEN
+def _without(setting: re.Pattern[str], text: str) -> str:
+    text = _TOKEN.sub(HIDDEN, text)
+    text = _EMAIL.sub(HIDDEN, text) if "@" in text else text
+    return setting.sub(_unless_harmless, text) if _SIGN_OF_A_SETTING.search(text.lower()) else text
 
 
 def _unless_harmless(setting: re.Match[str]) -> str:
-    harmless = _HARMLESS_VALUE.fullmatch(setting["value"].rstrip(".:)]}"))
-    return setting[0] if harmless or _OF_A_MODEL.search(_key(setting)) else hidden(setting)
-
-
-def _if_secret(setting: re.Match[str]) -> str:
-    value = setting["value"].rstrip(")]}")
-    # A bare colon also joins the parts of a name, as in bcrypt_password:verify.
-    is_a_part = setting["sign"] == ":" and not setting["quote"] and not _looks_made_up(value)
-    return hidden(setting) if is_secret(_key(setting), value) and not is_a_part else setting[0]
-
-
-def _key(setting: re.Match[str]) -> str:
-    return setting.string[max(0, setting.start() - 20) : setting.end("key")]
+    key = setting.string[max(0, setting.start() - 20) : setting.end("key")]
+    harmless = _SWITCH.fullmatch(setting["value"].rstrip(".:)]}")) or _OF_A_MODEL.search(key)
+    return setting[0] if harmless else hidden(setting)

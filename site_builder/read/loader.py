@@ -14,7 +14,6 @@ from site_builder.diagnostics import Diagnostic, InputError, Level, errors, esca
 from site_builder.model import Run
 from site_builder.read import registry
 from site_builder.read.dating import dated
-from site_builder.read.decode.text import Lines, read_if_small
 from site_builder.read.discover import Found
 from site_builder.read.input_file import InputFile
 from site_builder.read.lookalikes import lookalikes
@@ -30,7 +29,6 @@ from site_builder.workers import Workers, in_batches
 # Large enough that a second process repays its start.
 _BATCH_BYTES = 1_000_000
 _BYTES_PER_FILE = 2_000
-_FILES_AHEAD = 128
 
 
 @dataclass(frozen=True)
@@ -120,22 +118,15 @@ class Loader:
 def read_by_rules(project: Project, files: Sequence[InputFile]) -> list[FileResult]:
     rules = Rules(project.config)
     try:
-        return [_read_applied(rules.apply(file), lines) for file, lines in _reading_ahead(files)]
+        return [_read_applied(rules.apply(file)) for file in files]
     except InputError as error:
         # Only a rule's own fault gets this far, and it would recur for every file.
         config_file = str(project.config_file)
         raise InputError(*(replace(d, file=config_file) for d in error.diagnostics)) from None
 
 
-def _reading_ahead(files: Sequence[InputFile]) -> Iterator[tuple[InputFile, Lines | None]]:
-    """Parsing is up to a fifth slower when each small file interrupts it to wait for the system."""
-    for start in range(0, len(files), _FILES_AHEAD):
-        some = files[start : start + _FILES_AHEAD]
-        yield from [(file, read_if_small(file.path, file.size)) for file in some]
-
-
-def _read_applied(applied: Applied, lines: Lines | None) -> FileResult:
-    reading = Reading(applied.file, applied.rule, lines)
+def _read_applied(applied: Applied) -> FileResult:
+    reading = Reading(applied.file, applied.rule)
     result = read_file(reading)
     result.matched_rules = applied.matched
     if applied.matched or applied.file.sitting:

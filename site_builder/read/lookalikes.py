@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
-from glob import escape
 
-from site_builder.config import Project, toml_table
+from site_builder.config import Project, literal_glob, name_matches, toml_table
 from site_builder.diagnostics import Diagnostic
 from site_builder.read.reading import FileResult
 from site_builder.read.stamps import names_in, pattern_for
@@ -81,9 +79,9 @@ def _runners(project: Project, results: Sequence[FileResult]) -> Iterator[Diagno
         evident = sum(throwaway_prefix(label) is not None for label in labels)
         if evident < 2 and not (prefix and one_day_each and len(labels) >= _ONE_DAY_HOSTS):
             continue
-        glob = f"{escape(prefix)}*" if prefix else "[0-9a-f]" * 12
+        glob = f"{literal_glob(prefix)}*" if prefix else "[0-9a-f]" * 12
         # An alias must not take in a host that is no runner.
-        caught = {label for label in days if fnmatchcase(label.casefold(), glob.casefold())}
+        caught = {label for label in days if name_matches(glob, label)}
         keys = [glob] if caught == set(labels) else labels
         table = toml_table("[hosts]", dict.fromkeys(keys, "ci"))
         has_table = "hosts" in config.model_fields_set

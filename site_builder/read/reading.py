@@ -28,7 +28,6 @@ from site_builder.model import (
 from site_builder.read.cleaning import cleaned_run, publishable
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import moment
-from site_builder.read.decode.text import Lines
 from site_builder.read.input_file import InputFile
 from site_builder.read.stamps import for_any_stamp
 from site_builder.read.work import with_work
@@ -57,10 +56,9 @@ class FileResult(Struct):
 
 
 class Reading:
-    def __init__(self, file: InputFile, rule: Rule, already_read: Lines | None = None) -> None:
+    def __init__(self, file: InputFile, rule: Rule) -> None:
         self.file = file
         self.rule = rule
-        self.already_read = already_read
         self.result = FileResult(file)
         self._reported: set[tuple[str, str]] = set()
         self.origin = Origin(file.published, "")

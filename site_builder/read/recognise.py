@@ -67,7 +67,7 @@ def _decode_and_read(reading: Reading) -> None:
     notes = suffix == MARKDOWN_SUFFIX and not reading.rule.match.lower().endswith(suffix)
     promised = file.explicit or suffix in _DATA_SUFFIXES or bool(reading.rule.format and not notes)
     tables, header_tests = _tables_to_try(reading.rule.format, promised, suffix in JSON_SUFFIXES)
-    with decode(file.path, header_tests, reading.already_read) as (document, lines):
+    with decode(file.path, header_tests) as (document, lines):
         if document is None and not promised:
             return
         if document is None:

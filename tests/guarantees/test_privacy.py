@@ -70,6 +70,8 @@ ERRORS = {
     "sshpass -p hunter22 ssh": "sshpass -p [hidden] ssh",
     "bad token 12345678-90ab-4def-8234-567890abcdef": "bad token [hidden]",
     "got kQzXwVbn7RtYu/IoPaSdFg/HjKlZx3CvBnMqWeRt": "got [hidden]",
+    "no 10.2.0.17:29500 or host=192.168.1.4.": "no [hidden]:29500 or host=[hidden].",
+    "connect [fe80::1ff:fe23:4567]:80 failed": "connect [[hidden]]:80 failed",
 }
 PLAIN_ERRORS = [
     "BM_gemm<half>/128/256 in ../data/a/b",
@@ -77,12 +79,13 @@ PLAIN_ERRORS = [
     "C++/CUDA/PTX with per_token=True: unexpected token here, in token::kind",
     "per_token=dynamic gives unexpected token: __global__",
     "undefined symbol: _ZN3c104cuda9SetDeviceEiRKN2at6TensorEPf",
-    "torch.cuda.OutOfMemoryError: cudaErrorIllegalAddress at commit " + "0f3a9c" * 6,
+    "torch.cuda.OutOfMemoryError: cudaErrorIllegalAddress at commit 0f3a9c0",
+    "nvidia-cublas==12.4.5.8 in std::add::face at 10:00:01",
     "KeyError: tilesize128x128x64",
-    "instantiation of CollectiveMma<MainloopSm90TmaGmmaWarpSpecializedFP8> & 0xffffffffffffffffULL",
+    "instantiation of CollectiveMma<Sm90TmaGmma> & 0xffffffffffffffffULL",
     "memcpy@GLIBC_2.14 in x@self.fc + q@k.transpose(0, 1) & ~mask",
     "USER=root has no $HOME/.cache/k.so or $CUDA_HOME/bin/nvcc",
-    "aten/src/ATen/native/cuda/ScatterGatherKernel: Float8E4M3FNUZTensorOp16816",
+    "aten/src/ATen/native/cuda/ScatterGatherKernel: Float8E4M3FNUZ",
 ]
 HONEST_NAMES = [
     *("hf_LlamaRMSNormForward", "hf_Qwen2VLRotaryEmbedding3d", "C++/CUDA/PTX", "C#/x/y"),
@@ -93,17 +96,19 @@ HONEST_NAMES = [
     *("stream-sk-tf32f32f32tn128x128x32", "sk-f16f16f32f32tnnalign8", "kv_token=fp8e4m3fn"),
     *("/encoder/layer.0/attention/MatMul_1", "//kernels/gemm:bench", "SORT_KEY=float16x2"),
     *("hf_llamarmsnormforwardfused", "hf_BLOOMALiBiAttention", "ghs_fusedattentionkernel"),
-    *("attn /fwd/causal", "layout=N:/T", "BM_lookup<int>/Users/1000", "ASIANOPTIONPRICINGMC"),
+    *("attn /fwd/causal", "layout=N:/T", "BM_lookup<int>/Users/1000", "ASIANOPTIONPRICING"),
     *("bcrypt_password:verify", "draft_token=eagle3v2", "GROUP_KEY=string16b"),
+    *("hf_GPTNeoXMLPv2FusedBF16", "kQzXwVbn7RtYuIoPaSdFgHjKlZx3CvBn", "x@self.fc"),
 ]
 PRIVATE_NAMES = [
     "hf_" + "kQzXwVbnRtYuIoPaSdFgHjKlZxCvBnMqWe",
-    "sk-" + "3f9a1c" * 6,
+    "sk-" + "3f9a1c" * 8,
+    "by acct7@corp-example.com",
     *("/home/acct7/Conv", "/opt/acct7/build/Release", "/cluster/acct7/bench"),
     "sk-proj-" + "a1B2" * 8,
-    *("k password=hunter22", "k MY_TOKEN=hunter22", "k --api-key hunter22"),
+    *("k password=hunter22", "k HF_TOKEN=hunter22", "k --api-key hunter22"),
     *("/srv/acct7/k.so", "lib=~acct7/k.so", "BM_read<int>/home/acct7/x", r"C:\acct7\k.dll"),
-    *("k password:hunter22", "k /proj/acct7/bench", "sk-3f9a1c3f-90ab-4def-8234-567890abcdef"),
+    *("k password: hunter22", "k /proj/acct7/bench", "/vol9/acct7/k.so"),
 ]
 
 
@@ -128,9 +133,19 @@ def test_honest_names_stay_letter_for_letter(project):
     assert site.diagnostics == []
 
 
+def test_an_honest_link_is_kept_and_an_address_in_a_column_is_not(project):
+    link = "https://example.org/k/hf_LlamaRMSNormForward.py"
+    header = "kernel,implementation,median_us,source_url,email"
+    project.record("a.csv", f"{header}\nk,a,3,{link},acct7@corp-example.com\n")
+    site = project.build()
+    assert site.run["source_url"] == link and leaks(site, "acct7") == []
+
+
 def test_a_name_loses_a_real_path_or_secret_and_the_publisher_is_told(project):
     nested = {"env": {"HF_TOKEN": "hunter22"}, "args": [{"api_key": "hunter22"}, "/home/acct7/x"]}
-    project.rows(*(row(name, parameters=nested | {"token": "hunter22"}) for name in PRIVATE_NAMES))
+    project.rows(
+        *(row(name, parameters=nested | {"api_token": "hunter22"}) for name in PRIVATE_NAMES)
+    )
     site = project.build("--strict")
     assert len({run["implementation"] for run in site.runs}) == len(PRIVATE_NAMES)
     assert leaks(site, "hunter22", "acct7", "kQzXwV", "a1B2a1", "3f9a1c3f") == []

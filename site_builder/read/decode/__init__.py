@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -27,11 +27,11 @@ _MOST_LINES_ABOVE_JSON = 1_000
 
 @contextmanager
 def decode(
-    path: Path | str, header_tests: Sequence[HeaderTest] = (), already_read: Lines | None = None
+    path: Path | str, header_tests: Sequence[HeaderTest] = ()
 ) -> Iterator[tuple[Document | None, Lines]]:
     """Yields None for text with no data in it. Records are streamed while this is open."""
     name = os.path.basename(path)  # noqa: PTH119 (a Path for each of 100,000 files is slow)
-    with nullcontext(already_read) if already_read else open_lines(path) as lines:
+    with open_lines(path) as lines:
         yield _document(lines, data_suffix(name), header_tests), lines
 
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any
 
-import msgspec
-
 from site_builder import limits
 from site_builder.diagnostics import InputError, refusal
 from site_builder.read.decode.json_places import Locator, skip_space
@@ -27,7 +25,6 @@ _C_CONSTANT = re.compile(r"-?(?:nan|NaN)\b|-?inf\b")
 _STRING_OR_C_CONSTANT = re.compile(rf'"(?:[^"\\]++|\\.)*+"?|{_C_CONSTANT.pattern}')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _DEPTH_CHANGE = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
-_MOST_TO_COPY = limits.MEGABYTE
 
 
 class _DuplicateKeyError(Exception):
@@ -98,7 +95,7 @@ def _documents(text: str, line: int) -> Iterator[Record | InputError]:
         line += text.count("\n", counted, start)
         counted = start
         try:
-            value, end = _parse(text, start)
+            value, end = _STRICT.raw_decode(text, start)
         except json.JSONDecodeError as error:
             if not repaired and _C_CONSTANT.match(text, error.pos):
                 text = text[:start] + _STRING_OR_C_CONSTANT.sub(_json_constant, text[start:])
@@ -122,20 +119,6 @@ def _documents(text: str, line: int) -> Iterator[Record | InputError]:
         spans_lines = text.find("\n", start, end) >= 0
         yield Record(value, Place(line, (), Locator(text, start, line) if spans_lines else None))
         start = skip_space(text, end)
-
-
-def _parse(text: str, start: int) -> tuple[Any, int]:
-    """A value and its end. msgspec is thrice as quick, and leaves every fault to `json` to word."""
-    if start == 0 and len(text) < _MOST_TO_COPY:
-        try:
-            value = msgspec.json.decode(text)
-        except msgspec.DecodeError:
-            pass
-        else:
-            # A duplicate key is dropped with its colon, for which an escaped one could make up.
-            if msgspec.json.encode(value).count(b":") == text.count(":") and "\\u003" not in text:
-                return value, len(text.rstrip())
-    return _STRICT.raw_decode(text, start)
 
 
 def _json_constant(match: re.Match[str]) -> str:

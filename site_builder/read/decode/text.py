@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -26,8 +26,6 @@ class Lines:
     def __init__(self, stream: TextIO, encoding: str) -> None:
         self._stream = stream
         self.encoding = encoding
-        # If so, they can still be read once the file is closed.
-        self.in_memory = isinstance(stream, io.StringIO)
         # Titles, logs and comments around the data.
         self.passed_over = 0
 
@@ -78,14 +76,6 @@ def open_lines(path: Path | str) -> Iterator[Lines]:
                 yield Lines(io.TextIOWrapper(stream, encoding, errors="replace"), encoding)
     except OSError as error:
         raise refusal(f"cannot be read: {error.strerror}", "Check its permissions.") from None
-
-
-def read_if_small(path: str, size: int) -> Lines | None:
-    """None for a large file, and for a faulty one, which `open_lines` then refuses."""
-    if size <= _CHUNK_BYTES:
-        with suppress(InputError), open_lines(path) as lines:
-            return lines if lines.in_memory else None
-    return None
 
 
 def _uncompressed_name(name: str) -> str:
