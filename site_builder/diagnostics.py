@@ -1,6 +1,6 @@
 """What we tell the publisher about an input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -19,6 +19,8 @@ class Diagnostic(Struct, frozen=True):
     field: str = ""
     # Text to paste into site.toml.
     rule: str = ""
+    # What a rule for the file should say. Whoever knows the file turns it into `rule`.
+    keys: Mapping[str, object] = {}
 
     @property
     def location(self) -> str:
@@ -41,9 +43,9 @@ def refusal(
     file: str = "",
     line: int | None = None,
     field: str = "",
-    rule: str = "",
+    keys: Mapping[str, object] | None = None,
 ) -> InputError:
-    return InputError(Diagnostic("error", message, remedy, file, line, field, rule))
+    return InputError(Diagnostic("error", message, remedy, file, line, field, keys=keys or {}))
 
 
 def unusable_path(error: OSError) -> Diagnostic:

@@ -7,6 +7,9 @@ DECOMPRESSED_BYTES = 512 * MEGABYTE
 # What is parsed in one piece: a JSON document, a line of JSON Lines, a table.
 DOCUMENT_BYTES = 64 * MEGABYTE
 YAML_BYTES = 16 * MEGABYTE
+COLUMNS = 1_024
+# Of a table that is not text, and so may be far larger than its file.
+CELLS = 32_000_000
 NESTING = 64
 YAML_ALIASED_VALUES = 100_000
 NAME_LENGTH = 2_000

@@ -25,6 +25,12 @@ class Estimate(Struct, frozen=True, gc=False):
     spread: Interval | None
     ordered: Sequence[float] = ()
 
+    @property
+    def is_median(self) -> bool:
+        """Under that statistic: false for a lone time, of which the file says nothing more."""
+        figures = self.figures
+        return bool(self.interval) or len(figures.samples) > 1 or 50 in dict(figures.quantiles)
+
 
 def estimate(figures: Measurement, statistic: str) -> Estimate:
     if figures.value is None:

@@ -46,7 +46,7 @@ def analyse_kernel(kernel: KernelRuns, config: Config) -> KernelAnalysis:
         if any(result.id not in compacted for result in group.results)
     )
     for cohort in cohorts if compacted else ():
-        for result in cohort.passed + cohort.failed:
+        for result in cohort.current:
             compacted.pop(result.id, None)
     warnings = kernel_warnings(cohorts)
     return KernelAnalysis(
@@ -68,19 +68,21 @@ def _cohort(
     if timelines:
         reruns = {name: reruns_of(timeline) for name, timeline in timelines.items()}
         current = [replace(r, reruns=reruns.get(r.name)) if r.estimate else r for r in current]
-    failed = [result for result in current if not result.estimate]
-    unranked = Cohort(
-        group.id,
-        group.workload,
-        group.host,
-        group.protocol,
-        group.metric,
-        tuple([result for result in current if result.estimate]),
-        tuple(sorted(failed, key=lambda result: (result.name, result.id))),
-        tuple(history),
+    current = [replace(r, unranked=why) if (why := r.run.details.unranked) else r for r in current]
+    current.sort(key=lambda result: (result.name, result.id))
+    cohort = Cohort(
+        id=group.id,
+        workload=group.workload,
+        host=group.host,
+        protocol=group.protocol,
+        metric=group.metric,
+        passed=tuple([result for result in current if result.estimate and not result.unranked]),
+        failed=tuple([result for result in current if not (result.estimate or result.unranked)]),
+        unranked=tuple([result for result in current if result.unranked]),
+        history=tuple(history),
         outdated=outdated,
     )
-    cohort = ranked(unranked, config.baseline)
+    cohort = ranked(cohort, config.baseline)
     cohort = replace(cohort, verdict=verdict(cohort), held=held(cohort, timelines))
     return replace(cohort, warnings=cohort_warnings(cohort))
 

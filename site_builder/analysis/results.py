@@ -1,5 +1,6 @@
 """What the analysis says of one kernel. Pages, exports and the gate only read it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -84,6 +85,8 @@ class Result(Struct, frozen=True, gc=False):
     speedup_interval: Interval | None = None
     # 1 if it is clearly better than the baseline, and -1 if clearly worse.
     direction: int = 0
+    # Why it is shown, and takes no part in ranks, means, boards or badges.
+    unranked: str | None = None
 
 
 class Comparison(Struct, frozen=True, gc=False):
@@ -148,10 +151,16 @@ class Cohort(Struct, frozen=True, gc=False):
     warnings: tuple[EvidenceWarning, ...] = ()
     # The same machine has since measured this with other software.
     outdated: bool = False
+    # Current runs that may not win, in order of name. They are not among `passed` or `failed`.
+    unranked: tuple[Result, ...] = ()
+
+    @property
+    def current(self) -> tuple[Result, ...]:
+        return self.passed + self.unranked + self.failed
 
     @property
     def results(self) -> tuple[Result, ...]:
-        return self.passed + self.failed + self.history
+        return self.current + self.history
 
 
 class Point(Struct, frozen=True, gc=False):
@@ -270,3 +279,11 @@ def measured(result: Result) -> Estimate:
     """The estimate of a result that is known to have passed."""
     assert result.estimate is not None
     return result.estimate
+
+
+def metric_title(cohorts: Sequence[Cohort]) -> str:
+    """Of cohorts that share a metric. It says "median" if every run's file does."""
+    metric = cohorts[0].metric
+    found = (result.estimate for cohort in cohorts for result in cohort.current)
+    stated = metric.statistic == "median" and all(one.is_median for one in found if one)
+    return f"median {metric.name}" if stated else metric.title

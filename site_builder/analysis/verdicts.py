@@ -52,6 +52,9 @@ def failure_tally(results: Iterable[Result]) -> str:
 def verdict(cohort: Cohort) -> Verdict:
     if unseen := [result.name for result in cohort.failed if result.run.details.too_small]:
         return Verdict("none", f"No winner: too small for the file's rounding ({listed(unseen)}).")
+    left_out = listed(list({result.name: None for result in cohort.unranked}))
+    if not cohort.passed and left_out:
+        return Verdict("none", f"Not ranked: {left_out}.")
     if not cohort.passed:
         why = failure_tally(cohort.failed) or "every run has been withdrawn"
         return Verdict("none", f"No result: {why}.")
@@ -61,13 +64,17 @@ def verdict(cohort: Cohort) -> Verdict:
     for code, sentence in _DOUBTS.items():
         if doubted := [r.name for r in leaders for found in r.warnings if found.code == code]:
             text += sentence.format(listed(doubted))
-    return Verdict(kind, text, tuple(leaders))
+    return Verdict(kind, text + (left_out and f" Not ranked: {left_out}."), tuple(leaders))
 
 
 def _lead(cohort: Cohort) -> tuple[VerdictKind, str, list[Result]]:
     best, *rest = cohort.contenders
     if not rest:
-        return "alone", f"Only {best.name} has a result here.", [best]
+        return (
+            "alone",
+            f"Only {best.name} has a {'ranked ' * bool(cohort.unranked)}result here.",
+            [best],
+        )
     lead = compare(cohort, best, rest[0])
     leaders = [best, *(result for result in rest if result.rank == best.rank)]
     if lead.direction <= 0 and len(leaders) == 1:

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from site_builder.cli.parser import COMMANDS, parse
 
@@ -24,6 +25,12 @@ def program() -> int:
 def main(arguments: Sequence[str]) -> int:
     words = list(arguments)
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        if words and (meant := _command_meant(words[0])):
+            print(
+                f"site-build: no command or path {words[0]!r}. Did you mean `site-build {meant}`?",
+                file=sys.stderr,
+            )
+            return 2
         words.insert(0, "build")
     options = parse(words)
     for stream in (sys.stdout, sys.stderr):
@@ -37,3 +44,9 @@ def main(arguments: Sequence[str]) -> int:
         return run(options)
     except KeyboardInterrupt:
         return 130
+
+
+def _command_meant(word: str) -> str | None:
+    if not word.isalpha() or os.path.lexists(word):
+        return None
+    return next(iter(get_close_matches(word.lower(), COMMANDS, cutoff=0.7)), None)

@@ -13,6 +13,7 @@ _OVERVIEW = """\
   site-build                          build content/records into _site
   site-build results/ -o public       build any folder of results
   site-build check new.json           validate, and write nothing
+  site-build setup results/           answer what a table leaves open, and save the rule
   site-build serve                    preview, reloading on change
   site-build add out.json             file tonight's results as a new sitting
   site-build changes                  list what got slower or faster
@@ -21,6 +22,7 @@ _OVERVIEW = """\
 _EXAMPLES = {
     "build": "  site-build results/ more.csv -o public --base-url https://example.github.io/kernels/",
     "check": "  site-build check --strict --format github",
+    "setup": "  site-build setup README.md results/",
     "serve": "  site-build serve results/ --port 8080",
     "add": "  site-build add results/*.json --host ci --software torch=2.9.1",
     "changes": "  site-build changes _site --since yesterday/changes.json --format markdown",
@@ -65,6 +67,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     for subparser in (build, check):
         formats = ("text", "github", "json")
         subparser.add_argument("--format", choices=formats, default="text", help="of diagnostics")
+    setup = command("setup", "ask what tables leave open, and write the rules into site.toml")
+    _add_paths(setup)
+    _add_reading_options(setup)
     serve = command("serve", "preview on this machine, reloading on change")
     _add_site_options(serve)
     serve.add_argument(
@@ -107,10 +112,14 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     _add_quiet(parser)
 
 
+def _add_paths(parser: argparse.ArgumentParser) -> None:
+    inputs = "result files or folders; default: content/records"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=inputs)
+
+
 def _add_site_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    inputs = "result files or folders; default: content/records"
-    add("paths", nargs="*", type=Path, metavar="PATH", help=inputs)
+    _add_paths(parser)
     _add_reading_options(parser)
     add("--base-url", type=values.base_url, metavar="URL", help="the site's public address")
     add("--keep-going", action="store_true", help="use the valid runs, and list what was left out")

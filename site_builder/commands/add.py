@@ -48,7 +48,7 @@ def run(options: Namespace, printer: Printer) -> int:
             """The copies are what is checked, since they are what every build will read."""
             text = toml_table(_HEADING, note.model_dump(exclude_defaults=True)) + "\n"
             (stage / SITTING_FILE).write_text(text, "utf-8", newline="\n")
-            loader = Loader(project, [stage], strict=options.strict, whole_site=False)
+            loader = Loader(project, [stage], strict=options.strict, copied_from=options.paths)
             return _about_originals(loader.load(workers), stage, copies)
 
         loaded = load()

@@ -68,17 +68,22 @@ def explanations(
 
 def _metric_line(metric: Metric) -> str:
     unit = "" if metric.unit == "ns" else f" in {metric.unit}"
-    return f"{metric.statistic} {metric.name}{unit}; {metric.better} is better"
+    return f"{metric.title}{unit}; {metric.better} is better"
 
 
 def _cohort_line(kernel: str, cohort: Cohort) -> str:
-    runs = [_run_text(result, cohort) for result in cohort.passed + cohort.failed]
     where = ", ".join(filter(None, (kernel, cohort.workload.label)))
-    return f"{where}, on {cohort.host.label}: {listed(runs, _MOST_RUNS) or 'earlier runs only'}"
+    return f"{where}, on {cohort.host.label}: {runs_line(cohort)}"
+
+
+def runs_line(cohort: Cohort) -> str:
+    runs = [_run_text(result, cohort) for result in cohort.current]
+    return listed(runs, _MOST_RUNS) or "earlier runs only"
 
 
 def _run_text(result: Result, cohort: Cohort) -> str:
     if not result.estimate:
         return f"{result.name} ({result.run.status.replace('_', ' ')})"
     rank = f"#{result.rank} " if result.rank and len(cohort.passed) > 1 else ""
-    return f"{rank}{result.name} {amount(result.estimate.value, cohort.metric.unit)}"
+    value = amount(result.estimate.value, cohort.metric.unit)
+    return f"{rank}{result.name} {value}{' (unranked)' * bool(result.unranked)}"

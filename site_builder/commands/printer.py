@@ -100,8 +100,8 @@ class Printer:
     def _print_diagnostic(self, diagnostic: Diagnostic) -> None:
         text = ": ".join(filter(None, (diagnostic.location, diagnostic.message)))
         self._line(text, f"{diagnostic.level}: ", _COLOURS[diagnostic.level])
-        if diagnostic.remedy:
-            self._line(diagnostic.remedy, "  ")
+        for line in diagnostic.remedy.split("\n") if diagnostic.remedy else ():
+            self._line(line, "  ")
         for line in diagnostic.rule.splitlines():
             self._line(line, "    ")
 
@@ -115,7 +115,8 @@ class Printer:
 
 
 def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
-    return {name: getattr(diagnostic, name) or None for name in diagnostic.__struct_fields__}
+    fields = ("level", "message", "remedy", "file", "line", "field", "rule")
+    return {name: getattr(diagnostic, name) or None for name in fields}
 
 
 def _shown_by_github(found: list[Diagnostic]) -> list[Diagnostic]:
@@ -143,7 +144,7 @@ def _annotation(diagnostic: Diagnostic) -> str:
         f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for key, value in properties.items()
     )
-    lines = (diagnostic.message, diagnostic.remedy, *diagnostic.rule.splitlines())
+    lines = (diagnostic.message, *diagnostic.remedy.split("\n"), *diagnostic.rule.splitlines())
     text = "%0A".join(map(_escaped, filter(None, lines)))
     return f"::{_ANNOTATIONS[diagnostic.level]} {listed}::{text}"
 

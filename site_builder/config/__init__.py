@@ -4,12 +4,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder.config.globs import glob_matches, literal_glob, name_matches
-from site_builder.config.settings import NO_RULE, BadgeTable, Config, CreditTable, PeaksTable, Rule
+from site_builder.config.settings import (
+    ASK,
+    NO_RULE,
+    BadgeTable,
+    Config,
+    CreditTable,
+    PeaksTable,
+    Rule,
+)
 from site_builder.config.toml import read_toml, toml_table, toml_value
 from site_builder.config.values import Moment, Strict, Text, checked_base_url
 from site_builder.diagnostics import Diagnostic
 
 __all__ = [
+    "ASK",
     "CONFIG_NAME",
     "DEFAULT_RECORDS",
     "NO_RULE",

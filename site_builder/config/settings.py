@@ -18,6 +18,9 @@ from site_builder.config.values import (
     Work,
 )
 
+# What a printed rule holds where only the publisher can say. It does not build until they do.
+ASK = "?"
+
 
 class CreditTable(Strict):
     text: Text
@@ -52,8 +55,8 @@ class Rule(Strict):
         json_schema_extra={"anyOf": [{"required": ["match"]}, {"required": ["path"]}]}
     )
 
-    match: Text = "*"
-    """A glob, matched against the end of a file's path. Required without `path`."""
+    match: Text | list[Text] = "*"
+    """A glob or several, matched against the end of a file's path. Required without `path`."""
     path: PathPattern | None = None
     """A regular expression whose named groups take settings from folder and file names."""
     format: Text | None = None
@@ -76,6 +79,8 @@ class Rule(Strict):
     timer: Text | None = None
     workload: Text | dict[str, bool | int | float | Text] | None = None
     """A label, or parameters shared by every run."""
+    table: Text | int | list[int] | None = None
+    """Which table to read: a Markdown heading, a path in JSON, or its place in the file."""
     unit: Text | None = None
     """The unit of bare numbers, such as us, ms, GB/s or TFLOPS."""
     parameters: list[Text] | None = None
@@ -106,7 +111,13 @@ class Rule(Strict):
     def _says_which_files(self) -> Self:
         if not self.model_fields_set & {"match", "path"}:
             raise ValueError("should have `match` or `path`, to say which files it is for")
+        if ASK in (self.unit, *self.columns.values(), *self.statuses.values()):
+            raise ValueError(f"should have an answer in place of each {ASK}")
         return self
+
+    @property
+    def globs(self) -> list[str]:
+        return [self.match] if isinstance(self.match, str) else self.match
 
 
 class Config(Strict):

@@ -56,7 +56,7 @@ def kernel_data(analysis: KernelAnalysis) -> KernelData:
 def _cohort(cohort: Cohort) -> CohortData:
     host, workload, protocol, metric = cohort.host, cohort.workload, cohort.protocol, cohort.metric
     paired = cohort.paired
-    runs = [_run(result, True) for result in cohort.passed + cohort.failed]
+    runs = [_run(result, True) for result in cohort.current]
     runs += [_run(result, False) for result in cohort.history]
     return CohortData(
         cohort.id,
@@ -84,9 +84,7 @@ def _cohort(cohort: Cohort) -> CohortData:
             protocol.notes or None,
             protocol.url,
         ),
-        metric_data(metric)
-        if cohort.passed or any(result.estimate for result in cohort.history)
-        else None,
+        metric_data(metric) if any(result.estimate for result in cohort.results) else None,
         cohort.baseline.name if cohort.baseline else None,
         VerdictData(cohort.verdict.kind, cohort.verdict.text),
         PairedData(
@@ -120,6 +118,7 @@ def _run(result: Result, current: bool) -> RunData:
         sources=[Source(origin.file, origin.format, origin.credit) for origin in result.origins],
         sitting=run.sitting or None,
         reruns=result.reruns,
+        unranked=result.unranked,
     )
     if result.estimate:
         _add_figures(data, result.estimate)
@@ -172,6 +171,7 @@ def _add_details(data: RunData, result: Result) -> None:
         details.attempt,
         details.utilisation,
         details.pairing,
+        details.unranked,
     )
     data.details = None if rare == _NOTHING_MORE else rare
 

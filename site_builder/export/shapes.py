@@ -90,6 +90,8 @@ class RunDetails(Struct, gc=False):
     attempt: Attempt | None = None
     utilisation: Utilisation | None = None
     pairing: Pairing | None = None
+    # What its file left unsaid, and so kept it from a rank.
+    unsure: str | None = None
 
 
 class RunData(Struct, gc=False):
@@ -135,6 +137,8 @@ class RunData(Struct, gc=False):
     sitting: str | None = None
     reruns: Reruns | None = None
     details: RunDetails | None = None
+    # Why a current run takes no part in ranks.
+    unranked: str | None = None
 
 
 class WorkloadData(Struct, gc=False):

@@ -17,7 +17,7 @@ _MORE_COLUMNS = (
     *("mean", "deviation", "minimum", "maximum", "rounding", "reported_speedup", "max_error"),
     *("flops", "bytes", "peak_share"),
 )
-# A column's position is a promise, so a cohort's and a run's columns each come in two parts.
+# A column's position is a promise, so a cohort's and a run's columns come in several parts.
 COLUMNS = (
     *("kernel", "suite", "kernel_id", "cohort", "hardware", "host", "workload", "protocol"),
     *("metric", "statistic", "unit"),
@@ -32,6 +32,7 @@ COLUMNS = (
     *("digest", "from_folder", "protocol_id", "timer", "protocol_settings", "protocol_notes"),
     *("better", "setup", "baseline", "verdict", "verdict_text", "held_ahead", "held_sittings"),
     *("paired_reference", "paired_other", "paired_median", "paired_low", "paired_high"),
+    *("outdated", "role", "behind", "unranked"),
 )
 ALL_RUNS = f"{urls.RUNS}.csv"
 _HEADER = ",".join(COLUMNS) + "\r\n"
@@ -61,7 +62,11 @@ def of_kernel(kernel: KernelData) -> bytes:
     for cohort in kernel.cohorts:
         front, back = _cohort_cells(kernel, cohort)
         codes: list[str] = [warning.code for warning in cohort.warnings]
-        lines += [f"{front},{_run_cells(run, codes)},{back}\r\n" for run in cohort.runs]
+        lines += [
+            f"{front},{_run_cells(run, codes)},{back},{run.behind or ''},"
+            f"{_common_texts(run.unranked)}\r\n"
+            for run in cohort.runs
+        ]
     return "".join(lines).encode()
 
 
@@ -85,7 +90,7 @@ def _cohort_cells(kernel: KernelData, cohort: CohortData) -> tuple[str, str]:
     if paired:
         ratios = _numbers((paired.median, *(paired.interval or _NO_INTERVAL)))
         rounds = f"{_texts(paired.reference, paired.other)},{ratios}"
-    return front, f"{setting},{verdict},{held},{rounds}"
+    return front, f"{setting},{verdict},{held},{rounds},{_FLAGS[cohort.outdated]},{cohort.role}"
 
 
 def _run_cells(run: RunData, cohort_codes: list[str]) -> str:

@@ -121,6 +121,8 @@ class Details(Struct, frozen=True, gc=False):
     notes: Facts = ()
     # Why the source has retracted or superseded the run.
     withdrawn: str | None = None
+    # Why it is shown with its figure, and takes no part in ranks.
+    unranked: str | None = None
     # The implementation has no name but its file's.
     named_by_file: bool = False
     # Why the source itself doubts the figure, such as a speed-up too good to be true.

@@ -66,7 +66,7 @@ def kernel_page(
         summary=summary,
         notes=notes,
         protocol=protocols.pop() if len(protocols) == 1 else None,
-        has_marks=any(cohort.passed for cohort in cohorts),
+        has_marks=any(cohort.passed or cohort.unranked for cohort in cohorts),
     )
 
 

@@ -212,6 +212,7 @@ def _details(details: Details) -> Details:
         notes=details.notes and public_facts(details.notes, _log),
         flagged=details.flagged and prose(details.flagged),
         attempt=details.attempt and replace(details.attempt, model=name(details.attempt.model)),
+        unranked=details.unranked and prose(details.unranked),
         withdrawn=details.withdrawn and prose(details.withdrawn),
     )
 

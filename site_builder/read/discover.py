@@ -39,7 +39,7 @@ class Found:
 
 
 def discover(paths: Sequence[Path], ignore: Sequence[str], claimed: Sequence[str] = ()) -> Found:
-    """`claimed` are the globs of rules that give a format, which let Markdown be read."""
+    """`claimed` are the globs of rules that let Markdown be read."""
     walker = _Walker(ignore, claimed)
     present = [path for path in paths if walker.exists(path)]
     folders = {path: (path if path.is_dir() else path.parent).resolve() for path in present}

@@ -7,6 +7,11 @@ from site_builder.read.decode import Records, Table
 from site_builder.read.decode.table import HeaderTest
 from site_builder.read.reading import FileResult, Reading
 
+OR_IGNORE = (
+    "See docs/formats.md for what can be read. "
+    "If it holds no results, add it to `ignore` in site.toml."
+)
+
 
 class RecordFormat(NamedTuple):
     """JSON, JSON Lines or YAML. `recognises` is shown each of a file's first objects."""
@@ -27,3 +32,5 @@ class TableFormat(NamedTuple):
     guessed: bool = False
     # The tool gives several columns one name, which in any other table is an error.
     repeats_names: bool = False
+    # A closer look, where the header's names are not enough. A rule's `format` overrides it.
+    fits: Callable[[Table], bool] = lambda _: True

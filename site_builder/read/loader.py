@@ -1,5 +1,6 @@
 """Finds result files, reads them, and joins what refers across files."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from site_builder.config import DEFAULT_RECORDS, Project
+from site_builder.config import CONFIG_NAME, DEFAULT_RECORDS, Project
 from site_builder.diagnostics import Diagnostic, InputError, Level, errors, escalate
 from site_builder.model import Run
 from site_builder.read import registry
@@ -23,6 +24,7 @@ from site_builder.read.rule_checks import check_rules, effects_of
 from site_builder.read.rules import Applied, Rules
 from site_builder.read.saves import after_saves
 from site_builder.read.sittings import find_inputs
+from site_builder.read.tables.asking import with_questions
 from site_builder.units import counted
 from site_builder.workers import Workers, in_batches
 
@@ -53,11 +55,13 @@ class Loader:
         paths: Sequence[Path],
         *,
         strict: bool = False,
-        whole_site: bool = True,
+        copied_from: Sequence[Path] = (),
     ) -> None:
+        """`copied_from` is what the publisher typed, if `paths` hold copies of a few files."""
         self.project = project
         self.paths = list(paths) or [project.folder / DEFAULT_RECORDS]
-        self._strict, self._whole_site = strict, whole_site
+        self._strict, self._whole_site = strict, not copied_from
+        self._typed = copied_from or paths
         self._found: Found | None = None
         self._known: dict[InputFile, tuple[FileResult, list[tuple[int, int] | None]]] = {}
 
@@ -68,6 +72,7 @@ class Loader:
         results = self._read(found.files, workers)
         for join in registry.JOINS:
             results = join(results)
+        results = with_questions(results, self._setup_command())
         runs = [run for result in results for run in result.runs]
         level = self._level_for_unused_settings()
         diagnostics = [
@@ -107,6 +112,12 @@ class Loader:
         if len(known) > len(files):
             self._known = {file: known[file] for file in files}
         return [known[file][0] for file in files]
+
+    def _setup_command(self) -> str:
+        words = [str(path) for path in self._typed]
+        if self.project.config_file != Path(CONFIG_NAME):
+            words += "--config", str(self.project.config_file)
+        return f"site-build setup {shlex.join(words) if len(words) < 9 else 'PATH...'}".rstrip()
 
     def _level_for_unused_settings(self) -> Level:
         """Rules written for the project's records may rightly miss other files, or just some."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from site_builder.config.patterns import SLOW_PATTERN_REMEDY, Allowance
 from site_builder.diagnostics import refusal
@@ -38,11 +38,7 @@ class Function(NamedTuple):
 
 def split_name(name: str, reading: Reading) -> SplitName:
     rule = reading.rule
-    try:
-        match = _allowance(rule.pattern).search(rule.pattern, name) if rule.pattern else None
-    except TimeoutError:
-        message = f"the rule's pattern takes too long to match against {quoted(name)}"
-        raise refusal(message, SLOW_PATTERN_REMEDY) from None
+    match = _search(name, rule.pattern)
     if rule.pattern and not match:
         message = f"the rule's pattern does not match {quoted(name)}"
         reading.report("info", message, "That benchmark keeps its whole name.")
@@ -51,6 +47,19 @@ def split_name(name: str, reading: Reading) -> SplitName:
     kernel = groups.pop("kernel", rule.kernel)
     implementation = groups.pop("implementation", rule.implementation)
     return SplitName(kernel, implementation, {k: typed(v) for k, v in groups.items()}, taken)
+
+
+def groups_in(name: str, pattern: str | None) -> dict[str, str]:
+    match = _search(name, pattern)
+    return {key: text for key, text in match.groupdict().items() if text} if match else {}
+
+
+def _search(name: str, pattern: str | None) -> Any:
+    try:
+        return _allowance(pattern).search(pattern, name) if pattern else None
+    except TimeoutError:
+        message = f"the rule's pattern takes too long to match against {quoted(name)}"
+        raise refusal(message, SLOW_PATTERN_REMEDY) from None
 
 
 @lru_cache(maxsize=256)

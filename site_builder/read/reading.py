@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 from pydantic import ValidationError
 
-from site_builder.config import CreditTable, Rule, literal_glob, toml_table
+from site_builder.config import CreditTable, Rule, toml_table
 from site_builder.diagnostics import Diagnostic, InputError, Level
 from site_builder.model import (
     Credit,
@@ -29,7 +29,7 @@ from site_builder.read.cleaning import cleaned_run, publishable
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import moment
 from site_builder.read.input_file import InputFile
-from site_builder.read.stamps import for_any_stamp
+from site_builder.read.matching import match_for
 from site_builder.read.work import with_work
 from site_builder.validation import UNKNOWN_FIELD, Model, complaints, field_name
 
@@ -50,6 +50,8 @@ class FileResult(Struct):
     side_files: list[str] = field(default_factory=list)
     # Lines for `check --explain`, such as the role that each column was given.
     understood: list[str] = field(default_factory=list)
+    # A `tables.sheets.Sheet`, for the questions that are asked once every file is read.
+    sheet: object = None
     # See `rules.Applied.matched` and `rule_checks.effects_of`.
     matched_rules: tuple[tuple[int, bool], ...] = ()
     rule_effects: tuple[tuple[int, str, str | None], ...] = ()
@@ -91,17 +93,18 @@ class Reading:
             self.result.passed_over[what] = self.result.passed_over.get(what, 0) + count
 
     def report(
-        self, level: Level, message: str, remedy: str, place: Place = WHOLE_FILE, rule: str = ""
+        self, level: Level, message: str, remedy: str, place: Place = WHOLE_FILE, **keys: object
     ) -> None:
         """Says a lesser thing once for the file, however many records it holds for."""
         topic = (message, str(place.path[-1:]))
         if topic not in self._reported:
             self._reported.add(topic)
-            self.record(InputError(Diagnostic(level, message, remedy, rule=rule)), place)
+            self.record(InputError(Diagnostic(level, message, remedy, keys=keys)), place)
 
     def record(self, error: InputError, place: Place = WHOLE_FILE) -> None:
         for found in error.diagnostics:
-            if found.rule:
+            if found.keys:
+                found = replace(found, rule=self.rule_to_paste(found.keys))
                 # One rule mends the whole file.
                 if (found.message, found.rule) in self._reported:
                     continue
@@ -184,17 +187,8 @@ class Reading:
         except (OSError, ValueError, RuntimeError):
             return None
 
-    def rule_to_paste(self, **keys: object) -> str:
-        file = self.file
-        # A rule must hold for the next night's file too.
-        inside = file.path[len(file.sitting.folder) + 1 :] if file.sitting else file.published
-        depth = min(2, inside.count("/") + 1)
-        match = "/".join(file.path.split("/")[-depth:])
-        glob = literal_glob(match)
-        # Names are left to one file, since files that differ by a hash may hold different things.
-        if not keys.keys() & {"kernel", "implementation"}:
-            glob = for_any_stamp(glob)
-        return toml_table("[[source]]", {"match": glob, **keys})
+    def rule_to_paste(self, keys: Mapping[str, object]) -> str:
+        return toml_table("[[source]]", {"match": match_for([self.file], [], keys), **keys})
 
 
 class _Item:

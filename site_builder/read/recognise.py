@@ -7,24 +7,25 @@ from site_builder.read.cleaning import changed_names
 from site_builder.read.decode import (
     JSON_SUFFIXES,
     MARKDOWN_SUFFIX,
+    PARQUET_SUFFIX,
     TABLE_SUFFIXES,
     YAML_SUFFIXES,
-    Document,
-    Place,
     Records,
     Table,
     decode,
 )
 from site_builder.read.decode.table import HeaderTest
 from site_builder.read.decode.text import FALLBACK_ENCODING, data_suffix
-from site_builder.read.format import TableFormat
+from site_builder.read.format import OR_IGNORE, TableFormat
 from site_builder.read.reading import WHOLE_FILE, FileResult, Reading
 from site_builder.read.registry import RECORD_FORMATS, TABLE_FORMATS
+from site_builder.read.tables.home_made import read_one_of, read_table
+from site_builder.read.tables.sheets import Sheet
 from site_builder.units import listed, shortened
 from site_builder.validation import quoted
 
-_DATA_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *YAML_SUFFIXES)
-_BINARY_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".pkl", ".sqlite", ".ncu-rep", ".zip")
+_DATA_SUFFIXES = (*JSON_SUFFIXES, *TABLE_SUFFIXES, *YAML_SUFFIXES, PARQUET_SUFFIX)
+_BINARY_SUFFIXES = (".xlsx", ".xls", ".ods", ".pkl", ".sqlite", ".ncu-rep", ".zip")
 _OR_IGNORE = "If it holds no results, add it to `ignore` in site.toml."
 
 
@@ -48,7 +49,7 @@ def read_file(reading: Reading) -> FileResult:
             "info",
             "the hardware is not recorded, and pages will say so",
             "To name it, add this rule to site.toml:",
-            rule=reading.rule_to_paste(hardware="your device"),
+            hardware="your device",
         )
     if changed := changed_names(result.runs):
         shown = listed([f'"{shortened(name, 80)}"' for name in changed], 3)
@@ -59,15 +60,20 @@ def read_file(reading: Reading) -> FileResult:
 
 
 def _decode_and_read(reading: Reading) -> None:
-    file = reading.file
+    file, rule = reading.file, reading.rule
     suffix = data_suffix(file.name)
     if suffix in _BINARY_SUFFIXES:
         raise refusal(f"{suffix} files cannot be read", f"Export it as CSV or JSON. {_OR_IGNORE}")
     # A rule for a whole folder says nothing of the notes that lie in it.
-    notes = suffix == MARKDOWN_SUFFIX and not reading.rule.match.lower().endswith(suffix)
-    promised = file.explicit or suffix in _DATA_SUFFIXES or bool(reading.rule.format and not notes)
-    tables, header_tests = _tables_to_try(reading.rule.format, promised, suffix in JSON_SUFFIXES)
+    notes = suffix == MARKDOWN_SUFFIX and not any(g.lower().endswith(suffix) for g in rule.globs)
+    claimed = not notes and bool(rule.format or suffix == MARKDOWN_SUFFIX)
+    promised = file.explicit or suffix in _DATA_SUFFIXES or claimed
+    tables, header_tests = _tables_to_try(rule.format, promised, suffix in JSON_SUFFIXES)
     with decode(file.path, header_tests) as (document, lines):
+        if isinstance(document, list):
+            if read_one_of(document, reading) or not promised:
+                return
+            raise refusal("none of its tables holds a time or a rate", OR_IGNORE)
         if document is None and not promised:
             return
         if document is None:
@@ -76,7 +82,7 @@ def _decode_and_read(reading: Reading) -> None:
                 if file.size == 0
                 else "no JSON, and no table with known columns, is in it"
             )
-            raise refusal(cause, f"See docs/formats.md for what can be read. {_OR_IGNORE}")
+            raise refusal(cause, OR_IGNORE)
         try:
             _read_document(document, tables, reading)
         finally:
@@ -87,7 +93,9 @@ def _decode_and_read(reading: Reading) -> None:
             message = "is not UTF-8, and was read as Windows-1252"
             reading.report("info", message, "If names look wrong, save it as UTF-8.")
     result = reading.result
-    if not (result.runs or result.definitions or result.passed_over or errors(result.diagnostics)):
+    waits = isinstance(result.sheet, Sheet) and not result.sheet.read
+    found = result.runs or result.definitions or result.passed_over
+    if not (found or waits or errors(result.diagnostics)):
         reading.report("notice", "holds no runs", f"Check that the benchmark ran. {_OR_IGNORE}")
 
 
@@ -102,25 +110,28 @@ def _tables_to_try(
         if wanted in (None, candidate.name) and (promised or not candidate.guessed)
     ]
     certain = [candidate.recognises for candidate in tables if not candidate.guessed]
-    guesses = [c.recognises for c in tables if c.guessed and not named_as_json]
+    # A format with no test of its own is found by the tests of plain rows, the surest first.
+    guesses = [c.recognises for c in tables if c.guessed and c.name == (wanted or "rows")]
+    guesses = [] if named_as_json else guesses
     return tables, [lambda names, row: any(test(names, row) for test in certain), *guesses]
 
 
-def _read_document(document: Document, tables: list[TableFormat], reading: Reading) -> None:
-    if isinstance(document, Table):
-        names = list(document.columns)
-        table_format = next(f for f in tables if f.recognises(names, document.first_row))
-        if document.repeated and not table_format.repeats_names:
-            message = f"two columns are named {quoted(document.repeated)}"
-            raise refusal(message, "Rename or remove one.", line=document.header.line)
-        for line in document.others:
-            remedy = "Put it in a file of its own."
-            message = f"the table at line {line} has other columns than the first, and is not read"
-            reading.report("notice", message, remedy, Place(line))
-        reading.begin(table_format.name)
-        table_format.read(document, reading)
-        return
+def _read_document(document: Records | Table, tables: list[TableFormat], reading: Reading) -> None:
     wanted = reading.rule.format
+    if isinstance(document, Table):
+        names, first_row = list(document.columns), document.first_row
+        fitting = (
+            f for f in tables if f.recognises(names, first_row) and (wanted or f.fits(document))
+        )
+        if not (found := next(fitting, None)):
+            read_table(document, reading)
+            return
+        if document.repeated and not found.repeats_names:
+            message = f"two columns are named {quoted(document.title(document.repeated[0]))}"
+            raise refusal(message, "Rename or remove one.", line=document.header.line)
+        reading.begin(found.name)
+        found.read(document, reading)
+        return
     for candidate in RECORD_FORMATS:
         if candidate.name == wanted or (
             not wanted and any(map(candidate.recognises, document.head))
@@ -128,17 +139,8 @@ def _read_document(document: Document, tables: list[TableFormat], reading: Readi
             reading.begin(candidate.name)
             candidate.read(document, reading)
             return
-    if document.head or not document.faults:
-        raise _unrecognised(document, wanted)
-
-
-def _unrecognised(document: Records, wanted: str | None) -> InputError:
-    if wanted:
-        return refusal(f"is not a {wanted} table, as its rule says", "Correct the rule's `format`.")
-    keys = [quoted(key) for key in list(document.head[0])[:50]] if document.head else []
-    found = f"its keys are {listed(keys, 6)}" if keys else "it holds no records"
-    return refusal(
-        f"is not in a format that site-build recognises: {found}",
-        f"See docs/formats.md for what can be read. {_OR_IGNORE}",
-        line=1,
-    )
+    if wanted and (document.head or not document.faults):
+        raise refusal(f"is not a {wanted} table, as its rule says", "Correct the rule's `format`.")
+    if not document.faults:
+        message = "is not in a format that site-build recognises: it holds no records"
+        raise refusal(message, OR_IGNORE, line=1)

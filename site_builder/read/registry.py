@@ -6,7 +6,9 @@ from site_builder.read.formats import (
     cuda_graph,
     cutlass,
     flashinfer,
+    flashinfer_csv,
     google_benchmark,
+    helion,
     kernelbench,
     kernelbench_eval,
     kernelindex,
@@ -22,6 +24,7 @@ from site_builder.read.formats import (
     site_index,
     torch_profiler,
     triton,
+    tritonbench,
 )
 
 RECORD_FORMATS: tuple[RecordFormat, ...] = (
@@ -37,6 +40,7 @@ RECORD_FORMATS: tuple[RecordFormat, ...] = (
     flashinfer.FORMAT,
     torch_profiler.FORMAT,
     action_benchmark.FORMAT,
+    helion.FORMAT,
     rows.RECORDS,
 )
 TABLE_FORMATS: tuple[TableFormat, ...] = (
@@ -46,10 +50,10 @@ TABLE_FORMATS: tuple[TableFormat, ...] = (
     nvbench_csv.FORMAT,
     nsight_systems.FORMAT,
     *rocprof.FORMATS,
-    rows.TABLE,
-    rows.TABLE_WITH_UNITS,
-    rows.ANY_TABLE,
+    flashinfer_csv.FORMAT,
+    tritonbench.FORMAT,
     triton.FORMAT,
+    *rows.TABLES,
 )
 JOINS = [f.join for f in RECORD_FORMATS if f.join]
 NAMES = sorted({f.name for f in RECORD_FORMATS} | {f.name for f in TABLE_FORMATS})

@@ -51,7 +51,9 @@ class Rules:
         path = _Path(file) if file.sitting else None
         matches: list[_Match] = []
         for index, rule in enumerate(self._rules):
-            if not (glob_matches(rule.match, file.path) or (path and path.matches(rule.match))):
+            if not any(
+                glob_matches(g, file.path) or (path and path.matches(g)) for g in rule.globs
+            ):
                 continue
             groups = None
             if rule.path:

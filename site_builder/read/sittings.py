@@ -53,7 +53,12 @@ class SittingNote(Strict):
 
 def find_inputs(config: Config, paths: Sequence[Path]) -> Found:
     """The files under the paths, each with the sitting that it lies in."""
-    claimed = [rule.match for rule in config.source if rule.format]
+    claimed = [
+        glob
+        for rule in config.source
+        for glob in rule.globs
+        if rule.format or glob.lower().endswith(".md")
+    ]
     found = discover(paths, config.ignore, claimed)
     sittings, diagnostics = _find_sittings(paths, found.passed_over)
     if not sittings and not diagnostics:

@@ -20,7 +20,7 @@
   const toneOf = ({ result }) => RESULTS.get(result)?.tone ?? "plain";
   const caution = (text) => element("p", { class: "warning caution" }, text);
   const titleOf = ({ metric: { name, statistic, unit }, protocol, outdated }) => {
-    const quantity = ["reported", "single", "unspecified"].includes(statistic) ? name : `${statistic} ${name}`;
+    const quantity = ["reported", "single", "unspecified", "median"].includes(statistic) ? name : `${statistic} ${name}`;
     return [unit === "ns" ? quantity : `${quantity} (${unit})`, protocol, outdated && "since measured again with other software"].filter(Boolean).join(" · ");
   };
 

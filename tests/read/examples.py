@@ -367,6 +367,51 @@ def _indented(value):
     return json.dumps(value, indent=1, ensure_ascii=False) + "\n"
 
 
+def tritonbench(text=plain):
+    aten, fused = text("aten"), text("fused")
+    sizes = [("256", 0.0081, 0.0072, 1.0), ("512", 0.0101, 0.0052, 0.0)]
+    titles = ("x_val", f"{aten}-latency", f"{fused}-latency", f"{fused}-accuracy")
+    return [dict(zip(titles, size, strict=True)) for size in sizes]
+
+
+def flashinfer_csv(text=plain):
+    def line(backend, median):
+        return {
+            "routine": text("bmm_fp8"),
+            "median_time": median,
+            "std_time": 0.0005,
+            "tflops": 1.5,
+            "tb_per_sec": 0.5,
+            "backend": text(backend),
+            "m": 64,
+            "k": "None",
+            "use_cupti": True,
+            "allow_output_mismatch": True,
+            "case_tag": text("tag"),
+            "repro_command": "python3 flashinfer_benchmark.py --m 64 -vv --backends cudnn cublas",
+        }
+
+    return [line("cudnn", 0.0125), line("cublas", 0.0085)]
+
+
+def helion(text=plain):
+    metrics = {
+        "helion_latency_ms": [0.25, 1.0],
+        "helion_speedup": [4.0, 2.0],
+        "triton_speedup": [2.0, 8.0],
+        "triton_accuracy": [1.0, 0.0],
+    }
+    return [
+        {
+            "benchmark": {"name": "Helion Benchmark", "extra_info": {"device": text("NVIDIA L4")}},
+            "model": {"name": text("gemm")},
+            "metric": {"name": name, "benchmark_values": values},
+            "shape": [text("(8, 8)"), text("(16, 16)")],
+        }
+        for name, values in metrics.items()
+    ]
+
+
 class Example(NamedTuple):
     format: str
     file: str
@@ -402,6 +447,9 @@ EXAMPLES = [
     Example("rows", "rows.jsonl", rows, lines, [2000, 500_000], 1),
     Example("rows", "rows.csv", rows_table, table, [2250, 1_250_750]),
     Example("triton", "softmax.csv", triton, table, [640, 320.5, 1280, 640.5], 0, _TRITON_RULE),
+    Example("tritonbench", "gemm.csv", tritonbench, table, [8100, 7200, 10_100], 1),
+    Example("flashinfer-csv", "routines.csv", flashinfer_csv, table, [12_500, 8500]),
+    Example("helion", "helion.json", helion, _indented, [2.5e5, 5e5, 1e6, 1e6, 2e6], 1),
     Example("liger", "liger.csv", liger, table, [500_000, 1_500_000, 64.5]),
     Example("cutlass", "cutlass.csv", cutlass, table, [250_000, 500_000], 1),
     Example("nsight-compute", "ncu.csv", nsight_compute, table, [5500, 12_288]),

@@ -96,6 +96,9 @@ _A_FIGURE = {
     "rows.jsonl": '"mean_ms": 0.5',
     "rows.csv": ",2.25",
     "softmax.csv": ",640.0",
+    "gemm.csv": ",0.0081",
+    "routines.csv": ",0.0125",
+    "helion.json": "    0.25",
     "liger.csv": ",0.5",
     "cutlass.csv": ",0.25",
     "ncu.csv": ",5.5",
@@ -108,6 +111,12 @@ _A_FIGURE = {
 @pytest.mark.parametrize("bad", ["-3", "true", "1e999", '"fast"'])
 def test_a_time_that_is_no_time_is_refused_with_file_and_field(project, example, bad):
     figure = _A_FIGURE[example.file]
+    # These are how two tools say that a run failed.
+    if (example.format, bad[-1].isdigit()) == ("tritonbench", False) or (example.file, bad) == (
+        "data.js",
+        "-3",
+    ):
+        bad = "1e998"
     kept = figure[: max(figure.rfind(" "), figure.rfind(",")) + 1]
     example.add_to(project, example.content().replace(figure, kept + bad, 1))
     error = project.error()

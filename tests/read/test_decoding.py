@@ -176,7 +176,7 @@ def test_the_summary_counts_what_was_passed_over(project):
         ("a.xlsx", b"PK", "cannot be read"),
         ("a.yaml", b"kernel: [x", "invalid YAML"),
         ("a.csv", b"kernel,implementation,time_us\nk,a,1,5\n", "4 cells, but the header has 3"),
-        ("a.csv", b"kernel,time_us,time_us\nk,1,2\n", "two columns are named"),
+        ("a.csv", b"kernel,time_us,time_us\nk,1,2\n", "two columns with different values"),
     ],
 )
 def test_an_unreadable_file_gets_its_cause(project, name, content, cause):

@@ -195,8 +195,8 @@ def test_the_machines_of_a_lab_are_not_taken_for_runners(project):
 
 
 def test_a_printed_rule_matches_its_own_file_whatever_the_name(project):
-    for name in ("a[1] it's.csv", "a1 it's.csv"):
-        project.record(name, "kernel,implementation,time\nk,a,5\n")
+    for name, title in (("a[1] it's.csv", "time"), ("a1 it's.csv", "latency")):
+        project.record(name, f"kernel,implementation,{title}\nk,a,5\n")
     first, second = (error["rule"] for error in project.errors())
     assert tomllib.loads(first) != tomllib.loads(second)
     project.write("site.toml", second.replace('"?"', '"ms"'))

@@ -11,7 +11,7 @@ from tests.support import by_name, codes, row
     [
         ("softmax/plot.csv", table(triton())),
         ("a.csv", "kernel,implementation,time\nk,a,5\n"),
-        ("a.csv", "implementation,time_us\na,5\n"),
+        ("a.csv", "kernel,time_us\na,5\n"),
     ],
 )
 def test_the_rule_that_an_error_prints_mends_it(project, name, content):

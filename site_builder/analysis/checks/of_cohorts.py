@@ -94,7 +94,7 @@ def _setup_cost(cohort: Cohort) -> EvidenceWarning | None:
 
 
 def pairing_of(cohort: Cohort) -> Pairing | None:
-    results = cohort.passed or cohort.failed
+    results = cohort.passed or cohort.current
     return results[0].run.details.pairing if results else None
 
 

@@ -59,7 +59,7 @@ def _benchmarks(analysis: KernelAnalysis) -> Iterator[Benchmark]:
     }
     for cohort in analysis.cohorts:
         current: dict[str, list[Result]] = defaultdict(list)
-        for result in cohort.passed + cohort.failed:
+        for result in cohort.current:
             current[result.name].append(result)
         sittings = {
             name: _until(*ends[cohort.id, name]) if (cohort.id, name) in ends else _one(cohort, own)

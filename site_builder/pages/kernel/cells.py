@@ -29,6 +29,9 @@ class RowOfCells:
         self._cohort, self._figures, self._links = cohort, figures, links
         placed = zip(cohort.contenders, places(cohort), strict=True)
         self._passed = {result.name: (result, place) for result, place in placed}
+        for result in cohort.unranked:
+            if result.estimate:
+                self._passed.setdefault(result.name, (result, "unranked"))
         self._failed = {result.name: result for result in cohort.failed}
 
     def html(self, columns: Sequence[str], open_columns: int) -> str:

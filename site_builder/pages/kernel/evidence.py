@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from site_builder.analysis.panels import by_setting
-from site_builder.analysis.results import Cohort
+from site_builder.analysis.results import Cohort, metric_title
 from site_builder.pages.kernel.cohorts import ROWS_SHOWN, CohortWriter
 from site_builder.pages.kernel.folds import Fold, Piece
 from site_builder.pages.kernel.headings import Heading
@@ -39,9 +39,9 @@ def evidence_pieces(subject: Subject, *, states_protocol: bool) -> Iterator[Piec
     opened = _unfolded(newest, any(cohort.history for cohort in cohorts))
     for own, note in zip(settings, notes, strict=True):
         first = own[0]
-        metric = first.metric.title if several_metrics else ""
+        metric = metric_title(own) if several_metrics else ""
         if first.metric.role == "setup":
-            metric = f"set-up cost: {first.metric.title}"
+            metric = f"set-up cost: {metric_title(own)}"
         title = renderer.repeated_fragment(
             "kernel/setting_title.html",
             name=first.host.hardware.name,
@@ -90,7 +90,7 @@ def _setting(
 def _unfolded(settings: list[list[Cohort]], has_history: bool) -> list[str]:
     cohorts = [cohort for own in settings for cohort in own]
     if len(cohorts) <= (1 if has_history else _FEW_COHORTS):
-        rows = sum(min(len(cohort.passed + cohort.failed), ROWS_SHOWN) for cohort in cohorts)
+        rows = sum(min(len(cohort.current), ROWS_SHOWN) for cohort in cohorts)
         if rows <= _FEW_ROWS:
             return [cohort.id for cohort in cohorts]
     widest = max(settings, key=lambda own: (own[0].metric.role == "primary", len(own[0].passed)))

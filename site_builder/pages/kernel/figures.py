@@ -12,7 +12,7 @@ class Figures:
     """Its methods give HTML."""
 
     def __init__(self, cohort: Cohort) -> None:
-        timed = cohort.passed or cohort.history
+        timed = cohort.passed or cohort.unranked or cohort.history
         values = sorted([result.estimate.value for result in timed if result.estimate])
         self.unit = display_unit(cohort.metric.unit, values[0] if values else 1)
         self.unit_name = text(self.unit.name)

@@ -109,7 +109,7 @@ def _host_title(cohort: Cohort, note: str) -> str:
 
 
 def _columns(cohorts: list[Cohort], ranking: Ranking | None) -> tuple[list[str], tuple[str, ...]]:
-    present = Counter([r.name for c in cohorts for r in (*c.contenders, *c.failed)])
+    present = Counter([r.name for c in cohorts for r in (*c.contenders, *c.unranked, *c.failed)])
     baselines = {cohort.baseline.name: None for cohort in cohorts if cohort.baseline}
 
     def order(name: str) -> tuple[object, ...]:

@@ -59,7 +59,9 @@ def _mixed_hardware(analysis: KernelAnalysis) -> list[EvidenceWarning]:
 
 
 def _untimed(analysis: KernelAnalysis) -> str:
-    metrics = {cohort.metric: None for cohort in analysis.cohorts if cohort.passed}
+    metrics = {
+        cohort.metric: None for cohort in analysis.cohorts if cohort.passed or cohort.unranked
+    }
     if any(m.role != "setup" and m.is_speed for m in metrics):
         return ""
     names = listed(list({shortened(metric.name, 60): None for metric in metrics}))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from site_builder.analysis.panels import by_setting, grouped
 from site_builder.analysis.places import Ranking, doubts, ranking_of
-from site_builder.analysis.results import Cohort
+from site_builder.analysis.results import Cohort, metric_title
 from site_builder.analysis.sweeps import Series, lead_changes, series_of
 from site_builder.pages import chart_data
 from site_builder.pages.kernel.labels import setting_notes, workload_labels
@@ -43,7 +43,7 @@ class PerHost:
                     "kernel/ranking.html",
                     cohort=first,
                     note=self._notes[first.id],
-                    title=first.metric.title,
+                    title=metric_title(cohorts),
                     panels=sorted({panel_of[c.id] for c in cohorts if c.id in panel_of}),
                     ranking=ranking,
                     rows=[(row, *_mean_and_bar(row.behind)) for row in rows],

@@ -49,7 +49,8 @@ def _facts(result: Result, metric: Metric, figures: Figures) -> list[str]:
 
 def _of_estimate(found: Estimate, metric: Metric, figures: Figures) -> list[str]:
     given, size = found.figures, figures.unit.size
-    facts = [_basis(metric.statistic, given.count, found.method)]
+    lone = metric.statistic == "median" and not found.is_median
+    facts = [_basis("single" if lone else metric.statistic, given.count, found.method)]
     if given.deviation:
         facts.append(f"<dt>Deviation<dd>{figure(given.deviation / size)} {figures.unit_name}")
     if given.quantiles:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from site_builder.analysis.results import Cohort, Result
+from site_builder.analysis.results import Cohort, Result, metric_title
 from site_builder.analysis.verdicts import STATUS_WORDS
 from site_builder.analysis.warning import EvidenceWarning
 from site_builder.pages.kernel import marks, run_facts
@@ -16,11 +16,11 @@ class RunRows:
 
     def __init__(self, cohort: Cohort, figures: Figures, stated: Container[object]) -> None:
         self._cohort, self._figures, self._stated = cohort, figures, stated
-        self._estimates = [result.estimate for result in cohort.passed if result.estimate]
+        self._estimates = [result.estimate for result in cohort.current if result.estimate]
         self._axis = marks.axis_for(self._estimates) if self._estimates else None
         self._mixed = any(warning.code == "mixed-software" for warning in cohort.warnings)
         self.has_speedups = any(result.speedup for result in cohort.passed)
-        self.results = cohort.passed + cohort.failed
+        self.results = cohort.current
         self.shared_facts, own = run_facts.shared_and_own(self.results, cohort.metric, figures)
         self.rows = list(map(self._row, self.results, own))
 
@@ -33,7 +33,7 @@ class RunRows:
         cohort, axis, metric = self._cohort, self._axis, self._cohort.metric
         if not axis:
             return '<tr><td><th>Implementation<th class="why" colspan="5">What happened<td>'
-        named = metric.title != metric.name
+        named = metric_title([cohort]) != metric.name
         statistic = text(metric.statistic) if named else "value"
         interval = extent = ratio = "<td>"
         if any(found.interval for found in self._estimates):
@@ -58,6 +58,8 @@ class RunRows:
             name += tag(warning.code, warning.severity)
             warned += f"<dt>{warning.code}<dd>{text(warning.message)}"
         facts = warned + facts
+        if result.unranked:
+            name += f"{tag('unranked', 'caution')}<small>{text(result.unranked)}</small>"
         if (result.peak or result.reruns or self._mixed) and (remarks := self._remarks(result)):
             name += f"<small>{remarks}</small>"
         if found and self._axis:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from site_builder.analysis.panels import Panel, is_current, panels_of
-from site_builder.analysis.results import Cohort
+from site_builder.analysis.results import Cohort, metric_title
 from site_builder.model import Hardware
 from site_builder.pages.kernel.controls import Control, controls_for
 from site_builder.pages.kernel.labels import workload_labels
@@ -40,7 +40,7 @@ class SummaryWriter:
     def __init__(self, subject: Subject) -> None:
         self._subject, self._renderer = subject, subject.renderer
         cohorts = subject.analysis.cohorts
-        self._current = [c for c in cohorts if is_current(c) and (c.passed or c.failed)]
+        self._current = [c for c in cohorts if is_current(c) and c.current]
         self._panels = panels_of(self._current)[:_MOST_PANELS]
         self._labels = [workload_labels(panel.cohorts) for panel in self._panels]
         self._per_host = PerHost(self._current, self._renderer)
@@ -78,7 +78,7 @@ class SummaryWriter:
         ranking = self._per_host.ranking_for(cohorts)
         while cohorts:
             matrix = writer.matrix(Panel(cohorts, panel.swept), labels, ranking)
-            titles = {cohort.metric.title for cohort in cohorts if cohort.passed}
+            titles = {metric_title([cohort]) for cohort in cohorts if cohort.passed}
             html = self._renderer.fragment(
                 "kernel/matrix.html",
                 number=number,

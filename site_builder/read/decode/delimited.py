@@ -25,7 +25,7 @@ def find_table(text: str, is_header: HeaderTest) -> Table | None:
         for delimiter in sorted(_DELIMITERS, key=lambda d: -lines[index].count(d)):
             header, first_row = _split(lines[index], delimiter), _split(below, delimiter)
             if is_header(column_names(header), first_row):
-                table = Table(header, index + 1, first_row, delimiter)
+                table = Table(header, index + 1, delimiter)
                 table.lines_passed_over = passed_over
                 table.extend(_rows(table, text))
                 return table

@@ -1,72 +1,66 @@
-"""The table of results in a Markdown file."""
+"""The tables of a Markdown file."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from site_builder import limits
 from site_builder.identity import one_spelling
-from site_builder.read.decode.table import HeaderTest, Table, column_names
+from site_builder.read.decode.table import Table
 from site_builder.read.decode.text import too_large
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
 _MOST_BYTES = limits.MEGABYTE
+# Other angle brackets are part of a name, as in gemm<half>.
+_MARKUP = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|code|span|font|sub|ins|div|center|img)\b[ >]")
+_BREAKS = {"<br>": " ", "<br/>": " ", "<br />": " ", "<sup>": "^", "</sup>": ""}
 
 
-class _Block(NamedTuple):
-    # The last heading or paragraph above it.
-    caption: str
-    # Lines and cells, the header first.
-    rows: list[tuple[int, list[str]]]
+def markdown_tables(text: str) -> list[Table]:
+    """Each is named by the headings above it, and last by the paragraph that introduces it."""
+    from markdown_it import MarkdownIt
 
-
-def markdown_table(text: str, header_tests: Sequence[HeaderTest]) -> Table | None:
-    """The first table to pass the surest test, with any others that have its header."""
     if len(text) > _MOST_BYTES:
         raise too_large("a Markdown file", _MOST_BYTES)
-    by_header: dict[tuple[str, ...], list[_Block]] = defaultdict(list)
-    doubts: dict[tuple[str, ...], int] = {}
-    for block in _blocks(text):
-        header, first_row = (cells for _, cells in (*block.rows, (0, []))[:2])
-        passed = [test(column_names(header), first_row) for test in header_tests]
-        if any(passed):
-            doubts.setdefault(tuple(header), passed.index(True))
-            by_header[tuple(header)].append(block)
-    if not by_header:
-        return None
-    blocks = by_header.pop(min(doubts, key=doubts.__getitem__))
-    line, header = blocks[0].rows[0]
-    rows = [row for block in blocks for row in block.rows[1:]]
-    if len(blocks) > 1:
-        # Tables of one shape differ in something that only the text above them says.
-        apart = len({block.caption for block in blocks}) == len(blocks)
-        labels = [b.caption if apart else f"{n}. {b.caption}" for n, b in enumerate(blocks, 1)]
-        header = ["section", *header]
-        rows = [
-            (at, [label, *cells])
-            for label, block in zip(labels, blocks, strict=True)
-            for at, cells in block.rows[1:]
-        ]
-    table = Table(header, line, rows[0][1] if rows else [], "|")
-    table.extend(rows)
-    table.others = [other[0].rows[0][0] for other in by_header.values()]
+    tables: list[Table] = []
+    above: dict[str, str] = {}
+    rows: list[tuple[int, list[str]]] = []
+    # HTML is parsed only so that a comment is no row. None of it is published.
+    for before, token in pairwise(MarkdownIt("js-default", {"html": True}).parse(text)):
+        if token.type == "tr_open" and token.map:
+            rows.append((token.map[0] + 1, []))
+        elif before.type in ("th_open", "td_open"):
+            rows[-1][1].append(_words(token))
+        elif token.type == "inline":
+            # A heading ends the deeper ones, h2 to h6, and any paragraph, p.
+            above = {tag: words for tag, words in above.items() if tag < before.tag}
+            above[before.tag] = _words(token)[:100]
+        elif token.type == "table_close":
+            tables.append(_table(rows, tuple(above.values())))
+            rows = []
+    return tables
+
+
+def _table(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> Table:
+    (line, header), *body = rows
+    body = [row for row in body if any(row[1])]
+    # Markdown cannot merge cells, so people leave a row's first ones blank for "as above".
+    for (_, earlier), (_, cells) in pairwise(body):
+        blank = next(index for index, cell in enumerate(cells) if cell)
+        cells[:blank] = earlier[:blank]
+    table = Table(header, line, "|")
+    table.extend(body)
+    table.names = names or ("",)
     return table
 
 
-def _blocks(text: str) -> Iterator[_Block]:
-    from markdown_it import MarkdownIt
-
-    block, caption = _Block("", []), ""
-    for before, token in pairwise(MarkdownIt("js-default").parse(text)):
-        if before.type == "table_open":
-            block = _Block(caption, [])
-        elif token.type == "tr_open" and token.map:
-            block.rows.append((token.map[0] + 1, []))
-        elif token.type == "inline":
-            words = one_spelling("".join(child.content for child in token.children or ()))
-            if before.type in ("th_open", "td_open"):
-                block.rows[-1][1].append(words)
-            else:
-                caption = words[:100]
-        elif token.type == "table_close":
-            yield block
+def _words(inline: "Token") -> str:
+    pieces = (
+        _BREAKS.get(piece.content, "" if _MARKUP.match(piece.content) else piece.content)
+        if piece.type == "html_inline"
+        else piece.content
+        for piece in inline.children or ()
+    )
+    return one_spelling("".join(pieces))

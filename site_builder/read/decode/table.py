@@ -1,14 +1,18 @@
 """A table of text cells, held by column so that millions of rows stay small."""
 
+import json
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
-from site_builder.diagnostics import InputError
+from site_builder import limits
+from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import one_spelling
 from site_builder.read.decode.records import Place
 
@@ -26,22 +30,79 @@ class Row(NamedTuple):
 
 
 class Table:
-    def __init__(
-        self, header: Sequence[str], line: int, first_row: Sequence[str], delimiter: str
-    ) -> None:
+    def __init__(self, header: Sequence[str], line: int, delimiter: str = "") -> None:
         self.delimiter = delimiter
         self.header = Place(line)
-        self.first_row = first_row
         # Normalised name to the name as written, in the file's order.
         self.columns = dict(zip(column_names(header), header, strict=True))
-        # A name that several columns share, which leaves them impossible to tell apart.
-        self.repeated = next((name for name, n in Counter(header).items() if name and n > 1), None)
         self.cells: dict[str, list[str]] = {column: [] for column in self.columns}
         self.lines = array("q")
+        # What a rule's `table` may call it: the headings above it, or its path in JSON.
+        self.names: tuple[str, ...] = ()
         self.lines_passed_over = 0
-        # Where other tables of results start in the same file.
-        self.others: list[int] = []
         self.faults: list[InputError] = []
+
+    @classmethod
+    def of(
+        cls, columns: Mapping[str, Sequence[str]], lines: Iterable[int], like: "Table | None" = None
+    ) -> "Table":
+        """From each title's cells. Its place in the file is that of the table that it is `like`."""
+        table = (
+            cls(list(columns), like.header.line or 1, like.delimiter)
+            if like
+            else cls([*columns], 1)
+        )
+        table.cells = dict(zip(table.columns, map(list, columns.values()), strict=True))
+        table.lines.extend(lines)
+        table.names = like.names if like else ()
+        return table
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[tuple[int, Mapping[str, str]]]) -> "Table":
+        """From each row's line, and its cells by title."""
+        titles = list({title: None for _, cells in rows for title in cells})
+        if len(titles) > limits.COLUMNS or len(titles) * len(rows) > limits.CELLS:
+            raise too_many_cells()
+        table = cls(titles, rows[0][0] if rows else 1)
+        table.extend((line, [cells.get(title, "") for title in titles]) for line, cells in rows)
+        return table
+
+    @classmethod
+    def joined(cls, tables: Sequence["Table"]) -> "Table":
+        """The rows of tables that have the same titles, one after another."""
+        whole = tables[0].only(())
+        for table in tables:
+            whole.lines.extend(table.lines)
+            for column, cells in whole.cells.items():
+                cells.extend(table.cells.get(column) or [""] * len(table.lines))
+        return whole
+
+    def by_title(self) -> dict[str, list[str]]:
+        titles = self.columns | {column: column for column in self.repeated}
+        return {titles[column]: cells for column, cells in self.cells.items()}
+
+    def without(self, columns: Container[str]) -> "Table":
+        kept = [column for column in self.columns if column not in columns]
+        table = Table([self.columns[c] for c in kept], self.header.line or 1, self.delimiter)
+        table.cells = dict(zip(table.columns, (self.cells[c] for c in kept), strict=True))
+        table.lines, table.names = self.lines, self.names
+        return table
+
+    def only(self, rows: Sequence[int]) -> "Table":
+        part = copy(self)
+        part.cells = {column: [cells[row] for row in rows] for column, cells in self.cells.items()}
+        part.lines = array("q", [self.lines[row] for row in rows])
+        return part
+
+    @property
+    def first_row(self) -> list[str]:
+        return [cells[0] for cells in self.cells.values() if cells]
+
+    @property
+    def repeated(self) -> list[str]:
+        """The columns that have the title of an earlier one."""
+        first = {title: column for column, title in reversed(self.columns.items())}
+        return [c for c, title in self.columns.items() if title and first[title] != c]
 
     def extend(self, rows: Iterable[tuple[int, Sequence[str]]]) -> None:
         """Takes each row's line, and exactly one cell for each column."""
@@ -71,15 +132,27 @@ class Table:
 
     def column_for(self, name: str) -> str | None:
         """The column that a rule means by `name`."""
-        written = (column for column, title in self.columns.items() if title == name)
+        written = (column for column, title in self.columns.items() if name in (title, column))
         return next(written, None) or (c if (c := column_name(name)) in self.columns else None)
+
+
+def too_many_cells() -> InputError:
+    message = f"is over the limit of {limits.COLUMNS:,} columns or {limits.CELLS:,} cells"
+    return refusal(message, "Give each sample a row of its own, or split the file.")
+
+
+def cell_text(value: object) -> str:
+    """A typed value as a CSV would hold it."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, default=str).strip('"')
 
 
 @lru_cache(maxsize=4096)
 def column_name(text: str) -> str:
     """`Time (µs)`, `time [us]` and `timeUs` are all `time_us`."""
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", text).lower()
-    return re.sub(r"[\W_]+", "_", text.replace("µ", "u").replace("μ", "u")).strip("_")
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", normalize("NFKC", text)).lower()
+    return re.sub(r"[\W_]+", "_", text.replace("μ", "u")).strip("_")
 
 
 def column_names(header: Sequence[str]) -> list[str]:

@@ -20,6 +20,14 @@ from site_builder.read.tables.profiles import (
 _REPORT = re.compile(r"_?(?:cuda_(?:api_)?gpu_|gpu)(?:kern_?)?(?:gb_)?(?:sum|trace)\w*$")
 _COUNTS = {"instances", "numcalls", "count", "operations"}
 _TRACE = {"corrid", "grdx", "name"}
+# Reports that repeat the kernels' times by API call or by NVTX range, or that give sizes.
+_OTHERS = (
+    {"apiname", "kernelname", "qcount"},
+    {"apifunction", "kernelname", "devid"},
+    {"nvtxrange", "kerninst"},
+    {"range", "rangeinstances"},
+    {"totalmb", "avgmb", "operation"},
+)
 _OTHER_REPORTS = "Nsight Systems reports that are not of kernels"
 _EXPORT = "Export it with `nsys stats --report cuda_gpu_kern_sum --format csv --output . FILE`."
 
@@ -29,7 +37,7 @@ def _recognises(names: Sequence[str], _: Sequence[str]) -> bool:
     total = any(re.fullmatch("totaltime(?:[num]?s.*)?", name) for name in found)
     spread = any(name.startswith("min") for name in found)
     summary = "time" in found and total and spread and found & _COUNTS
-    return bool(summary) or found >= _TRACE or found >= {"totalmb", "avgmb", "operation"}
+    return bool(summary) or found >= _TRACE or any(map(found.issuperset, _OTHERS))
 
 
 def _read(table: Table, reading: Reading) -> None:

@@ -18,20 +18,26 @@ from site_builder.read.tables.profiles import (
 from site_builder.validation import quoted
 
 # The report's name, which the tools add to the file's.
-_REPORT = re.compile(r"[._]?(?:kernel_)?(?:stats|trace|counter_collection)$")
+_REPORT = re.compile(r"[._]?(?:kernels?_)?(?:stats|trace|summary|counter_collection)$")
+# By default rocprofv3 starts a file's name with the id of the process, which differs each night.
+_PROCESS = re.compile(r"^[0-9]+(?:_results)?$")
 # Summaries of API calls and copies have the same columns as that of kernels.
-_NOT_KERNELS = re.compile(r"(?:api|hip|hsa|copy|domain|memory|allocation|roctx|marker)_stats$")
+_NOT_KERNELS = re.compile(
+    r"(?:api|hip|hsa|cop(?:y|ies)|domain|memory|allocation|roctx|marker|region)s?_(?:stats|summary)$"
+)
 _ENDS = (("beginns", "endns"), ("starttimestamp", "endtimestamp"))
 
 
 def _is_summary(names: Sequence[str], _: Sequence[str] = ()) -> bool:
-    return {"name", "calls", "totaldurationns", "averagens"} <= letters(names)
+    found = letters(names)
+    ours = {"totaldurationns", "averagens"} <= found or {"durationnsec", "percentinc"} <= found
+    return ours and {"name", "calls"} <= found
 
 
 def _is_top_kernels(names: Sequence[str], _: Sequence[str] = ()) -> bool:
     found = letters(names)
     summed = not found.isdisjoint(("sumns", "sumus", "summs", "sums"))
-    return summed and {"kernelname", "count", "pct"} <= found
+    return summed and {"kernelname", "count"} <= found and not found.isdisjoint(("pct", "percent"))
 
 
 def _is_trace(names: Sequence[str], _: Sequence[str] = ()) -> bool:
@@ -77,7 +83,7 @@ def _read_trace(table: Table, reading: Reading) -> None:
         "device": which_device(devices),
         "hardware": [models.get(device.removeprefix("Agent "), "") for device in devices],
     }
-    if "durationns" not in cells:
+    if cells.keys().isdisjoint(("durationns", "duration")):
         added["Duration (ns)"] = list(map(_duration, spans, table.lines))
     # With counters, a launch has a row for each.
     firsts: dict[object, int] = {}
@@ -113,7 +119,7 @@ def _models(reading: Reading) -> dict[str, str]:
 
 
 def _stem(reading: Reading) -> str:
-    return _REPORT.sub("", reading.file.stem) or reading.file.stem
+    return _PROCESS.sub("", _REPORT.sub("", reading.file.stem)) or "rocprof"
 
 
 def _pass_over(_: Table, reading: Reading) -> None:

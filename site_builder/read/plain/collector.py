@@ -44,7 +44,7 @@ class RunCollector:
         self._date_order = reading.rule.dates or date_order
         self._pools: dict[tuple[Run, bool], Samples] = {}
 
-    def blank_run(self, fields: dict[str, Any], place: Place) -> Run:
+    def blank_run(self, fields: dict[str, Any], place: Place, protocol: str = "Timing loop") -> Run:
         """The run that a row's fields describe, with no measurement."""
         reading, rule = self._reading, self._reading.rule
         row = reading.validate(Row, fields, place)
@@ -69,7 +69,7 @@ class RunCollector:
             Kernel(row.suite or rule.suite or "", kernel, kernel),
             reading.workload(row.parameters),
             reading.host(row.hardware, label=row.host, software=software),
-            reading.protocol("Timing loop", row.timer or ""),
+            reading.protocol(protocol, row.timer or ""),
             _MEDIAN,
             implementation,
             replace(reading.origin, example=True) if row.example else reading.origin,
@@ -159,12 +159,13 @@ class RunCollector:
             "this field is missing",
             "Add it to the row, or add this rule to site.toml:",
             field=missing[0],
-            rule=self._reading.rule_to_paste(**dict.fromkeys(missing, self._reading.file.stem)),
+            keys=dict.fromkeys(missing, self._reading.file.stem),
         )
 
 
 def _summarised(run: Run, values: dict[str, float], count: int | None, rounding: float) -> Run:
     reported = run.metric.statistic == "reported" and "time" in values
+    is_stated = "median" in values
     if "time" in values and not reported:
         # Beside a deviation, a bare time is a mean.
         values.setdefault("mean" if "std" in values else "median", values["time"])
@@ -177,7 +178,7 @@ def _summarised(run: Run, values: dict[str, float], count: int | None, rounding:
             "Add samples_<unit>, time_<unit>, mean_<unit> or median_<unit>, or a failed `status`.",
         )
     percents = {int(name[1:]): value for name, value in values.items() if name[0] == "p"}
-    if "median" in values:
+    if "median" in values and is_stated:
         percents[50] = values["median"]
     measurement = Measurement(
         values[statistic],

@@ -12,20 +12,21 @@ from site_builder.read.decode.table import column_name
 from site_builder.read.fields import ClosedModel, Count, Name, NonNegative, Positive, Samples
 from site_builder.units import NANOSECONDS_PER, time_unit
 
-# What a printed rule holds where only the publisher can say, and a guess could change a result.
-ASK = "?"
 # True if the output was right.
 CHECKS = ("correct", "passed", "ok", "valid")
 # Number the samples of one run.
-ITERATIONS = {"iteration", "iter", "round", "repeat", "rep", "trial", "sample"}
+ITERATIONS = {"iteration", "iter", "round", "repeat", "repetition", "rep", "trial", "sample"}
 COUNTERS = {*ITERATIONS, "run", "index"}
-_SYNONYMS = {
+SYNONYMS = {
     "impl": "implementation",
     "gpu": "hardware",
     "gpu_name": "hardware",
     "params": "parameters",
     "timestamp": "observed_at",
     "date": "observed_at",
+    **dict.fromkeys(("commit", "git_commit", "git_sha", "commit_sha", "commit_hash"), "revision"),
+    **dict.fromkeys(("max_err", "max_abs_err", "max_abs_error", "max_abs_diff"), "max_error"),
+    "max_diff": "max_error",
     **dict.fromkeys(("latency", "runtime", "duration", "elapsed"), "time"),
     **dict.fromkeys(("avg", "average"), "mean"),
     **dict.fromkeys(("stddev", "stdev"), "std"),
@@ -138,9 +139,9 @@ def field_for(key: str) -> str:
     if unit := stem and time_unit(suffix):
         # "mean_time_ms" and "time_in_ms" say no more than "mean_ms" and "time_ms".
         stem = re.sub(r"_(?:in|time|latency)$|^(?:time|latency)_(?!in$)", "", stem)
-        if is_time(stem := _SYNONYMS.get(stem, stem)):
+        if is_time(stem := SYNONYMS.get(stem, stem)):
             return f"{stem}_{unit}"
-    return _SYNONYMS.get(name, name)
+    return SYNONYMS.get(name, name)
 
 
 def is_time(field: str) -> bool:

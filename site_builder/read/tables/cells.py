@@ -9,11 +9,10 @@ from site_builder.model import STATUSES, Status
 from site_builder.read.decode.numbers import MISSING, Numbers
 from site_builder.read.plain.collector import Figure
 from site_builder.read.plain.schema import status_for
-from site_builder.read.reading import Reading
-from site_builder.read.tables.evidence import Values, split_unit
 from site_builder.read.tables.headings import unit_of_label
 from site_builder.read.tables.layout import CENTRES, UNIT, Layout, Series
 from site_builder.read.tables.outcomes import Outcomes, likely_status
+from site_builder.read.tables.values import split_unit
 from site_builder.units import Quantity
 from site_builder.validation import quoted
 
@@ -49,16 +48,16 @@ def parsed_json(text: str, title: str) -> Any:
 
 
 class Cells:
-    def __init__(
-        self, layout: Layout, values: Values, numbers: Numbers, outcomes: Outcomes, reading: Reading
-    ) -> None:
-        self._layout, self._table = layout, layout.table
-        self._numbers, self._outcomes, self._reading = numbers, outcomes, reading
+    def __init__(self, layout: Layout, numbers: Numbers, outcomes: Outcomes) -> None:
+        self._table, self._numbers, self._outcomes = layout.table, numbers, outcomes
+        # Among several figures, a gap means that one was not measured. Alone, it may be a slip.
+        self._has_gaps = any(one.name for one in layout.series)
+        self._has_words = self._has_gaps and not layout.tool.numbers_only
         self._units = [self._table.cells[column] for column in layout.having(UNIT)]
+        cells = [cell for series in layout.series for cell in layout.values.of(series.main.column)]
         # Half the last digit, if the table was evidently written to a fixed number of decimals.
-        self.half_digit = _half_digit(layout, values)
+        self.half_digit = _half_digit(layout, [split_unit(cell)[0] for cell in cells])
         # A zero among figures such as 0.1 was rounded, however short that makes it.
-        cells = (cell for series in layout.series for cell in values.of(series.main.column))
         self._nearly_zero = bool(self.half_digit) and any(map(_LAST_DIGIT_ONLY.fullmatch, cells))
 
     def figures(self, series: Series, row: int) -> Figures | Absent:
@@ -80,11 +79,11 @@ class Cells:
         )
         if isinstance(value, list) or (isinstance(value, float) and value > 0):
             coarse = isinstance(value, float) and self.half_digit > _COARSE * value
-            if self._layout.wide:
+            if measured.name != "latency":
                 _tidy_range(found, value)
             return Figures(found, measured, self.half_digit * measured.factor if coarse else 0.0)
         others = found.keys() & set(CENTRES)
-        if value == "" and others and text.lower() != "nan" and not self._layout.wide:
+        if value == "" and others and text.lower() != "nan":
             return Figures(found, measured, 0.0)
         return self._absent(text, value, measured, main.column) or Figures(found, measured, 0.0)
 
@@ -103,24 +102,19 @@ class Cells:
             return Absent(stated, f"{title} is {text}" if text else "No value was recorded.")
         if value == 0 and self._hides_a_value(measured):
             return Absent("incomplete_evidence", TOO_SMALL, measured.better == "lower")
-        blank = value == 0 or text.lower() in MISSING or _NO_VALUE.fullmatch(text.lower())
-        if blank and self._layout.wide:
-            return Absent("failed", "No value was recorded.")
+        if value == 0 or text.lower() in MISSING or _NO_VALUE.fullmatch(text.lower()):
+            if self._has_gaps:
+                return Absent("failed", "No value was recorded.")
+            if text.lower() != "oom":
+                message = f"the row has no time; found {quoted(text)}"
+                remedy = "Correct it. If such rows are runs that failed, add this to site.toml:"
+                raise refusal(message, remedy, field=title, keys={"statuses": {text: "failed"}})
         if re.match("> ?[0-9]", text) and measured.name == "latency":
             return Absent("timeout", f"{title} is {text}")
         status = STATUSES.get(status_for(text)) or likely_status(text)
-        if status and status != "passed" and text.lower() not in MISSING:
-            return Absent(status, f"{title} is {text}")
-        if not blank:
-            return None
-        raise refusal(
-            f"the row has no time; found {quoted(text)}" if text else "the row has no time",
-            "Correct it. If such rows are runs that failed, add this rule to site.toml:",
-            field=title,
-            rule=self._reading.rule_to_paste(
-                statuses={**self._reading.rule.statuses, text: "failed"}
-            ),
-        )
+        if self._has_words and not status and value == text and not re.search("[0-9]", text):
+            status = "failed"
+        return Absent(status, f"{title} is {text}") if status and status != "passed" else None
 
     def _hides_a_value(self, measured: Quantity) -> bool:
         if measured.name == "latency":
@@ -137,15 +131,13 @@ def _tidy_range(found: dict[str, Figure], value: object) -> None:
             found |= {"min": low, "max": high}
 
 
-def _half_digit(layout: Layout, values: Values) -> float:
-    columns = [series.main.column for series in layout.series]
-    cells = [split_unit(cell)[0] for column in columns for cell in values.of(column)]
-    figures = [_FIXED_POINT.fullmatch(cell) for cell in cells if cell[0].isdigit()]
+def _half_digit(layout: Layout, cells: list[str]) -> float:
+    figures = [_FIXED_POINT.fullmatch(cell) for cell in cells if cell[:1].isdigit()]
     places = {len(figure[1]) if figure else 0 for figure in figures}
     if len(places) != 1 or 0 in places:
         return 0.0
     has_zero = any(not cell.strip("0.,") for cell in cells)
     # A zero that pads a number shows that a format, not the measurement, chose the digits.
-    everything = (cell for column in layout.table.columns for cell in values.of(column))
+    everything = (cell for column in layout.table.columns for cell in layout.values.of(column))
     padded = layout.wide and any(c[-1] == "0" and _FIXED_POINT.fullmatch(c) for c in everything)
     return 0.5 * 10.0 ** -places.pop() if has_zero or padded else 0.0

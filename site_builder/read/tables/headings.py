@@ -3,16 +3,17 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from site_builder.read.plain.schema import field_for, is_time
-from site_builder.read.tables.vocabulary import FILLERS, RATE_WORDS, TIME_WORDS
+from site_builder.read.tables.names import FILLERS, RATE_WORDS, STATISTICS, TIME_WORDS
 from site_builder.units import Quantity, quantity, time_unit
 
 _PER_SECOND = r"(?:/|[_ ]per[_ ])s(?:ec|econd)?"
 # `bytes/ns` is a rate, but `time/ms` and `cuBLAS/ms` are times in milliseconds.
 _PER_SHORTER = (
     r"(?:[a-z]+[_ ]per[_ ]"
-    r"|(?:(?!times/|[a-z]*blas/)[a-z]+s|[kmg]?b|[kmg]?(?:fl)?op|byte|elem|element) ?/ ?)"
+    r"|(?:(?!times/|ours/|[a-z]*blas/)[a-z]+s|[kmg]?b|[kmg]?(?:fl)?op|byte|elem|element) ?/ ?)"
     r"(?:[mnuµμ]s(?:ec)?|(?:milli|micro|nano)second)"
 )
 _RATE = (
@@ -24,8 +25,7 @@ _TOKEN = re.compile(
     rf"(?P<rate>(?i:{_RATE}))(?![^\W_])|[^\W_]+?(?:(?<=[a-z]{{2}})(?=[A-Z][a-z])|(?![^\W_]))"
 )
 _LABELLED = re.compile(r"(.*?\S) ?\(((?:[^()]|\([^()]*\))*)\)")
-_STATISTICS = {"med": "median", "minimum": "min", "maximum": "max", "sd": "std", "best": "min"}
-_SURE_RATES = {"throughput", "bandwidth", "bw"}
+_SAY_NOTHING = FILLERS | TIME_WORDS | RATE_WORDS | {"dev", "deviation"}
 _LONGEST_TITLE = 300
 
 
@@ -43,6 +43,7 @@ class Heading(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def heading(title: str) -> Heading:
+    title = normalize("NFKC", title) if re.search("[\uff01-\uff5e]", title) else title
     name, label = split_label(title)
     measured = unit_of_label(label) if label else None
     if measured:
@@ -53,7 +54,7 @@ def heading(title: str) -> Heading:
         measured = _quantity(unit[0])
         tokens.remove(unit)
         said = {token[0].lower() for token in tokens}
-        if unit[0] == "s" and said & _SURE_RATES and not said & TIME_WORDS:
+        if unit[0] == "s" and said & RATE_WORDS and not said & TIME_WORDS:
             # `throughput_mpts_s` is in Mpts/s.
             measured = Quantity("throughput", f"{tokens[-1][0]}/s", 1.0, "higher")
     name = _without(title, [unit] if unit else [])
@@ -62,10 +63,10 @@ def heading(title: str) -> Heading:
     for end in (-1, 0):
         while tokens:
             word = tokens[end][0].lower()
-            stated = _STATISTICS.get(word) or field_for(word)
+            stated = STATISTICS.get(word) or field_for(word)
             if is_time(stated) and stated != "time" and statistic == "time":
                 statistic = stated
-            elif word not in FILLERS | TIME_WORDS | RATE_WORDS and word not in ("dev", "deviation"):
+            elif word not in _SAY_NOTHING:
                 break
             dropped.append(tokens.pop(end))
     return Heading(name, _without(title, dropped) if tokens else "", statistic, measured, timed)

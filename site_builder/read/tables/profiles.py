@@ -11,10 +11,9 @@ from site_builder.model import Run, facts
 from site_builder.read.decode import Table
 from site_builder.read.names import function_named
 from site_builder.read.reading import Reading
-from site_builder.read.tables.evidence import Values
 from site_builder.read.tables.layout import FIGURE, IGNORE, PARAMETER, Layout, Series, Source
-from site_builder.read.tables.outcomes import Outcomes
 from site_builder.read.tables.rows import RowReader
+from site_builder.read.tables.values import Values
 from site_builder.units import quantity
 
 _STATISTICS = {
@@ -51,14 +50,17 @@ def read_profile(
     keep: Sequence[bool] | None = None,
 ) -> None:
     """Reads the rows to `keep`. `added` are columns that the reader has worked out."""
-    used = (c for c in report.columns for n in letters([c]) if n in _ROLES or _FIGURE.fullmatch(n))
+    used = [c for c in report.columns for n in letters([c]) if n in _ROLES or _FIGURE.fullmatch(n)]
+    if not letters(used).isdisjoint(("calls", "instances", "count")):
+        # In a summary, a duration is that of all the launches.
+        used = [column for column in used if not column.startswith("duration")]
     columns = {report.title(column): report.cells[column] for column in used} | dict(added)
-    table = Table(list(columns), report.header.line or 1, (), report.delimiter)
-    rows = zip(report.lines, zip(*columns.values(), strict=True), strict=True)
-    table.extend(rows if keep is None else compress(rows, keep))
+    table = Table.of(columns, report.lines, report)
+    if keep is not None:
+        table = table.only(list(compress(range(len(keep)), keep)))
     if not table.lines:
         raise refusal("this report holds no kernels", "Profile again, or add the file to `ignore`.")
-    series, roles = Series(stem), {}
+    series, roles = Series(fields={"implementation": stem}), {}
     for column in table.columns:
         name = column.replace("_", "")
         roles[column] = _ROLES.get(name) or _ADDED_ROLES.get(name, FIGURE)
@@ -72,8 +74,8 @@ def read_profile(
     if reading.rule.workload and len({launch[0] for launch in launches}) == len(launches):
         # Rivals for one workload launch different grids, so a stated workload replaces them.
         roles |= {column: IGNORE for column in ("grid", "block") if column in roles}
-    layout = Layout(table, roles, [series])
-    reading.result.understood += [f"{t}: {role}" for t, role in layout.described().items()]
+    layout = Layout(table, Values(table), roles=roles, series=[series])
+    reading.result.understood += layout.described()
     protocol = reading.protocol(tool, "profiler")
 
     def adapt(run: Run) -> Run:
@@ -88,7 +90,7 @@ def read_profile(
             details=replace(run.details, notes=notes, named_by_file=not function.implementation),
         )
 
-    RowReader(layout, Values(table), Outcomes(layout, {}), reading, adapt).read()
+    RowReader(layout, reading, adapt).read()
 
 
 def pass_over_report(reading: Reading, what: str, remedy: str) -> None:

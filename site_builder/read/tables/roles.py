@@ -1,130 +1,170 @@
-"""Gives each column of a table one role: from a rule, or else from its name and its values."""
+"""Gives each column of a table one role: from a rule, a tool's layout, or its exact name."""
 
 import re
-from dataclasses import replace
 
 from site_builder.config import Rule
-from site_builder.read.decode import MARKDOWN_SUFFIX, Table
+from site_builder.diagnostics import refusal
+from site_builder.read.decode import Table
 from site_builder.read.decode.table import column_name
-from site_builder.read.decode.text import data_suffix
-from site_builder.read.input_file import InputFile
-from site_builder.read.plain.schema import FIELDS, field_for
-from site_builder.read.tables import vocabulary as known
-from site_builder.read.tables.candidates import candidates
-from site_builder.read.tables.contenders import drop_spreads
-from site_builder.read.tables.evidence import Values
-from site_builder.read.tables.headings import heading, unit_of_label
+from site_builder.read.plain.schema import FIELDS, field_for, is_time, time_field
+from site_builder.read.tables import names
+from site_builder.read.tables.headings import Heading, heading, unit_of_label
 from site_builder.read.tables.layout import (
     CORRECT,
     FIGURE,
     IGNORE,
+    INCORRECT,
+    OUTCOMES,
     PARAMETER,
+    STEP,
     UNIT,
     Layout,
-    Series,
-    Source,
+    Tool,
 )
-from site_builder.read.tables.leftovers import sort_the_rest
-from site_builder.read.tables.long import long_series
-from site_builder.read.tables.outcomes import is_check
-from site_builder.read.tables.perf_report import is_perf_report, perf_report_series
-from site_builder.read.tables.stated import Stated
-from site_builder.read.tables.wide import is_wide, repeat_series, step_series, wide_series
+from site_builder.read.tables.outcomes import NO, YES, are_verdicts
+from site_builder.read.tables.series import series_of
+from site_builder.read.tables.values import Values
+from site_builder.units import quantity
+from site_builder.validation import quoted
 
-_SIZE_TITLE = re.compile(r"(?:\w+ ?= ?)?[0-9]+[kKM]?(?:(?: ?[x×] ?|\^)[0-9]+)*[²³]?")
+_AMOUNTS = ("count", "bytes", "flops")
+_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}")
 
 
-def lay_out(table: Table, values: Values, stated: Stated, rule: Rule, file: InputFile) -> Layout:
-    stem, vouched = file.stem, rule.format == "triton"
-    typed = data_suffix(file.name) == MARKDOWN_SUFFIX and not vouched
-    layout = Layout(table, dict(stated.roles), stated={*stated.roles}, typed=typed, vouched=vouched)
-    _find_fields(layout, values, stated, rule)
-    found = candidates(layout, values, stated)
-    sizes = _sizes_across(layout, values)
-    repeats = repeat_series(found, _lone_name(layout, values, rule, stem))
-    if stated.steps:
-        author = None if layout.having("implementation") else rule.implementation or stem
-        layout.series = step_series(found, stated.steps, author)
-    elif sizes and not vouched:
-        layout.series = [_size_series(column, layout, values, stated) for column in sizes]
-    elif repeats and not vouched:
-        layout.series = repeats
-    elif vouched or is_perf_report(layout, values, stated, rule, [c.column for c in found]):
-        layout = replace(layout, roles=dict(stated.roles), triton=True)
-        _find_checks(layout, values)
-        layout.series = perf_report_series(layout, values, stated, rule, stem)
-    elif is_wide(found, layout, values, rule):
-        layout.series = wide_series(found, layout, rule.implementation or stem)
-    else:
-        layout.series = long_series(found, layout)
-    if layout.wide:
-        drop_spreads(layout)
+def lay_out(table: Table, rule: Rule, stem: str, tool: Tool) -> Layout:
+    layout = Layout(table, Values(table), tool, dict(tool.roles))
+    ruled = _take_rule(layout, rule)
+    layout.stated = {*layout.roles, *tool.rivals}
+    _find_fields(layout, rule)
+    layout.series = series_of(layout, ruled, rule, stem)
     for series in layout.series:
         layout.roles |= {source.column: FIGURE for source in series.sources.values()}
-    if not (layout.wide or layout.having("implementation") or rule.implementation):
-        sure = [c for c in known.SURE_RIVAL_COLUMNS if c in table.columns and c not in layout.roles]
-        layout.roles |= dict.fromkeys(sure[:1], "implementation")
-    sort_the_rest(layout, values, rule)
+    _find_owned(layout)
+    for column in table.columns.keys() - layout.roles.keys():
+        # Whatever is not known to be anything else is a parameter, which can only part cohorts.
+        left_out = rule.parameters is not None or _is_derived(column, layout)
+        layout.roles[column] = IGNORE if left_out else PARAMETER
+    _find_swept_amounts(layout)
     return layout
 
 
-def _size_series(column: str, layout: Layout, values: Values, stated: Stated) -> Series:
-    title = heading(layout.table.title(column))
-    name, _, size = title.name.rpartition("=")
-    source = Source(column, title.quantity or values.unit(column) or stated.unit)
-    return Series(None, {"time": source}, {name.strip() or "size": size.strip()})
+def _take_rule(layout: Layout, rule: Rule) -> dict[str, Heading]:
+    """Gives the roles, and returns the heading that the rule gives each of its figures."""
+    table, figures = layout.table, {}
+    for name, role in (dict.fromkeys(rule.parameters or (), PARAMETER) | rule.columns).items():
+        if not (column := table.column_for(name)):
+            continue
+        field = field_for(role)
+        if field == CORRECT and column.rpartition("_")[2] in names.FAULTS:
+            field = INCORRECT
+        if field in FIELDS or field in (PARAMETER, IGNORE, CORRECT, INCORRECT, UNIT):
+            layout.roles[column] = field
+        else:
+            layout.roles[column] = STEP if field == STEP else FIGURE
+            figures[column] = _as_ruled(heading(table.title(column)), name, role)
+    return figures
 
 
-def _lone_name(layout: Layout, values: Values, rule: Rule, stem: str) -> str | None:
-    """The file's name, if no column could name an implementation."""
-    named = layout.having("implementation", "kernel") or any(
-        values.text(column) and not known.names_size(title)
-        for column, title in layout.table.columns.items()
-        if column not in layout.roles
+def _as_ruled(found: Heading, name: str, role: str) -> Heading:
+    field = field_for(role)
+    if field in (STEP, "time"):
+        return found._replace(subject=found.subject or name * (field == STEP))
+    if is_time(field):
+        return found._replace(statistic=field)
+    if time_field(field):
+        statistic, _, unit = field.rpartition("_")
+        return found._replace(statistic=statistic, quantity=quantity(unit))
+    if measured := unit_of_label(role):
+        return found._replace(statistic="time", quantity=measured)
+    raise refusal(
+        f"what the rule gives for the column {quoted(name)} is not a role: {quoted(role)}",
+        'Use "parameter", "implementation", "kernel", "ignore", a time such as "median_us", '
+        'a rate such as "GB/s", or another role from docs/tables.md.',
     )
-    return None if named or rule.implementation else stem
 
 
-def _find_fields(layout: Layout, values: Values, stated: Stated, rule: Rule) -> None:
-    """Columns named as a plain row's fields, where their values agree."""
-    titles = layout.table.columns
-    has_times = any((q := heading(t).quantity) and q.name == "latency" for t in titles.values())
+def _find_fields(layout: Layout, rule: Rule) -> None:
+    roles, titles = layout.roles, layout.table.columns
+    has_times = any(
+        (unit := heading(title).quantity) and unit.unit == "ns" for title in titles.values()
+    )
     # Of `date` and `timestamp`, the finer counts. Of `gpu` and `hardware`, the field's own name.
     for column in sorted(titles, key=lambda c: (c not in FIELDS, c == "date")):
-        field, cells = field_for(titles[column]), values.of(column)
-        if column in layout.roles or "%" in titles[column]:
+        if column in layout.stated:
             continue
-        if column in ("unit", "units", "time_unit", "metric") and cells and not has_times:
-            units = set(map(unit_of_label, cells))
-            # The metrics `run_ms` and `compile_ms` must not become samples of one run.
-            apart = column != "metric" or len({unit.unit for unit in units if unit}) == len(cells)
-            if None not in units and units != {stated.unit} and apart:
-                layout.roles[column] = UNIT
-        elif field == "error" and cells and not values.text(column):
-            layout.roles[column] = CORRECT if is_check(field, cells) else IGNORE
-        elif field == "parameters" and cells and not cells[0].startswith("{"):
-            layout.roles[column] = PARAMETER
-        elif field in FIELDS and not (field == "baseline" and values.fractional(column)):
-            taken = field in layout.roles.values() and field != "implementation"
-            if not taken or field.endswith("_at"):
-                layout.roles[column] = IGNORE if taken else field
-    _find_checks(layout, values)
+        # JSON's `machine.gpu` goes by its last part too.
+        spellings = titles[column], titles[column].rpartition(".")[2]
+        role = next(
+            filter(None, (_named_role(name, column, layout.values) for name in spellings)), None
+        )
+        if role in roles.values() and role not in (*OUTCOMES, "implementation", IGNORE):
+            role = IGNORE if role == "observed_at" else None
+        if role and not (role == UNIT and has_times):
+            roles[column] = role
+    if not (layout.having("implementation") or rule.implementation or layout.having(FIGURE)[1:]):
+        found = [column for column in names.RIVAL_COLUMNS if column in titles.keys() - roles.keys()]
+        roles |= dict.fromkeys(found[:1], "implementation")
 
 
-def _find_checks(layout: Layout, values: Values) -> None:
-    titles = layout.table.columns
-    owners = {column_name(heading(title).subject) for title in titles.values()}
-    for column, title in titles.items():
-        if column not in layout.roles and is_check(title, values.of(column), owners):
-            layout.roles[column] = CORRECT
+def _named_role(title: str, column: str, values: Values) -> str | None:
+    """A name decides only where the values agree with it: a `valid` of 128 is no verdict."""
+    name, field, cells = column_name(title), field_for(title), values.of(column)
+    if "%" in title:
+        return None
+    if (not name or name in names.COUNTER_COLUMNS or re.fullmatch(r"unnamed_\d+", name)) and (
+        values.counts(column) or not cells
+    ):
+        return IGNORE
+    if name in names.FAULTS and cells and all(c.isdigit() or c.lower() in YES | NO for c in cells):
+        return INCORRECT
+    if name != "status" and are_verdicts(cells, named=name in names.VERDICTS):
+        return CORRECT
+    if name in names.UNIT_COLUMNS and cells and all(units := list(map(unit_of_label, cells))):
+        # The metrics `run_ms` and `compile_ms` must not become samples of one run.
+        apart = name != "metric" or len({unit.unit for unit in units if unit}) == len(cells)
+        return UNIT if apart else None
+    if field in FIELDS:
+        fits = {
+            "parameters": all(cell.startswith("{") for cell in cells),
+            "baseline": not values.numeric(column) or {*cells} <= YES | NO,
+            "error": values.text(column) or not cells,
+        }
+        numeric = (*_AMOUNTS, "max_error", "software", "revision", "observed_at", "committed_at")
+        return field if fits.get(field, field in numeric or not values.fractional(column)) else None
+    return "observed_at" if cells and all(map(_MOMENT.match, cells)) else None
 
 
-def _sizes_across(layout: Layout, values: Values) -> dict[str, str]:
-    """The columns of a table that has implementations down its side and sizes along its top."""
-    free = {c: title for c, title in layout.table.columns.items() if c not in layout.roles}
-    sizes = {c: title for c, title in free.items() if _SIZE_TITLE.fullmatch(heading(title).name)}
-    others = [c for c in layout.table.columns if c not in sizes]
-    named = any(values.text(c) and not known.names_size(layout.table.title(c)) for c in others)
-    # Triton's lines may be named for block sizes.
-    named = named and not all(map(values.six_decimals, sizes))
-    return sizes if len(sizes) > 1 and named and not any(map(values.fractional, others)) else {}
+def _find_owned(layout: Layout) -> None:
+    """`triton_correct` is about the series `triton` alone."""
+    series = sorted({column_name(one.name) for one in layout.series} - {""}, key=len, reverse=True)
+    for column in layout.table.columns if layout.wide else ():
+        name = column_name(layout.table.title(column))
+        if owner := next((one for one in series if name.startswith(f"{one}_")), None):
+            rest = name.removeprefix(f"{owner}_")
+            role = layout.roles.get(column) or _named_role(rest, column, layout.values)
+            if role in (*OUTCOMES, "error", *_AMOUNTS):
+                layout.roles[column], layout.owners[column] = role, owner
+
+
+def _is_derived(column: str, layout: Layout) -> bool:
+    """A speed-up, or a rate or a spread beside the figure that it was worked out from."""
+    title, values = layout.table.title(column), layout.values
+    found = heading(title)
+    if not names.DERIVED.isdisjoint(column_name(title).replace("speed_up", "speedup").split("_")):
+        return True
+    measured = found.quantity or values.unit(column)
+    if measured and measured.name != "memory":
+        return True
+    return values.fractional(column) and (not found.subject or found.statistic != "time")
+
+
+def _find_swept_amounts(layout: Layout) -> None:
+    """A `count` or `bytes` that tells one implementation's rows apart is a size."""
+    for column in layout.having(*_AMOUNTS):
+        if column not in layout.stated and column not in layout.owners:
+            run = (
+                layout.work_columns() + layout.occasion_columns() + layout.having("implementation")
+            )
+            keys = set(layout.table.keys([*run, column]))
+            if len({key[:-1] for key in keys}) < len(keys):
+                layout.roles[column] = PARAMETER

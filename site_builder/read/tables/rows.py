@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
 from site_builder import limits
 from site_builder.diagnostics import InputError
-from site_builder.model import Metric, Run
+from site_builder.model import Metric, Run, Workload
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import evident_order
 from site_builder.read.decode.numbers import MISSING, Numbers
@@ -17,18 +17,15 @@ from site_builder.read.plain.samples import Samples
 from site_builder.read.plain.schema import ITERATIONS
 from site_builder.read.reading import Reading
 from site_builder.read.tables.cells import Absent, Cells
-from site_builder.read.tables.evidence import Values
-from site_builder.read.tables.layout import CORRECT, IGNORE, UNIT, Layout, Series
+from site_builder.read.tables.fields import Fields
+from site_builder.read.tables.headings import heading
+from site_builder.read.tables.layout import FIGURE, IGNORE, UNIT, Layout, Series
 from site_builder.read.tables.outcomes import Outcomes
-from site_builder.read.tables.settings import Settings
-from site_builder.read.tables.totals import summary_rows
-from site_builder.read.tables.vocabulary import names_counter
 from site_builder.units import Quantity, scaled
 
 # Makes a run that of a particular tool, before it has its measurement.
 Adapt = Callable[[Run], Run]
-# A row's cells in the columns that describe its runs.
-_Setting = tuple[str, ...]
+_Key = tuple[str, ...]
 
 _MOST_ERRORS = 1_000
 _MOST_REMEMBERED = 50_000
@@ -42,52 +39,60 @@ class _Lane:
         # Its cells, if each is one sample. A row like an earlier one then needs little reading.
         self.samples = samples
         self.factor = measured.factor if samples and (measured := series.main.quantity) else 0.0
-        # For each setting seen: its run, the number of samples behind it, and where more go.
-        self.runs: dict[_Setting, tuple[Run, int | None]] = {}
-        self.pools: dict[_Setting, Samples] = {}
+        # By a row's fields: its run but for the workload, and the number of samples behind it.
+        self.runs: dict[_Key, tuple[Run, int | None]] = {}
+        # By its fields and its parameters: where more samples go.
+        self.pools: dict[tuple[_Key, _Key], Samples] = {}
 
 
 class RowReader:
-    def __init__(
-        self, layout: Layout, values: Values, outcomes: Outcomes, reading: Reading, adapt: Adapt
-    ) -> None:
-        table = layout.table
+    def __init__(self, layout: Layout, reading: Reading, adapt: Adapt | None = None) -> None:
+        table, outcomes = layout.table, Outcomes(reading.rule.statuses)
         self._layout, self._table, self._reading, self._adapt = layout, table, reading, adapt
-        self._numbers = Numbers(table, reading.rule.decimal, layout.measured_columns())
-        self._cells = Cells(layout, values, self._numbers, outcomes, reading)
-        self._settings = Settings(layout, values, self._numbers, outcomes, reading)
+        lists = {s.sources["samples"].column for s in layout.series if "samples" in s.sources}
+        derived = [c for c in layout.having(IGNORE) if heading(table.title(c)).quantity]
+        measured = [column for column in layout.having(FIGURE) if column not in lists] + derived
+        # JSON and Parquet hold numbers, which we have written with a point.
+        self._numbers = Numbers(table, reading.rule.decimal if table.delimiter else ".", measured)
+        self._cells = Cells(layout, self._numbers, outcomes)
+        self._fields = Fields(layout, self._numbers, outcomes, reading)
         dates = (table.cells[column] for column in layout.having("observed_at", "committed_at"))
         self._collector = RunCollector(reading, evident_order(d for cells in dates for d in cells))
         self._stamps = next((table.cells[c] for c in layout.having("observed_at")), None)
-        counters = (c for c in layout.having(IGNORE) if c in ITERATIONS or names_counter(c))
+        counters = (c for c in layout.having(IGNORE) if c.partition("_")[0] in ITERATIONS)
         self._counters = [table.cells[column] for column in counters]
+        self._workload = lru_cache(_MOST_REMEMBERED)(self._workload_of)
 
     def read(self) -> None:
-        lanes = [_Lane(s, self._plain_samples(s)) for s in self._layout.series or [Series(None)]]
+        lanes = [_Lane(s, self._plain_samples(s)) for s in self._layout.series or [Series()]]
         errors = 0
-        summaries = summary_rows(self._layout, self._reading.rule)
-        for row, setting in enumerate(self._row_settings()):
-            for lane in () if row in summaries else lanes:
+        for row, key in enumerate(self._keys()):
+            for lane in lanes:
                 try:
-                    pool = lane.pools.get(setting)
+                    pool = lane.pools.get(key)
                     if not (pool and self._add_sample(pool, lane, row)):
-                        self._add(lane, setting, row)
+                        self._add(lane, key, row)
                 except InputError as error:
                     errors += 1
                     if errors <= _MOST_ERRORS:
                         self._reading.record(error, Place(self._table.lines[row]))
         self._collector.finish()
-        self._reading.pass_over("rows of totals or averages", len(summaries))
         self._reading.pass_over("further errors in a table", max(errors - _MOST_ERRORS, 0))
 
-    def _row_settings(self) -> Iterator[_Setting]:
-        """A check that one sample failed is failed by its whole run."""
-        columns, width = self._settings.columns, len(self._settings.described)
-        if self._layout.wide or self._stamps or not self._layout.having(CORRECT):
-            return self._table.keys(columns)
-        distinct = dict.fromkeys(self._table.keys(columns))
-        failed = {setting[:width]: setting for setting in distinct if self._settings.fails(setting)}
-        return (failed.get(setting[:width], setting) for setting in self._table.keys(columns))
+    def _keys(self) -> Iterator[tuple[_Key, _Key]]:
+        """Each row's fields and parameters. A check that one sample failed is failed by its run."""
+        fields, table = self._fields, self._table
+        keys = zip(table.keys(fields.columns), table.keys(fields.parameters), strict=True)
+        if self._layout.wide or self._stamps or not fields.verdicts:
+            return keys
+        named = table.keys(
+            [c for c in fields.columns if c not in fields.verdicts] + [*fields.parameters]
+        )
+        rows = list(zip(named, keys, strict=True))
+        kinds = {key[0] for _, key in rows}
+        bad = {own for own in kinds if fields.fails(dict(zip(fields.columns, own, strict=True)))}
+        failed = {run: key for run, key in rows if key[0] in bad}
+        return (failed.get(run, key) for run, key in rows)
 
     def _plain_samples(self, series: Series) -> list[str]:
         if list(series.sources) != ["time"] or self._cells.half_digit or self._layout.having(UNIT):
@@ -111,32 +116,28 @@ class RowReader:
             return False
         return True
 
-    def _add(self, lane: _Lane, setting: _Setting, row: int) -> None:
-        place = Place(self._table.lines[row])
-        if setting not in lane.runs:
-            fields = self._settings.fields(setting, lane.series)
-            if fields is None:
-                return
+    def _add(self, lane: _Lane, key: tuple[_Key, _Key], row: int) -> None:
+        place, series = Place(self._table.lines[row]), lane.series
+        if key[0] not in lane.runs:
             if len(lane.runs) > _MOST_REMEMBERED:
                 lane.runs.clear()
-            run = self._settings.identified(self._collector.blank_run(fields, place), setting)
-            if lane.series.sources and (measured := lane.series.main.quantity):
-                run = replace(run, metric=self._metric(lane.series, measured))
-            lane.runs[setting] = self._adapt(run), (n := fields.get("count")) and int(n)
-        run, count = lane.runs[setting]
-        run = replace(run, observed_at=self._stamp(row)) if self._stamps else run
-        if run.status != "passed" or not lane.series.sources:
+            lane.runs[key[0]] = self._blank_run(key[0], series, place)
+        run, count = lane.runs[key[0]]
+        stamp = self._stamp(row) if self._stamps else None
+        run = replace(run, workload=self._workload(run.workload, key[1]), observed_at=stamp)
+        run = self._adapt(run) if self._adapt else run
+        if run.status != "passed" or not series.sources:
             self._collector.add(run, {}, place)
             return
-        found = self._cells.figures(lane.series, row)
+        found = self._cells.figures(series, row)
         if isinstance(found, Absent):
-            details = replace(run.details, too_small=True) if found.too_small else run.details
+            details = replace(run.details, too_small=found.too_small, unranked=None)
             self._reading.add(
                 replace(run, status=found.status, reason=found.reason, details=details)
             )
             return
-        usual = found.quantity == lane.series.main.quantity
-        run = run if usual else replace(run, metric=self._metric(lane.series, found.quantity))
+        usual = found.quantity == series.main.quantity
+        run = run if usual else replace(run, metric=self._metric(series, found.quantity))
         pool = self._collector.add(
             run,
             found.by_statistic,
@@ -146,12 +147,27 @@ class RowReader:
             rounding=found.rounding,
         )
         if pool and usual and lane.samples:
-            lane.pools[setting] = pool
+            lane.pools[key] = pool
+
+    def _blank_run(self, cells: _Key, series: Series, place: Place) -> tuple[Run, int | None]:
+        fields, doubt = self._fields.of(dict(zip(self._fields.columns, cells, strict=True)), series)
+        run = self._collector.blank_run(fields, place, self._layout.tool.protocol)
+        if series.sources and (measured := series.main.quantity):
+            run = replace(run, metric=self._metric(series, measured))
+        if doubt and run.status == "passed":
+            run = replace(run, details=replace(run.details, unranked=doubt))
+        return run, (count := fields.get("count")) and int(count)
+
+    def _workload_of(self, rest: Workload, cells: _Key) -> Workload:
+        """`rest` is what the rule, the title and the other fields say of the work."""
+        if not (own := self._fields.workload(cells)):
+            return rest
+        return self._reading.workload(own | {k: v for k, v in rest.parameters if k not in own})
 
     def _metric(self, series: Series, measured: Quantity) -> Metric:
-        # Neither Triton nor a rate beside its range says which statistic it is.
-        unknown = self._layout.triton or (measured.name != "latency" and len(series.sources) > 1)
-        return _metric(measured, "reported" if unknown else "median")
+        # A rate beside its range does not say which statistic it is.
+        unknown = measured.name != "latency" and len(series.sources) > 1
+        return _metric(measured, "reported" if unknown else self._layout.tool.statistic)
 
     def _stamp(self, row: int) -> datetime | None:
         text = self._stamps[row] if self._stamps else ""

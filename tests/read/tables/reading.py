@@ -4,10 +4,16 @@ NAMED = "kernel,implementation"
 
 
 def standings(site):
-    """By workload, each implementation with its value or how it failed, the best first."""
+    """By workload, each implementation with its value or how it failed, the best first.
+
+    A name in brackets is shown and not ranked.
+    """
     return {
         cohort["workload"]["label"] or "": [
-            (run["implementation"], run["value"] or run["status"])
+            (
+                f"[{run['implementation']}]" if run["unranked"] else run["implementation"],
+                run["value"] or run["status"],
+            )
             for run in cohort["runs"]
             if run["current"]
         ]
@@ -23,12 +29,16 @@ def built(project, table, rule="", name="gemm.csv"):
 
 
 def pasted(project, table, answer=None, name="gemm.csv"):
-    """The site after the one error's rule is pasted, with `answer` for any question in it."""
+    """The site after the one diagnostic's rule is pasted, with `answer` for any question in it."""
     project.record(name, table)
-    rule = project.error("--strict")["rule"]
+    return after_pasting(project, answer)
+
+
+def after_pasting(project, answer=None, *paths):
+    rule = project.error(*paths, "--strict")["rule"]
     assert ('"?"' in rule) == bool(answer), rule
     if answer:
         project.write("site.toml", rule)
-        assert project.errors(), "a question that is left open must not build"
+        assert project.errors(*paths), "a question that is left open must not build"
     project.write("site.toml", rule.replace('"?"', f'"{answer}"'))
-    return project.build("--strict")
+    return project.build(*paths, "--strict")

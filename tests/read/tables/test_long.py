@@ -37,13 +37,12 @@ RIGHT = {
         {"bandwidth=3": [("a", 1), ("b", 2)], "bandwidth=9": [("b", 3), ("a", 4)]},
     ),
     "derived columns are left out": (
-        "n,median_ns,cv_percent,% of peak,max_abs_err,compile_ms\n"
-        "k,a,8,1,0.5,90%,1e-3,20.5\nk,b,8,2,1.5,45%,0,10.5",
+        "n,median_ns,cv_percent,speedup,max_abs_err\nk,a,8,1,0.5,2x,1e-3\nk,b,8,2,1.5,1x,0",
         {"n=8": [("a", 1), ("b", 2)]},
     ),
     "settings that only look derived are kept": (
-        "timeout_ms,ns,valid,two_pass,median_ns\nk,a,9,4,128,false,1\nk,b,9,4,128,false,2",
-        {"timeout_ms=9, ns=4, valid=128, two_pass=false": [("a", 1), ("b", 2)]},
+        "valid,allow_mismatch,median_ns\nk,a,128,true,1\nk,b,128,true,2",
+        {"valid=128, allow_mismatch=true": [("a", 1), ("b", 2)]},
     ),
     "a bare unit is the time": (
         "us,tflops\nk,a,2,9.5\nk,b,3,7.5",
@@ -56,19 +55,34 @@ RIGHT = {
         "unit,median_ns\nk,a,GFLOPS,1\nk,b,GFLOPS,2",
         {"unit=GFLOPS": [("a", 1), ("b", 2)]},
     ),
-    "passes are not rivals": (
-        "fwd_ns,bwd_ns\nk,a,1,4\nk,b,2,3",
-        {"pass=fwd": [("a", 1), ("b", 2)], "pass=bwd": [("b", 3), ("a", 4)]},
+    "an error that is a number is no failure": (
+        "time_ns,error\nk,a,1,0.001",
+        {"error=0.001": [("a", 1)]},
     ),
-    "nor are number types": (
-        "fp16_ns,fp32_ns\nk,a,1,4\nk,b,2,3",
-        {"dtype=fp16": [("a", 1), ("b", 2)], "dtype=fp32": [("b", 3), ("a", 4)]},
+    "a column that is repeated": ("n,time_ns,n\nk,a,8,1,8", {"n=8": [("a", 1)]}),
+    "lists under a time": (
+        'time_ns\nk,a,"1.5,2,2.5"\nk,b,"3,3,3.5"',
+        {"": [("a", 2), ("b", 3)]},
     ),
-    "copies are not rivals": (
-        "time_ns\nk,h2d_pinned,1\nk,naive,2",
-        {"transfer=h2d": [("h2d_pinned", 1)], "": [("naive", 2)]},
+    "lists that look like one number": ('times_ns\nk,a,"412,409,410"', {"": [("a", 410)]}),
+    "numbers that look like lists": ('time_ns\nk,a,"123,456,789"', {"": [("a", 123456789)]}),
+    "numbered repeats": (
+        "Trial 1 (ns),Trial 2 (ns)\nk,a,2,2\nk,b,1,5",
+        {"": [("a", 2), ("b", 3)]},
     ),
-    "an error that is a number is no failure": ("time_ns,error\nk,a,1,0.001", {"": [("a", 1)]}),
+    "an error without end": (
+        "time_ns,max_abs_err\nk,a,2,0.01\nk,b,1,inf",
+        {"": [("a", 2), ("b", "incorrect_numerical")]},
+    ),
+    "verdicts with remarks": (
+        "time_ns,result\nk,a,2,PASS (err=0)\nk,b,1,FAIL (err=3)",
+        {"": [("a", 2), ("b", "incorrect_numerical")]},
+    ),
+    "options that start like verdicts": (
+        "mask,time_ns\nk,a,pass through,2\nk,a,match all,3",
+        {"mask=pass through": [("a", 2)], "mask=match all": [("a", 3)]},
+    ),
+    "an exit code": ("time_ns,exit_code\nk,a,2,0\nk,b,1,139", {"": [("a", 2), ("b", "failed")]}),
     "a word in place of a time": (
         "time_ns\nk,a,1\nk,b,OOM",
         {"": [("a", 1), ("b", "resource_exceeded")]},
@@ -153,9 +167,19 @@ def test_stamped_iterations_are_one_run_for_each_night(project, counter, suffix)
     ] * 2
 
 
-def test_two_spellings_of_a_name_are_told(project):
-    site = built(project, f"{NAMED},time_ns\nGEMM,a,1\ngemm,b,2\n")
-    assert any('"GEMM" and "gemm"' in found["message"] for found in site.diagnostics)
+@pytest.mark.parametrize("titles", ["commit,timestamp", "git_sha,date", "revision,started_utc"])
+def test_a_commit_and_a_time_stamp_make_a_timeline(project, titles):
+    nights = enumerate([100, 101, 100, 101, 160, 161, 160, 161], 1)
+    rows = "".join(f"k,a,c{n}f,2026-03-0{n}T02:00:00Z,{time}\n" for n, time in nights)
+    site = built(project, f"{NAMED},{titles},median_us\n{rows}")
+    (change,) = site.json("changes.json")["changes"]
+    assert (change["before"]["revision"], change["after"]["revision"]) == ("c4f", "c5f")
+
+
+@pytest.mark.parametrize(("title", "said"), [("time_us", False), ("median_us", True)])
+def test_a_time_is_called_a_median_only_if_its_file_does(project, title, said):
+    site = built(project, f"{NAMED},{title}\nk,a,1\nk,b,2\n")
+    assert ("median" in site.page().text.lower()) == said
 
 
 def test_sittings_and_commit_dates_are_fields(project):
@@ -164,25 +188,14 @@ def test_sittings_and_commit_dates_are_fields(project):
     assert (site.summary["runs"], standings(site)) == (2, {"": [("a", 5)]})
 
 
-def test_markdown_is_read_only_when_it_is_asked_for(project):
-    table = "| kernel | impl | time_ns |\n|:--|---|--:|\n| k | **a** | {} |\n| k | `b` | {} |\n"
-    notes = project.record(
-        "notes.md", f"# Runs\n## fp16\n{table}\n## fp32\n{table}".format(1, 2, 4, 3)
-    )
-    project.rows(row())
-    assert project.build().summary["files"] == 1
-    expected = {"section=fp16": [("a", 1), ("b", 2)], "section=fp32": [("b", 3), ("a", 4)]}
-    assert standings(project.build(notes, "--strict")) == expected
-    project.write("site.toml", '[[source]]\nmatch = "*.md"\nformat = "rows"')
-    assert project.build().summary["files"] == 2
-
-
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
         ("L4,naive,512,0.73\nL4,fused,512,0.27\n", "has no header"),
         ("n,a_ms,b_ms\n-,ms,ms\n8,1.5,2.5\n", "holds units"),
         (f"{NAMED},n,time_ms\n,,-,-\nk,a,8,1.5\n", "holds units"),
+        ("N | A (us) | B (us)\n  | mean | mean\n8 | 3.2 | 1.7\nsaved\n", "printed output"),
+        (f"{NAMED},n,time_ms,n\nk,a,8,1.5,9\n", 'different values are named "n"'),
         ("Benchmark,Device,Device Name,Skipped,Noise,Noise\ncopy,0,L4,No,1,2\n", "NVBench"),
     ],
 )

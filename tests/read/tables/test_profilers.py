@@ -30,6 +30,10 @@ REPORTS = {
     "rocprof trace": "Index,KernelName,gpu-id,grd,wgr,DispatchNs,BeginNs,EndNs,CompleteNs\n"
     f"0,{SCAN},0,4096,64,1,100,3100,9000",
     "rocprofv3 trace": f"{TRACE}\nAgent 2,{SCAN},1,{LATE + 1},{LATE + 3001},4096,1",
+    "rocpd summary": "Name,Calls,Duration (Nsec),Average (Nsec),Percent (Inc),Min (Nsec)\n"
+    f"{SCAN},3,9000,3000.0,75.0,2900",
+    "rocpd trace": f"Guid,{TRACE},Duration\ng,Agent 2,{SCAN},1,100,3100,4096,1,3000",
+    "rocprof-compute's newer": f"Kernel_Name,Count,Sum(ns),Mean(ns),Percent\n{SCAN},3,9000,3000,75",
     "rocprof-compute": "Kernel_Name,Count,Sum(ns),Mean(ns),Median(ns),Pct\n"
     '"void scan<float>(float*, \nint)",3.0,9300.0,3100.0,3000.0,75.0',
 }
@@ -51,7 +55,15 @@ def test_kernels_under_another_report_are_refused_with_the_command(project):
     assert "--report cuda_gpu_kern_sum" in project.error()["remedy"]
 
 
-@pytest.mark.parametrize("report", [API, "KernelName,gpu-id,grd,wgr,GPUBusy\nadd,0,64,64,99.5\n"])
+@pytest.mark.parametrize(
+    "report",
+    [
+        API,
+        "KernelName,gpu-id,grd,wgr,GPUBusy\nadd,0,64,64,99.5\n",
+        "PID,QCount,AStdDev (ns),KAvg (ns),API Name,Kernel Name\n1,9,1,5,cudaLaunchKernel,k\n",
+        "NVTX Range,Kern Inst,Total Time (ns),Avg (ns),Kernel Name\n:step,10,100,10.0,k\n",
+    ],
+)
 def test_a_named_report_with_no_kernel_times_says_so(project, report):
     project.write("a.csv", report)
     said = project.run("check", "a.csv", "--format=json").json["diagnostics"]
@@ -71,7 +83,7 @@ def test_a_rocprofv3_folder_builds_as_it_is(project):
     project.record("7_kernel_trace.csv", REPORTS["rocprofv3 trace"] + "\n")
     site = project.build("--strict")
     assert (site.run["implementation"], site.index["hardware"][0]["name"]) == (
-        "7",
+        "rocprof",
         "AMD Instinct MI300X",
     )
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from site_builder.diagnostics import refusal
+from site_builder.diagnostics import Diagnostic, InputError
 from site_builder.model import Protocol
 from site_builder.read.decode import Record
 from site_builder.read.decode.text import open_lines
@@ -63,11 +63,10 @@ def _settled_level(found: int | None, reading: Reading) -> int:
             reading.report("info", message, remedy)
         return ruled
     if found is None:
-        raise refusal(
-            "neither the file nor its path gives the KernelBench level",
-            "Put the level in its name, as in model_level2.json, or complete this rule:",
-            rule=reading.rule_to_paste() + "\n# level = the number that you gave KernelBench",
-        )
+        message = "neither the file nor its path gives the KernelBench level"
+        remedy = "Put the level in its name, as in model_level2.json, or complete this rule:"
+        rule = reading.rule_to_paste({}) + "\n# level = the number that you gave KernelBench"
+        raise InputError(Diagnostic("error", message, remedy, rule=rule))
     return found
 
 

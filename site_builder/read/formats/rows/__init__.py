@@ -1,18 +1,35 @@
-"""Plain rows, our own format, as JSON, JSON Lines, YAML or any table that people make."""
+"""Plain rows, our own format, and any table that people make, whatever holds it."""
 
-from typing import Any
+from site_builder.diagnostics import refusal
+from site_builder.read.decode import Records
+from site_builder.read.decode.json_tables import json_tables
+from site_builder.read.format import OR_IGNORE, RecordFormat, TableFormat
+from site_builder.read.formats.rows.records import are_plain, read_records
+from site_builder.read.reading import Reading
+from site_builder.read.tables.home_made import (
+    has_figures,
+    names_a_unit,
+    names_fields,
+    read_one_of,
+    read_table,
+)
+from site_builder.units import listed
+from site_builder.validation import quoted
 
-from site_builder.read.format import RecordFormat, TableFormat
-from site_builder.read.formats.rows.records import read_records
-from site_builder.read.plain.schema import names_plain_row
-from site_builder.read.tables.home_made import has_figures, names_a_unit, names_fields, read_table
+
+def _read_json(records: Records, reading: Reading) -> None:
+    rule = reading.rule
+    if (not records.head or are_plain(records.head)) and not (rule.table or rule.columns):
+        read_records(records, reading)
+    elif not read_one_of(json_tables(records), reading):
+        keys = listed([quoted(key) for key in list(records.head[0])[:50]], 6)
+        message = f"is not in a format that site-build recognises: its keys are {keys}"
+        raise refusal(message, OR_IGNORE, line=1)
 
 
-def _recognises_record(record: dict[str, Any]) -> bool:
-    return names_plain_row(list(record)) or "kernel" in record
-
-
-RECORDS = RecordFormat("rows", _recognises_record, read_records)
-TABLE = TableFormat("rows", names_fields, read_table, repeats_names=True)
-TABLE_WITH_UNITS = TableFormat("rows", names_a_unit, read_table, guessed=True, repeats_names=True)
-ANY_TABLE = TableFormat("rows", has_figures, read_table, guessed=True, repeats_names=True)
+RECORDS = RecordFormat("rows", lambda _: True, _read_json)
+TABLES = (
+    TableFormat("rows", names_fields, read_table, repeats_names=True),
+    TableFormat("rows", names_a_unit, read_table, guessed=True, repeats_names=True),
+    TableFormat("rows", has_figures, read_table, guessed=True, repeats_names=True),
+)

@@ -1,19 +1,22 @@
 """Plain rows from JSON or YAML, where a key's name is all that gives its meaning."""
 
+from collections import Counter
+from difflib import get_close_matches
 from typing import Any
 
+from site_builder.config import ASK
 from site_builder.diagnostics import refusal
 from site_builder.model import Run
 from site_builder.read.decode import Records
 from site_builder.read.plain.collector import Figure, RunCollector
 from site_builder.read.plain.schema import (
-    ASK,
     CHECKS,
     COUNTERS,
     FIELDS,
     ITERATIONS,
     field_for,
     is_time,
+    names_plain_row,
     status_for,
     time_field,
 )
@@ -34,6 +37,37 @@ def read_records(records: Records, reading: Reading) -> None:
             count = fields.get("count")
             collector.add(last[1], figures, place, count=count and int(count), counter=counter)
     collector.finish()
+
+
+def are_plain(head: list[dict[str, Any]]) -> bool:
+    """Whether these follow our format. Keys that may set rows apart make them a table instead."""
+    ours = [row for row in head if names_plain_row(list(row)) or "kernel" in row]
+    if not ours or any(field_for(key) == "parameters" for row in ours for key in row):
+        return bool(ours)
+    usual = (
+        key
+        for key, n in Counter(key for row in ours for key in row).items()
+        if n > 1 or not ours[1:]
+    )
+    return all(_is_field(key) or _is_slip(key, ours) for key in usual)
+
+
+def _is_field(key: str) -> bool:
+    field = field_for(key)
+    return (
+        key == "$schema"
+        or field in (*FIELDS, *COUNTERS, *CHECKS)
+        or bool(time_field(field) or is_time(field))
+    )
+
+
+def _is_slip(key: str, rows: list[dict[str, Any]]) -> bool:
+    """A misspelt field, or one remark on rows that are otherwise ours to the letter."""
+    first = rows[0].get(key)
+    remark = isinstance(first, str) and all(
+        row.get(key) == first and "implementation" in row for row in rows
+    )
+    return remark or bool(get_close_matches(field_for(key), sorted(FIELDS), cutoff=0.85))
 
 
 def _sort_keys(value: Any, reading: Reading) -> tuple[dict[str, Any], dict[str, Figure], object]:
@@ -70,5 +104,5 @@ def _ruled_unit(key: str, reading: Reading) -> float:
         f"Rename it {key}_ns, {key}_us, {key}_ms or {key}_s, or add this rule to site.toml, "
         f"with ns, us, ms or s in place of {ASK}:",
         field=key,
-        rule=reading.rule_to_paste(unit=ASK),
+        keys={"unit": ASK},
     )

@@ -73,6 +73,7 @@ class RunDetails(Struct):
     attempt: Attempt | None = None
     utilisation: Utilisation | None = None
     pairing: Pairing | None = None
+    unsure: str | None = None
 
 
 class Run(Point, kw_only=True):

@@ -127,6 +127,7 @@ def _whole_run(blank: Run, run: published.Run, cohort: published.Cohort) -> Run:
         withdrawn=run.withdrawn,
         named_by_file=run.named_by_file,
         flagged=more.flagged,
+        unranked=more.unsure,
         too_small=more.too_small,
         attempt=more.attempt,
         utilisation=more.utilisation,

@@ -1,0 +1,83 @@
+"""TritonBench's CSV: the input, then a `BACKEND-METRIC` column for each pair of the two."""
+
+import re
+
+from site_builder.diagnostics import refusal
+from site_builder.read.decode import Table
+from site_builder.read.decode.numbers import looks_numeric
+from site_builder.read.format import TableFormat
+from site_builder.read.reading import Reading
+from site_builder.read.tables.headings import Heading
+from site_builder.read.tables.home_made import read_table
+from site_builder.read.tables.layout import CORRECT, IGNORE, PARAMETER, Tool
+from site_builder.units import quantity
+
+# The first of these that the file has is ranked. Its latency is a median.
+_RANKED = {"latency": "ms", "tflops": "TFLOPS", "gbps": "GB/s"}
+_METRICS = {*_RANKED, "speedup", "accuracy"}
+_FOOTERS = {"average", "hashes"}
+_TUPLE = re.compile(r"\((.+,.+)\)")
+
+
+def _fits(table: Table) -> bool:
+    first, *rest = table.columns.values()
+    ours = (
+        first == "x_val"
+        or _TUPLE.fullmatch(first)
+        or "average" in table.cells[next(iter(table.cells))]
+    )
+    return bool(ours or table.delimiter == ";") and any(
+        "-" in title and title.rpartition("-")[2] in _METRICS for title in rest
+    )
+
+
+def _read(report: Table, reading: Reading) -> None:
+    (axis, inputs), *_ = report.by_title().items()
+    rows = [row for row, cell in enumerate(inputs) if cell not in _FOOTERS]
+    kept = report.only(rows)
+    columns = kept.by_title()
+    sizes = _sizes(axis, columns.pop(axis))
+    backends: dict[str, dict[str, list[str]]] = {}
+    for title, cells in columns.items():
+        backend, _, metric = title.rpartition("-")
+        backends.setdefault(backend, {})[metric] = cells
+    # What is left under no backend is about the input, such as its FLOPs.
+    backends.pop("", None)
+    ranked = next((m for m in _RANKED if any(m in own for own in backends.values())), None)
+    if not ranked:
+        raise refusal("holds no latency, tflops or gbps", "Run it with --metrics latency.")
+    for backend, own in backends.items():
+        # A backend's error stands in its first column, whichever that is.
+        pairs = zip(own.get(ranked, ()), next(iter(own.values())), strict=False)
+        if ranked in own:
+            columns[f"{backend}-{ranked}"] = [
+                a or ("" if looks_numeric(b) else b) for a, b in pairs
+            ]
+    table = Table.of(sizes | columns, kept.lines, kept)
+    roles, rivals = {}, {}
+    for column, title in table.columns.items():
+        backend, _, metric = title.rpartition("-")
+        if backend in backends and metric == ranked:
+            rivals[column] = Heading(backend, backend, "median", quantity(_RANKED[ranked]), True)
+        elif backend in backends and metric == "accuracy":
+            roles[column] = CORRECT
+        else:
+            roles[column] = PARAMETER if title in sizes else IGNORE
+    read_table(table, reading, Tool("tritonbench", "TritonBench", roles, rivals))
+
+
+def _sizes(title: str, cells: list[str]) -> dict[str, list[str]]:
+    """`(M, N)` over `(8, 16)` is two columns."""
+    names, *rows = (m[1].split(", ") if (m := _TUPLE.fullmatch(c)) else [] for c in (title, *cells))
+    if names and len(set(names)) == len(names) and all(len(row) == len(names) for row in rows):
+        return {name: [row[index] for row in rows] for index, name in enumerate(names)}
+    return {title: cells}
+
+
+FORMAT = TableFormat(
+    "tritonbench",
+    lambda names, _: len(names) > 1 and any(n.rpartition("_")[2] in _METRICS for n in names[1:]),
+    _read,
+    guessed=True,
+    fits=_fits,
+)

@@ -1,0 +1,131 @@
+"""What a row says of its runs apart from their figures: who ran what, where, and how it ended."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from site_builder.model import Parameter
+from site_builder.read.decode.numbers import MISSING, Numbers
+from site_builder.read.decode.table import column_name
+from site_builder.read.names import split_name, typed
+from site_builder.read.plain.schema import FIELDS, field_for, status_for
+from site_builder.read.reading import Reading
+from site_builder.read.tables.cells import parsed_json
+from site_builder.read.tables.layout import INCORRECT, OUTCOMES, PARAMETER, Layout, Series
+from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
+from site_builder.validation import quoted
+
+_NUMBERS = {"count", "flops", "bytes", "max_error"}
+_NOT_FINITE = {"nan", "-nan", "inf", "infinity"}
+
+
+class Fields:
+    def __init__(
+        self, layout: Layout, numbers: Numbers, outcomes: Outcomes, reading: Reading
+    ) -> None:
+        self._layout, self._table = layout, layout.table
+        self._numbers, self._outcomes, self._reading = numbers, outcomes, reading
+        # Workloads are labelled in the order, and with the spelling, of the rule's list.
+        listed = {self._table.column_for(name): name for name in reading.rule.parameters or ()}
+        found = layout.having(PARAMETER)
+        self.parameters = {
+            column: listed.get(column) or self._table.columns[column] or "label"
+            for column in [*(c for c in listed if c in found), *found]
+            if column
+        }
+        self._parsed: dict[tuple[str, str], Parameter] = {}
+        self._fields = layout.having(*FIELDS - {"observed_at", "implementation", "status"})
+        self._rivals = layout.having("implementation")
+        self.verdicts = verdict_columns(layout)
+        self.columns = list(dict.fromkeys(self._fields + self._rivals + self.verdicts))
+
+    def workload(self, cells: tuple[str, ...]) -> dict[str, Parameter]:
+        """From a row's cells in `parameters`."""
+        found = {}
+        for (column, title), cell in zip(self.parameters.items(), cells, strict=True):
+            if cell:
+                if (column, cell) not in self._parsed:
+                    self._parsed[column, cell] = self._numbers.parameter(column, cell)
+                found[title] = self._parsed[column, cell]
+        return found
+
+    def of(self, cells: Mapping[str, str], series: Series) -> tuple[dict[str, Any], str | None]:
+        """A plain row with no figures, from a row's `columns`, and why it may not be ranked."""
+        owners, name = self._layout.owners, column_name(series.name)
+        cells = {c: cell for c, cell in cells.items() if owners.get(c, name) == name}
+        found = {
+            self._layout.roles[c]: self._value(c, cells[c]) for c in self._fields if cells.get(c)
+        }
+        found = {field: value for field, value in found.items() if value is not None}
+        parameters = {key: typed(text) for key, text in series.parameters.items()}
+        if self._rivals:
+            found["implementation"] = self._implementation(cells) or None
+        elif self._reading.rule.pattern and "kernel" in found and not series.fields:
+            split = split_name(found["kernel"], self._reading)
+            found["implementation"] = split.implementation or self._reading.file.stem
+            found["kernel"] = split.kernel or found["kernel"]
+            parameters |= split.parameters
+        found |= series.fields
+        if not (self._layout.having("kernel") or self._reading.rule.kernel):
+            found.setdefault("kernel", self._reading.file.stem)
+        stated = found.get("parameters") or {}
+        found["parameters"] = stated | parameters if isinstance(stated, dict) else stated
+        title = self._table.title(series.main.column) if series.sources else ""
+        doubt = None if series.sure else f"Nothing says that {quoted(title)} is a rival's time."
+        outcome, unknown = self._outcome(cells, found.get("error"))
+        return found | outcome, doubt or unknown
+
+    def fails(self, cells: Mapping[str, str]) -> bool:
+        checks = [column for column in self.verdicts if self._layout.roles[column] != "status"]
+        return "error" in self._outcome({column: cells[column] for column in checks}, None)[0]
+
+    def _implementation(self, cells: Mapping[str, str]) -> str:
+        """Several columns may name it together, as `tiled (block=32)`."""
+        values, titles = self._layout.values, self._table.title
+        words = [c for c in self._rivals if values.text(c) or field_for(c) == "implementation"]
+        name = " ".join(filter(None, (cells[column] for column in words)))
+        tuning = ", ".join(
+            f"{titles(column)}={cells[column]}"
+            for column in self._rivals
+            if column not in words and cells[column] and cells[column].lower() not in MISSING
+        )
+        return f"{name} ({tuning})" if name and tuning else name or tuning
+
+    def _outcome(
+        self, cells: Mapping[str, str], error: str | None
+    ) -> tuple[dict[str, Any], str | None]:
+        outcome: dict[str, Any] = {}
+        doubt = None
+        for column in filter(cells.__contains__, self.verdicts):
+            role, cell = self._layout.roles[column], cells[column]
+            status, says = (
+                self._outcomes.status(role, cell),
+                f"{self._table.title(column)} is {cell}",
+            )
+            if status is None:
+                doubt = f"Its {says}, and nothing says what that means."
+            elif status != "passed":
+                if role == INCORRECT and not self._outcomes.stated(cell):
+                    status = likely_status(self._table.title(column)) or "failed"
+                said = role == "status" and status_for(cell) == status
+                return {"status": status, "error": error or (None if said else says)}, None
+            elif role == "status" and cell and cell.lower() not in MISSING:
+                outcome["status"] = status
+        return outcome, doubt
+
+    def _value(self, column: str, text: str) -> Any:
+        field, word = self._layout.roles[column], text.lower()
+        if field in ("baseline", "example") and word in YES | NO:
+            return word in YES
+        if text.startswith(("{", "[")) and field in ("parameters", "software"):
+            return parsed_json(text, self._table.title(column))
+        if (word in MISSING and field != "kernel") or (
+            word in _NOT_FINITE and field == "max_error"
+        ):
+            return None
+        return self._numbers.number(column, text) if field in _NUMBERS else text
+
+
+def verdict_columns(layout: Layout) -> list[str]:
+    """With no verdict of its own, a table's errors are the only sign of a broken output."""
+    errors = [column for column in layout.having("max_error") if layout.values.of(column)]
+    return [c for c in layout.having(*OUTCOMES) if layout.roles[c] != "max_error"] or errors

@@ -1,0 +1,189 @@
+"""Guesses at the answers to `questions`. They order the choices, and decide nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from statistics import median
+
+from site_builder.model import hardware_named
+from site_builder.model.number_types import number_type
+from site_builder.read.decode.table import column_name
+from site_builder.read.tables import names
+from site_builder.read.tables.headings import heading
+from site_builder.read.tables.layout import IGNORE, PARAMETER, Layout, Series
+from site_builder.read.tables.values import rough_figure
+
+_RIVAL_TITLE = re.compile("impl|method|variant|framework|algo|approach|strategy|backend|provider")
+_KERNEL_TITLE = re.compile(r"kernel|routine|module|func|problem|(?:^|_)op(?:era[a-z]+)?(?:_|$)")
+_DEVICE_TITLE = re.compile(r"(?:^|_)(?:device|gpu|card|hardware|hw|accelerator)(?:_name|_model)?$")
+_KNOB_TITLE = re.compile(r"block|tile|warp|stage|unroll|reg|smem|split|config")
+_WORK_TITLE = re.compile(
+    r"^[a-z]$|size|shape|dim|len|batch|seq|rows|cols|head|token|elem|bytes|dtype|precision|^step$"
+)
+_PART_TITLE = re.compile(
+    r"cpy|copy|transfer|h2d|d2h|htod|dtoh|launch|noise|verif|setup|init|alloc|compile(?!d)|warm"
+    r"|overhead|total|fwd|bwd|forward|backward|^(?:softmax|[gr]elu|\w*norm|gemm|matmul|attention)$"
+)
+# A time that beats every other by this much is more likely a part of them than a rival.
+_TOO_GOOD = 8
+_ROWS = 200
+
+
+def words(text: str) -> list[str]:
+    return column_name(text).split("_")
+
+
+def has_familiar_word(name: str) -> bool:
+    return not names.IMPLEMENTATIONS.isdisjoint(words(name))
+
+
+def names_work(title: str) -> bool:
+    return bool(_WORK_TITLE.search(column_name(title.rpartition(".")[2]))) and not is_knob(title)
+
+
+def describes_work(layout: Layout, column: str) -> bool:
+    """Sizes and number types, which no rule of ours offers to drop."""
+    return names_work(layout.table.title(column)) or all(map(number_type, layout.values.of(column)))
+
+
+def is_knob(column: str) -> bool:
+    return bool(_KNOB_TITLE.search(column.lower()))
+
+
+def rival_columns(layout: Layout) -> list[tuple[str, bool]]:
+    """The columns that may name implementations, the likeliest first, and whether each does."""
+    values, found = layout.values, []
+    for column in layout.having("kernel", PARAMETER):
+        cells = values.of(column)
+        if column in (*layout.stated, device_column(layout)) or describes_work(layout, column):
+            continue
+        several, text = len(cells) > 1, values.text(column)
+        familiar = several and _holds_a_familiar_name(cells)
+        titled = bool(_RIVAL_TITLE.search(column)) and text
+        evident = titled or familiar or (several and text and _does_the_same_work(layout, column))
+        if evident or (several and (text or is_knob(column))):
+            found.append((not (evident and several), not evident, not titled, not text, column))
+    return [(column, not unsure) for _, unsure, _, _, column in sorted(found, key=lambda f: f[:4])]
+
+
+def _holds_a_familiar_name(cells: Sequence[str]) -> bool:
+    """`gelu_naive` is one beside `gelu_fast`, but not beside `softmax_naive`."""
+    shared = set.intersection(*({*words(cell)} for cell in cells))
+    own = (
+        [word for word in words(cell) if word not in shared and not word.isdigit()]
+        for cell in cells
+    )
+    if any("_".join(rest) in names.IMPLEMENTATIONS for rest in own):
+        return True
+    return any(splits(cells)) and any(map(has_familiar_word, cells))
+
+
+def _does_the_same_work(layout: Layout, column: str) -> bool:
+    """Whether a rate or a speed-up, times the time, comes out the same for two of its names."""
+    table = layout.table
+    times = _figures(layout, layout.series[0].main.column)
+    for derived in layout.having(IGNORE):
+        products = [a * b for a, b in zip(times, _figures(layout, derived), strict=True)]
+        rows = sorted(zip(products, times, table.cells[column], strict=False))
+        same = sum(
+            0 < low[0] > 0.98 * high[0] and low[2] != high[2] and abs(low[1] / high[1] - 1) > 0.1
+            for low, high in pairwise(rows)
+        )
+        if 3 * same >= len(rows):
+            return True
+    return False
+
+
+def _figures(layout: Layout, column: str) -> list[float]:
+    return [rough_figure(cell) for cell in layout.table.cells[column][:_ROWS]]
+
+
+def kernel_columns(layout: Layout) -> list[tuple[str, bool]]:
+    """Likewise for the kernel. A column with gaps names none."""
+    found = [
+        (column, bool(_KERNEL_TITLE.search(column)))
+        for column in layout.open_parameters()
+        if layout.values.text(column) and "" not in layout.table.cells[column]
+        if not describes_work(layout, column)
+    ]
+    kept = [pair for pair in found if pair[1] or len(layout.values.of(pair[0])) > 1]
+    return sorted(kept, key=lambda pair: not pair[1])
+
+
+def device_column(layout: Layout) -> str | None:
+    def names_devices(column: str) -> bool:
+        cells = layout.values.of(column)
+        titled = _DEVICE_TITLE.search(column) and layout.values.text(column)
+        return bool(cells) and all(_is_device(c) or (titled and " " in c) for c in cells)
+
+    return next(filter(names_devices, layout.open_parameters()), None)
+
+
+def _is_device(name: str) -> bool:
+    spaced = re.sub(r"(?i)(?<=[rg]tx)_?(?=[0-9])", " ", name[:100])
+    return bool(hardware_named(spaced).architecture) and not has_familiar_word(name)
+
+
+def names_a_part(name: str) -> bool:
+    return bool(_PART_TITLE.search(name.lower()))
+
+
+def seems_a_part(layout: Layout, series: Series) -> bool:
+    """Whether a time looks like a step, an overhead or a total, and so like no rival."""
+    if names_a_part(series.name) or number_type(series.name):
+        return True
+    others = [_figures(layout, one.main.column) for one in layout.series[:12] if one is not series]
+    own = _figures(layout, series.main.column)
+    timed = series.main.quantity is None or series.main.quantity.name == "latency"
+    if not timed or len(others) < 2:
+        return False
+    best = [min(filter(None, row), default=0) for row in zip(*others, strict=True)]
+    return _adds_up([own, *others]) or all(
+        0 < time * _TOO_GOOD < rival for time, rival in zip(own, best, strict=True)
+    )
+
+
+def _adds_up(columns: Sequence[Sequence[float]]) -> bool:
+    """Whether the greatest of each row's times is the sum of the others."""
+    rows = [row for row in zip(*columns, strict=True) if all(row)]
+    return len(rows) > 1 and all(abs(sum(row) / max(row) - 2) < 0.03 for row in rows)
+
+
+def seem_rivals(layout: Layout) -> bool:
+    """Whether anything shows that the times are of the same work: a name, or their ratio."""
+    series = [one for one in layout.series if not names_a_part(one.name)]
+    # People put rivals side by side for others to read, and leave breakdowns in their logs.
+    if (
+        len(series) <= 2
+        or layout.table.delimiter == "|"
+        or any(one.sure or has_familiar_word(one.name) for one in series)
+    ):
+        return True
+    times = [_figures(layout, one.main.column) for one in series[:12]]
+    ratios = [_figures(layout, c) for c in layout.having(IGNORE) if not heading(c).quantity]
+    return any(
+        median(min(abs(a / b / r - 1), abs(b / a / r - 1)) for a, b, r in rows) < 0.05
+        for pair in combinations(times, 2)
+        for ratio in ratios
+        if (rows := [row for row in zip(*pair, ratio, strict=True) if all(row)])
+    )
+
+
+def splits(names_found: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Ways to take names apart, as words and as a `pattern`: `torch_fwd` is one of a grid."""
+    if len(names_found) > 1 and all(map(_is_device, names_found)):
+        yield "each names a device", "(?P<hardware>.+)"
+    for halves in (r"(?P<{}>.+)[-_ /](?P<{}>[^-_ /]+)", r"(?P<{}>[^-_ /]+)[-_ /](?P<{}>.+)"):
+        pairs = [re.fullmatch(halves.format("a", "b"), name[:200]) for name in names_found]
+        first, second = ({pair[half] for pair in pairs if pair} for half in "ab")
+        if all(pairs) and len(first) > 1 < len(second) and len(first) * len(second) == len(pairs):
+            ways = [(first, ("implementation", "case")), (second, ("case", "implementation"))]
+            for rivals, groups in sorted(ways, key=lambda way: -sum(map(_rival_score, way[0]))):
+                label = f"the rivals are {', '.join(sorted(rivals)[:4])}"
+                yield label, f"^{halves.format(*groups)}$"
+            return
+
+
+def _rival_score(name: str) -> int:
+    work = names_a_part(name) or number_type(name) or re.search("[0-9]{2}", name)
+    return has_familiar_word(name) - bool(work)

@@ -1,0 +1,91 @@
+"""Markdown, home-made JSON and Parquet give the same tables as a CSV."""
+
+import io
+
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from tests.read.tables.reading import after_pasting, built, standings
+from tests.support import row
+
+RIGHT = {"n=8": [("tiled", 1), ("naive", 2)]}
+ROWS = [{"impl": "naive", "n": 8, "p50_ns": 2}, {"impl": "tiled", "n": 8, "p50_ns": 1}]
+RESULTS = "| n | impl | time_ns |\n|:--|---|--:|\n| 8 | **naive** | 2 |\n| | `tiled` | 1 |\n"
+SIDE_TABLE = "| Level | Bandwidth |\n|---|---|\n| L2 | 3000 GB/s |\n| DRAM | 300 GB/s |\n"
+JSON = {
+    "a list": ROWS,
+    "a list in an object": {"machine": {"gpu": "NVIDIA L4"}, "results": ROWS},
+    "lists in a list": {"sweeps": [{"n": 8, "runs": [{**one, "n": 8} for one in ROWS]}]},
+    "objects in a row": {"cases": [{"n": 8, "naive": {"p50_ns": 2}, "tiled": {"p50_ns": 1}}]},
+    "columns side by side": {"n": [8], "naive_ns": [2], "tiled_ns": [1]},
+    "our own names, and a size": [
+        {"kernel": "k", "implementation": r["impl"], "n": 8, "time_ns": r["p50_ns"]} for r in ROWS
+    ],
+}
+MARKDOWN = {
+    "under code": f"```python\nx = f(1, 2, a=3)\ny = f(1, 2, a=3)\n```\n\n{RESULTS}",
+    "between comments": f"<!-- results -->\n{RESULTS}<!-- results -->\n",
+    "beside a table of words": f"| Flag | Meaning |\n|-|-|\n| -v | verbose |\n\n{RESULTS}",
+}
+
+
+def parquet_of(rows):
+    stream = io.BytesIO()
+    parquet.write_table(pa.Table.from_pylist(rows), stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("document", JSON.values(), ids=JSON)
+def test_json(project, document):
+    assert standings(built(project, document, name="gemm.json")) == RIGHT
+
+
+@pytest.mark.parametrize("text", MARKDOWN.values(), ids=MARKDOWN)
+def test_markdown(project, text):
+    assert standings(project.build(project.write("README.md", text), "--strict")) == RIGHT
+
+
+def test_parquet(project):
+    assert standings(built(project, parquet_of(ROWS), name="gemm.parquet")) == RIGHT
+
+
+def test_half_a_parquet_file_is_refused(project):
+    project.record("gemm.parquet", parquet_of(ROWS)[:200])
+    assert "not a whole Parquet file" in project.error()["message"]
+
+
+def test_a_small_parquet_file_that_unpacks_to_too_much_is_refused(project, monkeypatch):
+    monkeypatch.setattr("site_builder.limits.CELLS", 5)
+    project.record("gemm.parquet", parquet_of(ROWS))
+    assert "over the limit" in project.error()["message"]
+
+
+def test_of_several_tables_the_publisher_chooses(project):
+    project.write("README.md", f"# Notes\n\n{SIDE_TABLE}\n## Results\n\n{RESULTS}")
+    assert 'table = "Results"' in project.error("README.md")["rule"]
+    assert standings(after_pasting(project, None, "README.md")) == RIGHT
+    project.write("site.toml", '[[source]]\nmatch = "README.md"\ntable = 2')
+    assert standings(project.build("README.md", "--strict")) == RIGHT
+    project.write("site.toml", '[[source]]\nmatch = "README.md"\ntable = "Resluts"')
+    assert 'table "Resluts" is not among' in project.error("README.md")["message"]
+
+
+def test_a_path_chooses_among_lists(project):
+    warm_up = [{"step": "load", "time_s": 0.5}]
+    project.record("gemm.json", {"warm_up": warm_up, "experiments": {"results": ROWS}})
+    assert 'table = "experiments.results"' in project.error()["rule"]
+    assert standings(after_pasting(project)) == RIGHT
+
+
+def test_markdown_is_read_only_when_it_is_asked_for(project):
+    other = RESULTS.replace("| 2 |", "| 0.5 |")
+    notes = project.record("notes.md", f"# Runs\n## fp16\n{RESULTS}\n## fp32\n{other}")
+    project.rows(row())
+    assert project.build().summary["files"] == 1
+    assert standings(project.build(notes, "--strict")) == {
+        "section=fp16, n=8": [("tiled", 1), ("naive", 2)],
+        "section=fp32, n=8": [("naive", 0.5), ("tiled", 1)],
+    }
+    project.write("site.toml", '[[source]]\nmatch = "*.md"\nformat = "rows"')
+    assert project.build().summary["files"] == 2

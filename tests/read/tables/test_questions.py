@@ -1,0 +1,200 @@
+"""What a diagnostic prints is pasted, and must then give the right site or none."""
+
+import tomllib
+
+import pytest
+
+from tests.read.tables.reading import NAMED, after_pasting, built, pasted, standings
+
+AHEAD = {"n=1": [("a", 2), ("b", 3)]}
+PROPOSED = {
+    "rivals in the kernel column": (
+        "kernel,M,time_ns\nnaive,8,3\nvendor,8,1",
+        {"M=8": [("vendor", 1), ("naive", 3)]},
+    ),
+    "rivals in a method column": ("method,time_ns\nb,2\na,1", {"": [("a", 1), ("b", 2)]}),
+    "strangers whose rates show the same work": (
+        "kernel,time_ns,GFLOPS,change\nalpha,4,25.0,first try\nomega,2,50.0,wider loads",
+        {"": [("omega", 2), ("alpha", 4)]},
+    ),
+    "sizes inside names": (
+        "name,median_ns\nnaive_N16,2\nnaive_N64,9\ntiled_N16,3\ntiled_N64,5",
+        {"case=N16": [("naive", 2), ("tiled", 3)], "case=N64": [("tiled", 5), ("naive", 9)]},
+    ),
+    "a pair of strangers": ("n,a_ns,b_ns\n1,2,3", AHEAD),
+    "strangers with their speed-up": (
+        "n,ijk_ns,ikj_ns,kij_ns,speedup\n1,6,2,3,3.0",
+        {"n=1": [("ikj", 2), ("kij", 3), ("ijk", 6)]},
+    ),
+    "an overhead": ("n,a_ns,b_ns,memcpy_ns\n1,2,3,1", AHEAD | {"n=1, step=memcpy": [("gemm", 1)]}),
+    "a time that is too good": (
+        "n,old_ns,new_ns,x_ns\n1,30,20,1",
+        {"n=1": [("new", 20), ("old", 30)], "n=1, step=x": [("gemm", 1)]},
+    ),
+    "times that add up": (
+        "n,old_ns,new_ns,won_ns\n1,3.1,2.0,1.1\n1,3.1,2.0,1.1",
+        {"n=1": [("new", 2), ("old", 3.1)], "n=1, step=won": [("gemm", 1.1)]},
+    ),
+    "operations": (
+        "softmax_ns,gelu_ns\n1,2",
+        {"step=softmax": [("gemm", 1)], "step=gelu": [("gemm", 2)]},
+    ),
+    "passes in titles": (
+        "A_fwd_ns,A_bwd_ns,B_fwd_ns,B_bwd_ns\n1,4,2,3",
+        {"case=fwd": [("A", 1), ("B", 2)], "case=bwd": [("B", 3), ("A", 4)]},
+    ),
+    "passes beside rivals": (
+        f"{NAMED},fwd_ns,bwd_ns\nk,a,1,4\nk,b,2,3",
+        {"step=fwd": [("a", 1), ("b", 2)], "step=bwd": [("b", 3), ("a", 4)]},
+    ),
+    "a setting with a unit": (
+        f"{NAMED},timeout_ms,median_ns\nk,a,9,1\nk,b,9,2",
+        {"timeout_ms=9": [("a", 1), ("b", 2)]},
+    ),
+    "a knob with several settings": (
+        f"{NAMED},block,time_ns\nk,naive,,3\nk,tiled,16,2\nk,tiled,32,1",
+        {"": [("tiled (block=32)", 1), ("tiled (block=16)", 2), ("naive", 3)]},
+    ),
+    "measured columns": (
+        f"{NAMED},n,time_ns,watts,score\nk,a,1,2,70.5,0.5\nk,b,1,3,90.5,0.7",
+        AHEAD,
+    ),
+    "a verdict by an unknown name": (
+        f"{NAMED},state,time_ns\nk,a,finished,2\nk,b,crashed,1",
+        {"": [("a", 2), ("b", "failed")]},
+    ),
+    "status words": (
+        f"{NAMED},time_ns,status\nk,a,3,reference\nk,b,2,measured\nk,c,1,wrong answer",
+        {"": [("b", 2), ("a", 3), ("c", "incorrect_numerical")]},
+    ),
+    "a missing time": (f"{NAMED},time_ns\nk,a,1\nk,b,N/A", {"": [("a", 1), ("b", "failed")]}),
+    "an error that is no number": (
+        f"{NAMED},time_ns,max_error\nk,a,2,0.1\nk,b,1,nan",
+        {"": [("a", 2), ("b", "incorrect_numerical")]},
+    ),
+}
+ASKED = {
+    "a time's unit": (f"{NAMED},time\nk,a,5", "us", {"": [("a", 5000)]}),
+    "a bare number's": (f"{NAMED},n,cost\nk,a,8,2.5", "ns", {"n=8": [("a", 2.5)]}),
+    "a Triton table's": (
+        "rows,cols,A,B\n8.0,2.0,24.5,22.5",
+        "GB/s",
+        {"rows=8, cols=2": [("A", 24.5), ("B", 22.5)]},
+    ),
+    "whether strangers are rivals": (
+        "kernel,time_ns\nalpha,2\nomega,1",
+        "implementation",
+        {"": [("omega", 1), ("alpha", 2)]},
+    ),
+    "whether a knob's settings are": (
+        "M,BLOCK_M,time_ns\n8,64,2\n8,128,1",
+        "implementation",
+        {"M=8": [("BLOCK_M=128", 1), ("BLOCK_M=64", 2)]},
+    ),
+    "whether columns are steps": (
+        "n,parse_ns,solve_ns,write_ns\n8,1,7,2",
+        "step",
+        {f"n=8, step={s}": [("gemm", t)] for s, t in (("parse", 1), ("solve", 7), ("write", 2))},
+    ),
+    "an unknown status": (f"{NAMED},time_ns,status\nk,a,1,odd", "failed", {"": [("a", "failed")]}),
+    "a flag that parts rivals": (
+        f"{NAMED},same,time_ns\nk,a,True,2\nk,b,False,1",
+        "correct",
+        {"": [("a", 2), ("b", "incorrect_numerical")]},
+    ),
+    "a flag after the figures": (
+        "n,old_ns,new_ns,same_output\n1,2,1,False",
+        "correct",
+        {"n=1": [("new", "incorrect_numerical"), ("old", "incorrect_numerical")]},
+    ),
+    "what may be the work": (
+        f"{NAMED},n,order,time_ns\nk,a,8,2,1\nk,b,8,4,2",
+        "parameter",
+        {"n=8, order=2": [("a", 1)], "n=8, order=4": [("b", 2)]},
+    ),
+    "twins that disagree": (
+        f"{NAMED},n,time_ns,n\nk,a,1,2,7\nk,b,1,3,9",
+        "ignore",
+        AHEAD,
+    ),
+}
+
+
+@pytest.mark.parametrize(("table", "expected"), PROPOSED.values(), ids=PROPOSED)
+def test_pasting_it_gives_the_right_winner(project, table, expected):
+    assert standings(pasted(project, f"{table}\n")) == expected
+
+
+@pytest.mark.parametrize(("table", "answer", "expected"), ASKED.values(), ids=ASKED)
+def test_what_nothing_bears_out_is_left_to_the_publisher(project, table, answer, expected):
+    assert standings(pasted(project, f"{table}\n", answer)) == expected
+
+
+@pytest.mark.parametrize(
+    "names", ["softmax layernorm", "gelu_naive gelu_fused norm_naive", "fused_mean tiled_pool"]
+)
+def test_it_never_proposes_to_race_different_operations(project, names):
+    project.record("a.csv", "kernel,time_ns\n" + "".join(f"{name},5\n" for name in names.split()))
+    assert 'kernel = "?"' in project.error()["rule"]
+
+
+def test_a_run_with_an_unknown_status_is_shown_and_not_ranked(project):
+    project.record("a.csv", f"{NAMED},time_ns,status\nk,a,1,odd\nk,b,2,ok\n")
+    assert standings(project.build()) == {"": [("b", 2), ("[a]", 1)]}
+
+
+def test_devices_in_titles_are_hardware(project):
+    site = pasted(project, "N,A100_ns,rtx4090_ns\n8,2,1\n")
+    assert [len(cohort["runs"]) for cohort in site.cohorts] == [1, 1]
+    assert len(site.index["hardware"]) == 2
+
+
+def test_the_kernel_is_never_taken_from_a_column_with_gaps(project):
+    rows = "attn,a,,2\nattn,b,,1\nmoe,a,swiglu,3\nmoe,b,swiglu,4\n"
+    site = pasted(project, f"routine,backend,gate_op,median_ns\n{rows}")
+    assert [kernel["name"] for kernel in site.kernels] == ["attn", "moe"]
+
+
+@pytest.mark.parametrize("column", ["job_id", "gpu_temp_c"])
+def test_a_column_that_differs_each_night_is_told_and_its_rule_shows_the_step(project, column):
+    nights = enumerate([10, 10.1, 10, 10.1, 15, 15.1, 15, 15.1], 1)
+    rows = "".join(f"2026-01-0{n},k,a,{time},{60 + n}\n" for n, time in nights)
+    site = pasted(project, f"date,{NAMED},median_us,{column}\n{rows}")
+    assert [round(found["change"], 1) for found in site.json("changes.json")["changes"]] == [0.5]
+
+
+def test_it_never_offers_to_drop_a_size_or_a_number_type(project):
+    site = built(project, f"{NAMED},hardware,n,p,time_ns\nk,a,L4,8,fp16,1\nk,b,L4,64,fp32,2\n")
+    assert not any(found["rule"] for found in site.diagnostics)
+
+
+def test_files_that_share_a_header_get_one_rule_that_fits_no_other_file(project):
+    header = "framework,version,device,op_name,m,latency\n"
+    project.record("alpha/gemm.csv", f"{header}alpha,1.2,NVIDIA L4,gemm,64,0.5\n")
+    project.record("beta/gemm.csv", f"{header}beta,0.9,NVIDIA L4,gemm,64,0.4\n")
+    project.record("beta/other.csv", f"{NAMED},time_ns\nk,a,1\n")
+    assert tomllib.loads(project.error()["rule"])["source"][0]["match"] == "*/gemm.csv"
+    site = after_pasting(project, "ns")
+    assert standings(site)["m=64"] == [("beta", 0.4), ("alpha", 0.5)]
+
+
+def test_the_rule_keeps_the_roles_already_given(project):
+    project.record("a.csv", "method,cost\nb,2\na,1\n")
+    given = '[[source]]\nmatch = "a.csv"\ncolumns = { cost = "median_ns" }\n'
+    project.write("site.toml", given)
+    project.write("site.toml", given + project.error()["rule"])
+    assert standings(project.build("--strict")) == {"": [("a", 1), ("b", 2)]}
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ('columns = { n = "size" }', 'is not a role: "size"'),
+        ('columns = { m = "ignore" }', "no column has that name"),
+        ('statuses = { done = "fine" }', '"done" is "fine"'),
+    ],
+)
+def test_a_wrong_rule_is_reported(project, rule, cause):
+    project.record("a.csv", f"{NAMED},n,time_ns\nk,a,8,1\n")
+    project.write("site.toml", f'[[source]]\nmatch = "a.csv"\n{rule}')
+    assert cause in project.error("--strict")["message"]
