@@ -10,12 +10,18 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from site_builder.read.plain.schema import SYNONYMS
 from site_builder.read.registry import NAMES
+from site_builder.read.tables import names
 from tests.forked import Forked
 from tests.serving import serving
 from tests.support import REPOSITORY, started
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CHANGELOG.md",
+    *sorted((REPOSITORY / "docs").glob("*.md")),
+]
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 # A line that leaves a shell nothing to do.
@@ -84,6 +90,12 @@ def test_its_links_lead_somewhere(page):
         path, _, anchor = target.partition("#")
         file = page.parent / path if path else page
         assert file.exists() and (not anchor or anchor in anchors(file)), target
+
+
+def test_it_lists_every_name_that_gives_a_column_its_role():
+    lists = [value for key, value in vars(names).items() if key.isupper()]
+    listed = {re.sub("_idx?$", "", name) for own in (*lists, SYNONYMS) for name in own}
+    assert listed <= quoted_in("tables.md")
 
 
 def test_it_names_every_format():

@@ -27,16 +27,14 @@ def run(options: Namespace, printer: Printer) -> int:
         else open_project(options.config)
     )
     workers = Workers(options.jobs, printer.progress)
-    loaded = Loader(project, options.paths).load(workers)
+    loaded = Loader(project, options.paths, strict=options.strict).load(workers)
     cases = cases_of(loaded.results)
     if not sys.stdin.isatty():
         open_cases = [(case, *found) for case in cases if (found := proposed(case))[0]]
         for case, asked, keys in open_cases:
             _say(*_comments(asked), *rule_text(case, keys, loaded.results).splitlines(), "")
         if open_cases:
-            printer.say(
-                f"With no terminal to ask in, nothing was written. Add this to {project.config_file}."
-            )
+            printer.say(f"There is no terminal to ask in. Add this to {project.config_file}.")
             return 0
         return _finish(loaded.diagnostics, printer)
     asker, before = _Asker(project), project
@@ -53,7 +51,7 @@ def run(options: Namespace, printer: Printer) -> int:
             )
             project = open_project(project.config_file)
     if project is not before:
-        loaded = Loader(project, options.paths).load(workers)
+        loaded = Loader(project, options.paths, strict=options.strict).load(workers)
     return _finish(loaded.diagnostics, printer)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.read.examples import flashinfer_csv, helion, table
 from tests.read.tables.reading import built, standings
+from tests.support import by_name
 
 
 def test_tritonbench_fails_wrong_output_and_has_no_footer(project):
@@ -34,9 +35,7 @@ def test_flashinfer_keeps_apart_what_only_its_command_tells_apart(project):
 def test_flashinfer_s_own_sample(project, shared):
     site = project.build(shared / "data/flashinfer-csv", "--strict")
     assert [site.summary[key] for key in ("runs", "kernels", "failures")] == [111, 43, 0]
-    names = [[run["implementation"] for run in cohort["runs"]] for cohort in site.cohorts]
-    assert sum(len(own) > 1 for own in names) == 7
-    assert all(len(set(own)) == len(own) for own in names)
+    assert sum(len(by_name(cohort)) > 1 for cohort in site.cohorts) == 7
 
 
 def test_helion_s_times_follow_from_its_speed_ups(project):
