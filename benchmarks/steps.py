@@ -59,6 +59,20 @@ def scores(series: Iterable[Planted]) -> tuple[float, float, float]:
     return right / found, right / true, 2 * right / (found + true)
 
 
+def creeps(noise: float, count: int) -> Iterator[tuple[list[float], float]]:
+    """Steady movements of 1.2× to 2× over 40 to 365 points, each with its size."""
+    dice = random.Random(0)
+    for _ in range(count):
+        size, length = dice.uniform(1.2, 2), dice.randint(40, 365)
+        logs = (math.log(size) * n / (length - 1) + dice.gauss(0, noise) for n in range(length))
+        yield [100 * math.exp(value) for value in logs], size
+
+
+def is_one_drift(values: list[float], size: float) -> bool:
+    found = find_steps(values, THRESHOLD)
+    return [s.drift and abs(s.after / s.before / size - 1) < 0.06 for s in found] == [True]
+
+
 def accuracy_and_speed(_: Path) -> None:
     sets: dict[str, Iterable[Planted]] = {}
     if (file := DATA / "planted-steps.jsonl").is_file():
@@ -68,6 +82,9 @@ def accuracy_and_speed(_: Path) -> None:
     print("\n| Noise | Precision | Recall | F1 |\n|---|--:|--:|--:|")
     for name, series in sets.items():
         print(f"| {name} | {' | '.join(f'{score:.2f}' for score in scores(series))} |")
+    for noise in (0.005, 0.02):
+        told = sum(is_one_drift(*creep) for creep in creeps(noise, _SERIES)) / _SERIES
+        print(f"\nCreeps at {noise:.1%} noise told as one drift: {told:.0%}")
     for count, length in ((1_000, 1_000), (30_000, 12)):
         timelines = [v for v, _ in planted(NOISES["One point in ten a spike"], count, length)]
         began = time.process_time()

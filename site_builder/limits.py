@@ -6,6 +6,7 @@ FILE_BYTES = 256 * MEGABYTE
 DECOMPRESSED_BYTES = 512 * MEGABYTE
 # What is parsed in one piece: a JSON document, a line of JSON Lines, a table.
 DOCUMENT_BYTES = 64 * MEGABYTE
+GITHUB_FILE_BYTES = 100 * 2**20
 YAML_BYTES = 16 * MEGABYTE
 COLUMNS = 1_024
 # Of a table that is not text, and so may be far larger than its file.

@@ -1,16 +1,19 @@
 """What the publisher should hear once all runs are known: idle settings, or nothing to rank."""
 
-from collections.abc import Callable, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 
 from msgspec.structs import replace
 
 from site_builder.analysis.badges import badge_diagnostics
 from site_builder.analysis.inventory import Inventory, KernelRuns
 from site_builder.analysis.peaks.devices import unmatched_peaks
-from site_builder.config import Project
+from site_builder.analysis.renames import renames
+from site_builder.config import Project, literal_glob, toml_table
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.model import Run
-from site_builder.units import unit_scale
+from site_builder.read.stamps import for_any_stamp
+from site_builder.units import listed, unit_scale
 from site_builder.validation import quoted
 
 _Part = Callable[[Run, KernelRuns], Hashable]
@@ -44,10 +47,61 @@ def inventory_diagnostics(
     ]
     return [
         *idle,
+        *_idle_decisions(inventory, project, unused),
+        *_gross_errors(inventory),
+        *_renames(inventory, project),
         *unmatched_peaks(inventory.hardware, project, unused),
         *badge_diagnostics(inventory, project, unused),
         *_why_nothing_is_ranked(inventory),
     ]
+
+
+def _idle_decisions(inventory: Inventory, project: Project, level: Level) -> Iterator[Diagnostic]:
+    config, file = project.config, str(project.config_file)
+    used = {decision for kernel in inventory.kernels for decision in kernel.decisions_in_use()}
+    for index, decision in enumerate(config.decision):
+        if decision not in used:
+            message = f"this decision selects nothing: {decision.text}"
+            remedy = (
+                "Give names as the site shows them, and a revision that was timed. Or remove it."
+            )
+            yield Diagnostic(level, message, remedy, file, None, f"decision[{index}]")
+    for table, key in inventory.idle_renames:
+        yield Diagnostic("info", f"the alias {quoted(key)} matches no name", "", file, None, table)
+
+
+def _gross_errors(inventory: Inventory) -> Iterator[Diagnostic]:
+    by_file: dict[str, list[Run]] = defaultdict(list)
+    for run in (run for kernel in inventory.kernels for run in kernel.erring):
+        by_file[run.origin.file.rpartition("/")[2]].append(run)
+    for name, runs in by_file.items():
+        worst = max(runs, key=lambda run: run.details.max_error or 0)
+        error = worst.details.max_error or 0
+        message = (
+            f"{quoted(worst.implementation)} errs by {error:.3g} on {quoted(worst.kernel.name)}, "
+            "far beyond its rivals, so it is not ranked"
+        )
+        remedy = (
+            "Add this rule to site.toml, with the largest error that you allow. "
+            f"It fails this run, and {2 * error:.2g} would rank it:"
+        )
+        least = min(run.details.max_error or 0 for run in runs)
+        rule = {"match": for_any_stamp(literal_glob(name)), "tolerance": float(f"{least / 2:.1g}")}
+        yield Diagnostic(
+            "notice", message, remedy, worst.origin.file, rule=toml_table("[[source]]", rule)
+        )
+
+
+def _renames(inventory: Inventory, project: Project) -> Iterator[Diagnostic]:
+    for table, aliases in renames(inventory.kernels):
+        pairs = [f"{quoted(old)} stops as {quoted(new)} starts" for old, new in aliases.items()]
+        has_table = table in project.config.model_fields_set
+        where = f"under [{table}] in" if has_table else "to"
+        remedy = f"If it was renamed, keep its history by adding this {where} site.toml:"
+        rule = toml_table(f"[{table}]", aliases)
+        yield Diagnostic(
+            "info", listed(pairs, 3), remedy, rule=rule.partition("\n")[2] if has_table else rule
+        )
 
 
 def _why_nothing_is_ranked(inventory: Inventory) -> list[Diagnostic]:

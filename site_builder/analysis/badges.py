@@ -43,7 +43,7 @@ def subject_of(wanted: BadgeTable, overview: Overview) -> Subject:
         for cohort in overview.cohorts_by_host[host_id]
         if _is_kernel(wanted, cohort.kernel) and _is_workload(wanted, cohort.workload)
     )
-    groups = [own for own in comparable(cohorts, hosts) if _is_host(wanted, hosts[own[0].host_id])]
+    groups = [own for own in comparable(cohorts) if _is_host(wanted, hosts[own[0].host_id])]
     if wanted.kernel:
         by_kernel = defaultdict(list)
         for at, group in enumerate(groups):

@@ -33,6 +33,12 @@ class Story(Struct, frozen=True, gc=False):
         return any(change.confirmed for change in self.changes)
 
     @property
+    def status(self) -> str:
+        """Open while any of its changes that went the gravest one's way is."""
+        found = {c.status for c in self.changes if c.direction == self.gravest.direction}
+        return next(status for status in ("open", "accepted", "recovered") if status in found)
+
+    @property
     def before(self) -> ChangeSide:
         """The earliest, since a workload may have missed some sittings."""
         return min((change.before for change in self.changes), key=moment_of)
@@ -80,6 +86,9 @@ def events_of(kernels: Sequence[KernelSummary]) -> list[Event]:
 def mark_of(change: Change) -> str:
     """The revision that a change came with, or its sitting if the revision stayed the same."""
     old, new = change.before, change.after
+    if change.drift:
+        # Its ends move as it goes on.
+        return f"drift {change.drift} {change.direction} {change.kernel_id}"
     if new.revision and new.revision.name and new.revision != old.revision:
         return new.revision.name
     return new.sitting or timed_at(new).isoformat()
@@ -115,6 +124,7 @@ def _gravity(change: Change) -> tuple[object, ...]:
         change.direction != "worse",
         change.metric.role != "primary",
         change.metric.name,
+        change.status != "open",
         not change.confirmed,
         -size,
         natural_key(change.workload.label),

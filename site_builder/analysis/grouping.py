@@ -4,13 +4,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
+from site_builder.analysis.eligibility import failing_together
 from site_builder.analysis.estimate import estimate
 from site_builder.analysis.hosts import KnownHost, most_detailed
 from site_builder.analysis.inventory import KernelRuns
 from site_builder.analysis.results import Result
-from site_builder.analysis.run_ids import Setting, distinct_results
+from site_builder.analysis.run_ids import distinct_results
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric, Protocol, Workload
 from site_builder.units import unit_scale
@@ -33,56 +34,44 @@ class _Key(NamedTuple):
     workload: str
     host: KnownHost
     protocol: str
-    # None for failures that have no cohort to join.
-    metric: Metric | None
+    metric: Metric
 
 
 class _Members:
     def __init__(self) -> None:
-        self.settings: list[Setting] = []
+        self.settings: list[tuple[Workload, Protocol]] = []
         self.results: list[Result] = []
 
 
 def groups_of(kernel: KernelRuns) -> list[Group]:
     """In the order in which they are published."""
-    passed: dict[Setting, list[Result]] = defaultdict(list)
-    failed: dict[Setting, list[Result]] = defaultdict(list)
-    for result in distinct_results(kernel):
+    alike: dict[tuple[Workload, KnownHost, Protocol, Metric], list[Result]] = defaultdict(list)
+    for result in failing_together(distinct_results(kernel), kernel.host_of):
         run = result.run
-        target = passed if run.measurement else failed
-        target[run.workload, run.host, run.protocol, run.metric].append(result)
+        home = None if run.measurement else kernel.homes.get(run)
+        host, protocol, metric = home or (kernel.hosts[run.host], run.protocol, run.metric)
+        alike[run.workload, host, protocol, metric].append(result)
     groups: dict[_Key, _Members] = defaultdict(_Members)
     shared_units: dict[_Key, Metric] = {}
     # The largest prefix comes first, and GFLOPS then join TFLOPS.
-    sizes = {unit: unit_scale(unit)[1] for unit in {metric.unit for *_, metric in passed}}
-    for setting in sorted(passed, key=lambda setting: -sizes[setting[3].unit]):
+    sizes = {unit: unit_scale(unit)[1] for unit in {metric.unit for *_, metric in alike}}
+    for setting in sorted(alike, key=lambda setting: -sizes[setting[3].unit]):
         workload, host, protocol, metric = setting
-        key = _Key(workload.key, kernel.hosts[host], protocol.key, metric)
+        key = _Key(workload.key, host, protocol.key, metric)
         if metric.unit != "ns":
             unprefixed = replace(metric, unit=unit_scale(metric.unit)[0])
             metric = shared_units.setdefault(key._replace(metric=unprefixed), metric)
             key = key._replace(metric=metric)
-        groups[key].settings.append(setting)
-        groups[key].results += [_estimated(result, metric) for result in passed[setting]]
-    joinable: dict[tuple[str, KnownHost], list[_Key]] = defaultdict(list)
-    for key in groups if failed else ():
-        joinable[key.workload, key.host].append(key)
-    for setting, results in failed.items():
-        workload, host, protocol, metric = setting
-        own = _Key(workload.key, kernel.hosts[host], protocol.key, None)
-        joined = _group_to_join(joinable[own.workload, own.host], groups, protocol, metric)
-        groups[joined or own].results += results
-        if not joined:
-            groups[own].settings.append(setting)
-    usual = _usual_metrics(groups)
-    found = [_group(kernel.id, k, members, usual) for k, members in groups.items()]
+        groups[key].settings.append((workload, protocol))
+        groups[key].results += [_estimated(result, metric) for result in alike[setting]]
+    found = [_group(kernel.id, key, members) for key, members in groups.items()]
     return sorted(found, key=_published_order)
 
 
 def _estimated(result: Result, metric: Metric) -> Result:
     run = result.run
-    assert run.measurement is not None
-    figures = run.measurement
+    if not (figures := run.measurement):
+        return result
     if run.metric.unit != metric.unit:
         figures = figures.scaled(unit_scale(run.metric.unit)[1] / unit_scale(metric.unit)[1])
         run = replace(run, metric=metric, measurement=figures)
@@ -90,47 +79,13 @@ def _estimated(result: Result, metric: Metric) -> Result:
     return Result(result.id, run, result.origins, result.name, found, result.aliases)
 
 
-def _group_to_join(
-    candidates: list[_Key], groups: dict[_Key, _Members], protocol: Protocol, metric: Metric
-) -> _Key | None:
-    """A failure often records less than a success does: no statistic, and perhaps no timer."""
-    fitting = []
-    for key in candidates:
-        theirs = groups[key].settings[0][2]
-        says_less = not (protocol.timer or protocol.digest) and protocol.name == theirs.name
-        if (
-            key.metric
-            and key.metric.role == metric.role
-            and (key.protocol == protocol.key or says_less)
-        ):
-            closeness = (
-                key.protocol != protocol.key,
-                key.metric.name != metric.name,
-                key.metric != metric,
-            )
-            fitting.append((closeness, key.protocol, astuple(key.metric), key))
-    return min(fitting)[-1] if fitting else None
-
-
-def _usual_metrics(groups: dict[_Key, _Members]) -> dict[tuple[KnownHost, str], Metric]:
-    """What each host and protocol mainly measures, to place cohorts of failures among them."""
-    usual: dict[tuple[KnownHost, str], Metric] = {}
-    if any(key.metric is None for key in groups):
-        for key in sorted(groups, key=lambda key: astuple(key.metric) if key.metric else ()):
-            if key.metric and key.metric.role == "primary":
-                usual.setdefault((key.host, key.protocol), key.metric)
-    return usual
-
-
-def _group(
-    kernel_id: str,
-    key: _Key,
-    members: _Members,
-    usual: dict[tuple[KnownHost, str], Metric],
-) -> Group:
-    workloads, _, protocols, metrics = zip(*members.settings, strict=True)
-    metric = key.metric or usual.get((key.host, key.protocol)) or most_detailed(metrics)
-    stated = (metric.name, metric.statistic, metric.unit) if key.metric else None
+def _group(kernel_id: str, key: _Key, members: _Members) -> Group:
+    workloads, protocols = zip(*members.settings, strict=True)
+    metric, timed = key.metric, any(result.estimate for result in members.results)
+    # Failures alone state no metric, and their id has none. A set-up cost's must still differ.
+    stated = (
+        (metric.name, metric.statistic, metric.unit) if timed or metric.role != "primary" else None
+    )
     return Group(
         fingerprint(kernel_id, key.workload, key.host.id, key.protocol, stated),
         most_detailed(workloads),

@@ -96,14 +96,23 @@ def settle_hosts(runs: list[Run], aliases: Aliases, config: Config) -> dict[Host
 def _settle_labels(
     hosts: set[Host], hardware: Mapping[Hardware, Hardware], aliases: Aliases
 ) -> dict[Host, str]:
-    """Two folders that share a name are two hosts, told apart by path, unless aliased."""
+    """Two folders, or two sites' hosts, of one name are two hosts, unless aliased."""
     plain = {host: host.label or hardware[host.hardware].name for host in hosts}
     folders: dict[str, set[str]] = defaultdict(set)
     for host, label in plain.items():
         if host.folder is not None:
             folders[label].add(host.folder)
+    sites: dict[str, set[str]] = defaultdict(set)
+    for host in (host for host in hosts if host.site):
+        sites[host.label].add(host.site)
     labels = {}
     for host, label in plain.items():
+        if (
+            host.site
+            and not (host.folder or host.digest or aliases.get(label))
+            and len(sites[host.label]) > 1
+        ):
+            label = f"{host.site}/{label}"
         if host.folder and len(folders[label]) > 1 and not aliases.get(label):
             label = host.folder if host.label else f"{label} ({host.folder})"
         labels[host] = aliases.get(label) or label

@@ -5,9 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from site_builder.analysis.decisions import (
+    idle_aliases,
+    is_about,
+    of_kernel,
+    renamed,
+    with_withdrawals,
+)
+from site_builder.analysis.eligibility import gross_errors
+from site_builder.analysis.failures import Home, homes_of
 from site_builder.analysis.hosts import Aliases, KnownHost, most_detailed, settle_hosts
-from site_builder.config import Config
+from site_builder.config import Config, Decision
 from site_builder.identity import natural_key
 from site_builder.model import Credit, Hardware, Host, Kernel, Run
 
@@ -20,6 +30,21 @@ class KernelRuns(Struct, frozen=True, gc=False):
     hardware: list[str]
     implementations: list[str]
     workloads: list[str]
+    # Of each failure.
+    homes: dict[Run, Home]
+    # Those whose `kernel` selects it.
+    decisions: list[Decision]
+    # The runs that win nothing until a tolerance allows their error.
+    erring: list[Run]
+
+    def decisions_in_use(self) -> list[Decision]:
+        return [
+            d for d in self.decisions if any(is_about(d, r, self.host_of(r)) for r in self.runs)
+        ]
+
+    def host_of(self, run: Run) -> KnownHost:
+        home = None if run.measurement else self.homes.get(run)
+        return home.host if home else self.hosts[run.host]
 
 
 @dataclass(frozen=True)
@@ -32,6 +57,10 @@ class Inventory:
     credits: list[Credit]
     # Keys of `[hosts]` that match no host.
     unused_aliases: list[str]
+    # The new id of each kernel that an alias renamed, by its old one.
+    moved: dict[str, str]
+    # The table and key of each such alias that matches no name.
+    idle_renames: list[tuple[str, str]]
 
     @property
     def has_history(self) -> bool:
@@ -48,19 +77,33 @@ class Inventory:
 
 def take_inventory(runs: list[Run], config: Config) -> Inventory:
     aliases = Aliases(config)
+    idle = idle_aliases(runs, config)
+    runs, moved = renamed(runs, config)
     hosts = settle_hosts(runs, aliases, config)
     by_spelling: dict[Kernel, list[Run]] = defaultdict(list)
     for run in runs:
         by_spelling[run.kernel].append(run)
+    for kernel, own in by_spelling.items() if config.decision else ():
+        by_spelling[kernel] = with_withdrawals(own, of_kernel(config.decision, kernel), hosts)
+    homes = homes_of([run for own in by_spelling.values() for run in own], hosts)
     spellings: dict[str, list[Kernel]] = defaultdict(list)
     for kernel in by_spelling:
         spellings[kernel.id].append(kernel)
     kernels = [
-        _gather(most_detailed(same), [run for kernel in same for run in by_spelling[kernel]], hosts)
+        _gather(
+            most_detailed(same),
+            [run for kernel in same for run in by_spelling[kernel]],
+            hosts,
+            homes,
+            config,
+        )
         for same in spellings.values()
     ]
     kernels.sort(key=lambda k: (natural_key(k.kernel.name), natural_key(k.kernel.detail), k.id))
-    used = sorted({host for k in kernels for host in k.hosts.values()}, key=lambda h: h.order)
+    found = {host for k in kernels for host in k.hosts.values()} | {
+        home.host for home in homes.values()
+    }
+    used = sorted(found, key=lambda host: host.order)
     spans = Counter(name for kernel in kernels for name in kernel.implementations)
     return Inventory(
         kernels,
@@ -69,23 +112,40 @@ def take_inventory(runs: list[Run], config: Config) -> Inventory:
         sorted((name for name, count in spans.items() if count > 1), key=natural_key),
         sorted({c for origin in {run.origin for run in runs} if (c := origin.credit)}, key=repr),
         [key for key in config.hosts if key not in aliases.used],
+        {old: new for old, new in moved.items() if old not in spellings},
+        idle,
     )
 
 
-def _gather(kernel: Kernel, runs: list[Run], settled: Mapping[Host, KnownHost]) -> KernelRuns:
-    hosts = {run.host: settled[run.host] for run in runs}
-    timed = {run.host for run in runs if run.measurement}
-    for raw, host in hosts.items():
-        if raw not in timed and not host.hardware.known:
-            # A failure that names no device belongs beside its host's other runs.
-            peers = (h for h in hosts.values() if h.label == host.label and h.hardware.known)
-            hosts[raw] = min(peers, key=lambda peer: peer.id, default=host)
+def _gather(
+    kernel: Kernel,
+    runs: list[Run],
+    settled: Mapping[Host, KnownHost],
+    all_homes: Mapping[Run, Home],
+    config: Config,
+) -> KernelRuns:
+    homes = {run: all_homes[run] for run in runs if not run.measurement}
+    hosts = {run.host: home.host for run, home in homes.items()}
+    hosts |= {run.host: settled[run.host] for run in runs if run.measurement}
+    if erring := list(gross_errors(runs, hosts)):
+        marked = {id(run): _with_gross_error(run) for run in erring}
+        runs = [marked.get(id(run), run) for run in runs]
     return KernelRuns(
-        kernel.id,
-        kernel,
-        runs,
-        hosts,
-        sorted({host.hardware.id for host in hosts.values()}),
-        sorted({run.implementation for run in runs}),
-        sorted({run.workload.label for run in runs} - {""}),
+        id=kernel.id,
+        kernel=kernel,
+        runs=runs,
+        hosts=hosts,
+        hardware=sorted(
+            {h.hardware.id for h in (*hosts.values(), *(h.host for h in homes.values()))}
+        ),
+        implementations=sorted({run.implementation for run in runs}),
+        workloads=sorted({run.workload.label for run in runs} - {""}),
+        homes=homes,
+        decisions=of_kernel(config.decision, kernel),
+        erring=erring,
     )
+
+
+def _with_gross_error(run: Run) -> Run:
+    why = f"Its largest error, {run.details.max_error:.3g}, is far beyond its rivals'."
+    return replace(run, details=replace(run.details, unranked=why))

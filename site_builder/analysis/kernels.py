@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from site_builder.analysis.changes import with_changes
 from site_builder.analysis.checks import cohort_warnings, kernel_warnings, run_warnings
+from site_builder.analysis.decisions import threshold_for
+from site_builder.analysis.eligibility import eligible, followed_branch, is_off
 from site_builder.analysis.grouping import Group, groups_of
 from site_builder.analysis.inventory import KernelRuns
 from site_builder.analysis.peaks.checks import above_peak
@@ -20,17 +22,23 @@ from site_builder.analysis.verdicts import verdict
 from site_builder.config import Config
 
 
-def analyse_kernel(kernel: KernelRuns, config: Config) -> KernelAnalysis:
+def analyse_kernel(
+    kernel: KernelRuns, config: Config, *, every_branch: bool = False
+) -> KernelAnalysis:
     groups = groups_of(kernel)
-    timelines = timelines_of(kernel.id, groups, config.history_detail)
+    branch = None if every_branch else followed_branch(kernel.runs, config.branch)
+    timelines = timelines_of(kernel, groups, config, branch)
     if timelines:
         baselines = {group.id: baseline_of(group.results, config.baseline) for group in groups}
         names = {group_id: found.name for group_id, found in baselines.items() if found}
-        threshold = config.change_threshold / 100
         timelines = [
-            with_changes(t, kernel.id, kernel.kernel, threshold, is_baseline=is_baseline)
+            with_changes(
+                t,
+                kernel,
+                _threshold(t, kernel, config),
+                is_baseline=names.get(t.cohort_id) == t.implementation,
+            )
             for t in timelines
-            for is_baseline in [names.get(t.cohort_id) == t.implementation]
         ]
     ending_in: dict[str, dict[str, Timeline]] = defaultdict(dict)
     compacted: dict[str, Result] = {}
@@ -41,17 +49,28 @@ def analyse_kernel(kernel: KernelRuns, config: Config) -> KernelAnalysis:
                 compacted[result.id] = result
     outdated = outdated_cohorts(timelines)
     cohorts = tuple(
-        _cohort(group, compacted, ending_in[group.id], group.id in outdated, config)
+        _cohort(group, compacted, ending_in[group.id], group.id in outdated, branch, config)
         for group in groups
         if any(result.id not in compacted for result in group.results)
     )
     for cohort in cohorts if compacted else ():
         for result in cohort.current:
             compacted.pop(result.id, None)
-    warnings = kernel_warnings(cohorts)
     return KernelAnalysis(
-        kernel.id, kernel.kernel, cohorts, tuple(timelines), warnings, tuple(compacted.values())
+        id=kernel.id,
+        kernel=kernel.kernel,
+        cohorts=cohorts,
+        timelines=tuple(timelines),
+        warnings=kernel_warnings(cohorts),
+        compacted=tuple(compacted.values()),
+        decisions=tuple(kernel.decisions_in_use()),
     )
+
+
+def _threshold(timeline: Timeline, kernel: KernelRuns, config: Config) -> float:
+    newest = timeline.points[-1]
+    own = threshold_for(kernel.decisions, newest.result.run, newest.host)
+    return ((own and own.threshold) or config.change_threshold) / 100
 
 
 def _cohort(
@@ -59,16 +78,17 @@ def _cohort(
     compacted: Container[str],
     timelines: Mapping[str, Timeline],
     outdated: bool,
+    branch: str | None,
     config: Config,
 ) -> Cohort:
     current, history = (
         [_checked(result, group) for result in own]
-        for own in _split_by_age(group.results, compacted)
+        for own in _split_by_age(group.results, compacted, branch)
     )
     if timelines:
         reruns = {name: reruns_of(timeline) for name, timeline in timelines.items()}
         current = [replace(r, reruns=reruns.get(r.name)) if r.estimate else r for r in current]
-    current = [replace(r, unranked=why) if (why := r.run.details.unranked) else r for r in current]
+    current = eligible(current, timelines, branch)
     current.sort(key=lambda result: (result.name, result.id))
     cohort = Cohort(
         id=group.id,
@@ -100,7 +120,7 @@ def _checked(result: Result, group: Group) -> Result:
 
 
 def _split_by_age(
-    results: list[Result], compacted: Container[str]
+    results: list[Result], compacted: Container[str], branch: str | None
 ) -> tuple[list[Result], list[Result]]:
     """The newest run of an implementation counts, even if it failed or is old enough to compact.
 
@@ -115,6 +135,9 @@ def _split_by_age(
             by_name[result.name].append(result)
     current: list[Result] = []
     for own in by_name.values():
+        if followed := [result for result in own if not is_off(result.run, branch)]:
+            history += [result for result in own if is_off(result.run, branch)]
+            own = followed
         dates = ages([result.run for result in own])
         newest = max(filter(None, dates), default=None)
         for result, age in zip(own, dates, strict=True):

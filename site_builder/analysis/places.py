@@ -14,6 +14,8 @@ from site_builder.stats.ranking import geometric_mean, ranks
 Place = Literal["best", "tie", "near", "behind", "alone", "unranked"]
 
 _FEWEST_WORKLOADS = 3
+# An implementation is ranked across workloads if it passed this share of them.
+NEARLY_ALL = 0.8
 
 
 class Overall(NamedTuple):
@@ -26,7 +28,7 @@ class Overall(NamedTuple):
     failed: int
     # The workloads on which it is at the front, alone or not.
     leads: int
-    # Only for those that passed every workload: one that skips the hard ones would look good.
+    # Only for those that passed nearly all, since one that skips the hard ones would look good.
     rank: int | None
     doubts: tuple[Code, ...]
 
@@ -34,6 +36,8 @@ class Overall(NamedTuple):
 class Ranking(NamedTuple):
     workloads: int
     rows: list[Overall]
+    # How many of the workloads all the ranked rows passed. Their means are of those.
+    shared: int
 
 
 def places(cohort: Cohort) -> list[Place]:
@@ -80,23 +84,40 @@ def ranking_of(cohorts: Sequence[Cohort]) -> Ranking | None:
     ]
     if len(contests) < _FEWEST_WORKLOADS:
         return None
-    runs: dict[str, list[Result]] = defaultdict(list)
+    runs: dict[str, dict[str, Result]] = defaultdict(dict)
     leads: Counter[str] = Counter()
     failed: Counter[str] = Counter()
     for cohort in contests:
         for result in cohort.contenders:
-            runs[result.name].append(result)
+            runs[result.name][cohort.id] = result
         leads.update([result.name for result in at_the_front(cohort)])
         failed.update({result.name for result in cohort.failed})
-    means = {name: geometric_mean([r.behind or 1 for r in own]) for name, own in runs.items()}
+    shared, ranked = {cohort.id for cohort in contests}, []
+    for name in sorted(runs, key=lambda name: (-len(runs[name]), name)):
+        rest = shared & runs[name].keys()
+        if len(runs[name]) >= NEARLY_ALL * len(contests) and 2 * len(rest) >= len(contests):
+            shared = rest
+            ranked.append(name)
+    # To have outlasted every rival is not to be the fastest.
+    ranked = ranked if ranked[1:] else []
+    counted = {
+        name: [result for key, result in own.items() if key in shared or name not in ranked]
+        for name, own in runs.items()
+    }
+    means = {name: geometric_mean([r.behind or 1 for r in own]) for name, own in counted.items()}
     names = sorted(
         runs.keys() | failed,
-        key=lambda name: (-len(runs[name]), means.get(name, 0), natural_key(name), name),
+        key=lambda n: (
+            n not in ranked,
+            -len(counted.get(n, ())),
+            means.get(n, 0),
+            natural_key(n),
+            n,
+        ),
     )
-    complete = [name for name in names if len(runs[name]) == len(contests)]
     higher = contests[0].metric.better == "higher"
-    bounded = [_with_bounds(means[name], runs[name], higher) for name in complete]
-    placed = dict(zip(complete, ranks(bounded), strict=True))
+    bounded = [_with_bounds(means[name], counted[name], higher) for name in names[: len(ranked)]]
+    placed = dict(zip(names, ranks(bounded), strict=False))
     rows = [
         Overall(
             name,
@@ -105,11 +126,11 @@ def ranking_of(cohorts: Sequence[Cohort]) -> Ranking | None:
             failed[name],
             leads[name],
             placed.get(name),
-            tuple(sorted({code for result in runs[name] for code in doubts(result)})),
+            tuple(sorted({code for result in runs[name].values() for code in doubts(result)})),
         )
         for name in names
     ]
-    return Ranking(len(contests), rows)
+    return Ranking(len(contests), rows, len(shared))
 
 
 def _with_bounds(mean: float, runs: list[Result], higher: bool) -> tuple[float, float, float]:

@@ -116,20 +116,7 @@ def result_sets(
 
 
 def _alike(cohorts: Sequence[CohortSummary]) -> dict[SetKey, list[CohortSummary]]:
-    measured = {_key(cohort): None for cohort in cohorts if cohort.leaders}
-    # A kernel that only failed states no statistic, and would leave the standings' failures at 0.
-    homes = {_roughly(key): key for key in reversed(measured)}
     alike = defaultdict(list)
     for cohort in cohorts:
-        key = _key(cohort)
-        alike[key if key in measured else homes.get(_roughly(key), key)].append(cohort)
+        alike[cohort.protocol_key, cohort.metric, cohort.outdated].append(cohort)
     return alike
-
-
-def _key(cohort: CohortSummary) -> SetKey:
-    return cohort.protocol_key, cohort.metric, cohort.outdated
-
-
-def _roughly(key: SetKey) -> tuple[object, ...]:
-    protocol, metric, outdated = key
-    return protocol, metric.role, metric.is_speed, outdated

@@ -9,6 +9,7 @@ from msgspec import Struct
 from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.hosts import KnownHost
 from site_builder.analysis.warning import EvidenceWarning
+from site_builder.config import Decision
 from site_builder.model import (
     Facts,
     Kernel,
@@ -54,12 +55,14 @@ class PeakShare(Struct, frozen=True, gc=False):
     note: str = ""
     # None for a share that the measuring tool gave.
     roof: Roof | None = None
+    # It is past the memory's peak, with data that fits in the cache.
+    cached: bool = False
 
     @property
     def label(self) -> str:
         """What it is a share of: `memory bandwidth`, or `bf16 compute`."""
         if self.limit == "memory":
-            return "memory bandwidth"
+            return "memory bandwidth" + ", as its data fits in the cache" * self.cached
         return f"{self.roof.number_type} compute" if self.roof else "compute throughput"
 
 
@@ -87,6 +90,8 @@ class Result(Struct, frozen=True, gc=False):
     direction: int = 0
     # Why it is shown, and takes no part in ranks, means, boards or badges.
     unranked: str | None = None
+    # Its machine has gone on to time its rivals without it.
+    stale: bool = False
 
 
 class Comparison(Struct, frozen=True, gc=False):
@@ -186,11 +191,16 @@ class Point(Struct, frozen=True, gc=False):
 
 
 class Level(Struct, frozen=True, gc=False):
-    """The usual value of `points[start:end]`."""
+    """The usual value of `points[start:end]`. Inside a drift it moves from `value` to `final`."""
 
     start: int
     end: int
     value: float
+    final: float
+
+    def at(self, index: int) -> float:
+        share = (index - self.start) / max(self.end - 1 - self.start, 1)
+        return float(self.value * (self.final / self.value) ** min(max(share, 0), 1))
 
 
 class ChangeSide(Struct, frozen=True, gc=False):
@@ -203,8 +213,8 @@ class ChangeSide(Struct, frozen=True, gc=False):
     sitting: str
 
 
-class Change(Struct, frozen=True, gc=False):
-    """A lasting step in a timeline, or the point where its runs began or ceased to fail."""
+class Change(Struct, frozen=True, gc=False, kw_only=True):
+    """A step or a drift in a timeline, or the point where its runs began or ceased to fail."""
 
     kernel_id: str
     kernel: Kernel
@@ -227,6 +237,20 @@ class Change(Struct, frozen=True, gc=False):
     reason: str = ""
     # The values of a few points before it, and of a few from it on.
     nearby: tuple[tuple[float | None, ...], tuple[float | None, ...]] = ((), ())
+    # A slow movement, which is blamed on no commit. They are numbered from 1 along a timeline.
+    drift: int = 0
+    # Where a later change undid it.
+    recovered: ChangeSide | None = None
+    # The publisher's reason for accepting it.
+    accepted: str | None = None
+    # The timeline's newest level. None while it fails.
+    now: float | None = None
+    # When the sitting was timed that last altered what is said of it.
+    settled_at: datetime
+
+    @property
+    def status(self) -> Literal["open", "recovered", "accepted"]:
+        return "accepted" if self.accepted else "recovered" if self.recovered else "open"
 
     @property
     def size(self) -> float | None:
@@ -254,10 +278,16 @@ class Timeline(Struct, frozen=True, gc=False):
     # How many of the first points `history_detail` keeps only as points. A cohort that is still
     # shown keeps its current runs all the same.
     compacted: int = 0
+    # The least change that counts, as a fraction.
+    threshold: float = 0.0
 
     @property
     def cohort_id(self) -> str:
         return self.points[-1].cohort_id
+
+    def level_at(self, index: int) -> float | None:
+        found = next((level for level in self.levels if index < level.end), None)
+        return found.at(index) if found else self.levels[-1].final if self.levels else None
 
     @property
     def settled(self) -> tuple[Point, ...]:
@@ -273,6 +303,8 @@ class KernelAnalysis(Struct, frozen=True, gc=False):
     warnings: tuple[EvidenceWarning, ...]
     # The runs that are in no cohort, and live on only as points of their timelines.
     compacted: tuple[Result, ...]
+    # The publisher's, of those that select any of its runs.
+    decisions: tuple[Decision, ...]
 
 
 def measured(result: Result) -> Estimate:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from site_builder.analysis.places import NEARLY_ALL
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.analysis.tallies import Entry, Tally
 from site_builder.identity import natural_key
@@ -135,10 +136,15 @@ def _league(
                 if name != baseline and (name, case) not in met:
                     standings.setdefault(name, Standing(name, [], True)).split_by_hardware += 1
     own = standings.pop(baseline or "", None)
-    # Means over different kernels are not comparable, so the widest coverage comes first.
+    # Means over different kernels are not comparable, so those that ran nearly all come first.
+    enough = NEARLY_ALL * max((s.compared for s in standings.values()), default=0)
     ordered = sorted(
         standings.values(),
-        key=lambda s: (-s.compared, -s.kinds.count("win"), natural_key(s.implementation)),
+        key=lambda s: (
+            -min(s.compared, enough),
+            -s.kinds.count("win"),
+            natural_key(s.implementation),
+        ),
     )
     first = cohorts[0]
     noun = noun_for(cohorts)

@@ -1,39 +1,52 @@
 """Follows each implementation across sittings, and across upgrades of one machine."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from site_builder.analysis.eligibility import is_off
 from site_builder.analysis.grouping import Group
+from site_builder.analysis.inventory import KernelRuns
 from site_builder.analysis.results import Point, Result, Timeline, measured
 from site_builder.analysis.sittings import ages, middle, sitting_of
-from site_builder.identity import fingerprint, natural_key
+from site_builder.config import Config
+from site_builder.identity import fingerprint, natural_key, slug
 from site_builder.model import Facts, Metric
+from site_builder.stats.steps import POINTS_TO_CONFIRM
 from site_builder.units import listed
 
+# An implementation of this name is written with the tool, and is not the tool.
+_TOOLS = {"torch", "pytorch", "triton", "cuda", "hip", "jax", "numpy", "helion", "python"}
 _Members = list[tuple[Group, Result]]
 
 
-def timelines_of(kernel_id: str, groups: list[Group], whole_sittings: int | None) -> list[Timeline]:
+def timelines_of(
+    kernel: KernelRuns, groups: list[Group], config: Config, branch: str | None
+) -> list[Timeline]:
     """Those with several sittings, as yet without their changes."""
-    found = []
+    found, whole_sittings = [], config.history_detail
+    projects = (
+        slug(kernel.kernel.suite),
+        slug((config.repository or "").rstrip("/").rpartition("/")[2]),
+    )
     for metric, same_machine in _by_machine(groups):
         names = [result.name for group in same_machine for result in group.results]
         if len(set(names)) == len(names):
             continue
+        by_id = {group.id: group for group in same_machine}
         by_name: dict[str, _Members] = defaultdict(list)
         for group in same_machine:
             for result in group.results:
-                if not result.run.details.withdrawn:
+                if not (result.run.details.withdrawn or is_off(result.run, branch)):
                     by_name[result.name].append((group, result))
         for members in map(by_name.__getitem__, sorted(by_name)):
             for points, ordered, host_id in _series(members) if len(members) > 1 else ():
-                group = next(g for g in same_machine if g.id == points[-1].cohort_id)
+                group = by_id[points[-1].cohort_id]
                 name, machine = points[-1].result.name, group.host.machine
                 found.append(
                     Timeline(
                         fingerprint(
-                            (kernel_id, name, group.workload.key, group.protocol.key),
+                            (kernel.id, name, group.workload.key, group.protocol.key),
                             (machine.label, machine.hardware.id, host_id),
                             (metric.name, metric.statistic, metric.unit),
                         ),
@@ -44,7 +57,7 @@ def timelines_of(kernel_id: str, groups: list[Group], whole_sittings: int | None
                         metric,
                         points,
                         ordered,
-                        upgrades=tuple(_upgrades(points)) if ordered else (),
+                        upgrades=tuple(_upgrades(points, projects)) if ordered else (),
                         compacted=max(len(points) - whole_sittings, 0)
                         if ordered and whole_sittings
                         else 0,
@@ -68,27 +81,30 @@ def _by_machine(groups: list[Group]) -> Iterator[tuple[Metric, list[Group]]]:
     alike: dict[Hashable, list[Group]] = defaultdict(list)
     for group in groups:
         if group.metric.role != "setup":
-            alike[group.host.machine, group.workload.key, group.protocol.key].append(group)
-    for members in alike.values():
-        by_metric: dict[Metric, list[Group]] = defaultdict(list)
-        timed = [g.metric for g in members if any(result.estimate for result in g.results)]
-        for group in members:
-            # A host on which everything fails cannot say what it would have measured.
-            by_metric[timed[0] if timed and group.metric not in timed else group.metric].append(
+            alike[group.host.machine, group.workload.key, group.protocol.key, group.metric].append(
                 group
             )
-        yield from by_metric.items()
+    return ((members[0].metric, members) for members in alike.values())
 
 
 def _series(members: _Members) -> Iterator[tuple[tuple[Point, ...], bool, str]]:
     """`(points, whether in order of time, the host's id if it is kept apart from the rest)`."""
     points, ordered, simultaneous = _points(members)
-    hosts = Counter(point.host.id for point in points)
-    switches = sum(a.host is not b.host for a, b in pairwise(points)) if len(hosts) > 1 else 0
+    stays = [(host, len(list(own))) for host, own in groupby(point.host.id for point in points)]
+    hosts = dict.fromkeys(host for host, _ in stays)
+    # An upgrade may be tried for a night or two before it stays.
+    (newest, length), earlier = stays[-1], stays[:-1]
+    stayed = length >= POINTS_TO_CONFIRM and all(
+        n < POINTS_TO_CONFIRM for h, n in earlier if h == newest
+    )
     # Software that takes turns or runs side by side was not upgraded, but is being compared.
-    if switches and (not ordered or simultaneous or switches > 2 * len(hosts)):
+    taking_turns = len(earlier) > 2 * len(hosts) and not stayed
+    if earlier and (not ordered or simultaneous or taking_turns):
+        by_host = defaultdict(list)
+        for member in members:
+            by_host[member[0].host.id].append(member)
         for host_id in hosts:
-            own, ordered, _ = _points([m for m in members if m[0].host.id == host_id])
+            own, ordered, _ = _points(by_host[host_id])
             if len(own) > 1:
                 yield own, ordered, host_id
     elif len(points) > 1:
@@ -123,13 +139,20 @@ def _point(sitting: _Members) -> Point:
     return Point(middle(passed) if passed else results[0], group.id, group.host, tuple(results))
 
 
-def _upgrades(points: tuple[Point, ...]) -> Iterator[tuple[int, str]]:
-    """A version that one sitting leaves unsaid has not changed."""
+def _upgrades(points: tuple[Point, ...], projects: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    """A version that one sitting leaves unsaid has not changed. Nor is new code an upgrade."""
+    own = slug(points[0].result.name)
+    ours = [f"{name}-" for name in (*projects, *([] if own.partition("-")[0] in _TOOLS else [own]))]
     known: dict[str, str] = {}
     previous: Facts = ()
     for index, point in enumerate(points):
         if (software := point.software) != previous:
-            new = [f"{k} {known[k]} → {v}" for k, v in software if known.get(k, v) != v]
+            changed = [(k, v) for k, v in software if known.get(k, v) != v]
+            new = [
+                f"{k} {known[k]} → {v}"
+                for k, v in changed
+                if not any(name.startswith(f"{slug(k)}-") for name in ours)
+            ]
             if new:
                 yield index, listed(new)
             known |= software

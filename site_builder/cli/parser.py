@@ -28,7 +28,8 @@ _EXAMPLES = {
     "changes": "  site-build changes _site --since yesterday/changes.json --format markdown",
     "compare": """\
   site-build compare old/ new/ --threshold 3
-  site-build compare _site new/ --across host,software --format markdown""",
+  site-build compare _site new/ --across host,software --format markdown
+  site-build compare content/records --from v1.1 --to v1.2 --format markdown""",
     "init": "  site-build init my-index --install-from https://github.com/OWNER/site-build.git",
     "schema": "  site-build schema record > record.schema.json",
 }
@@ -86,6 +87,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     init.add_argument(
         "--nightly", action="store_true", help="add a workflow that benchmarks every night"
     )
+    gate = "add workflows that time each pull request, and comment on it"
+    init.add_argument("--gate", action="store_true", help=gate)
     _add_quiet(init)
     schema = command("schema", "print a JSON Schema, for editors and consumers")
     schema.add_argument(
@@ -96,6 +99,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     # Paths may stand on either side of the options.
     options = commands.choices[words[0]].parse_intermixed_args(words[1:])
     options.command = words[0]
+    if words[0] == "compare" and (options.since, options.until).count(None) != 2 * bool(
+        options.new
+    ):
+        commands.choices["compare"].error("give OLD and NEW, or one history with --from and --to")
     return options
 
 
@@ -147,6 +154,7 @@ def _add_sitting_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--observed-at", type=values.time, metavar="TIME", help="default: now, or SOURCE_DATE_EPOCH"
     )
+    add("--branch", type=values.line, metavar="NAME", help="default: the checkout's; '' for none")
     add("--into", type=Path, metavar="DIR", help="default: content/records")
     _add_reading_options(parser)
 
@@ -157,13 +165,16 @@ def _add_changes_options(parser: argparse.ArgumentParser) -> None:
     add("site", nargs="?", type=Path, default=Path("_site"), metavar="SITE", help=site)
     add("--since", type=Path, metavar="SITE", help="list only what this earlier build lacks")
     add("--base-url", type=values.base_url, metavar="URL", help="the site's address, for links")
-    add("--format", choices=("text", "markdown"), default="text")
+    add("--format", choices=("text", "markdown", "json"), default="text")
 
 
 def _add_compare_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("old", type=Path, metavar="OLD", help="a result file, a folder of them, or a built site")
-    add("new", type=Path, metavar="NEW", help="likewise")
+    add("new", type=Path, nargs="?", metavar="NEW", help="likewise; or give --from and --to")
+    add("--from", dest="since", type=values.name, metavar="REV", help="a commit or tag in OLD")
+    add("--to", dest="until", type=values.name, metavar="REV", help="likewise")
+    add("--allow-missing", action="store_true", help="pass though the new side lacks some results")
     least = "the least change that counts; default: 5"
     add("--threshold", type=values.percent, default=0.05, metavar="PERCENT", help=least)
     despite = "match despite host, software, or host,software"

@@ -1,6 +1,5 @@
 """`site-build add`: files a harness's output as a new sitting, and notes what it leaves unsaid."""
 
-import filecmp
 import hashlib
 import os
 import shutil
@@ -8,19 +7,22 @@ import uuid
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import timedelta
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from site_builder.commands import probes
+from site_builder.commands.add_copies import Copies
 from site_builder.commands.add_files import files_to_copy
+from site_builder.commands.add_news import last_filed
+from site_builder.commands.checkout import Code, is_ignored, measured_code
 from site_builder.commands.printer import Printer, answer
 from site_builder.commands.reporting import usable
 from site_builder.config import DEFAULT_RECORDS, Project, open_project, toml_table
-from site_builder.diagnostics import Diagnostic, refusal
-from site_builder.identity import path_text
-from site_builder.model import MODIFIED, Revision, Run, hardware_named
+from site_builder.diagnostics import Diagnostic, errors, escalate, refusal
+from site_builder.model import Run, hardware_named
+from site_builder.output.system import locked
 from site_builder.read.decode.dates import moment
 from site_builder.read.loader import Loaded, Loader
 from site_builder.read.lookalikes import throwaway_prefix
@@ -35,38 +37,47 @@ _HEADING = "# Written by `site-build add`: what the files in this folder leave u
 def run(options: Namespace, printer: Printer) -> int:
     project = open_project(options.config)
     into = options.into or project.folder / DEFAULT_RECORDS
-    copies, results = files_to_copy(project, options.paths, into)
-    beside_the_code = [project.config_file, project.folder / "content", into, *copies.values()]
-    note = _note(options, _revision(options, beside_the_code), results)
+    originals, results = files_to_copy(project, options.paths, into)
+    beside = [project.config_file, project.folder / "content", into, *originals.values()]
+    note = _note(options, measured_code(options.code, options.revision, into, beside), results)
     workers = Workers(options.jobs, printer.progress)
     with _stage(into) as stage:
-        for name, original in copies.items():
-            (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, stage / name)
+        copies = Copies(stage, originals)
+        note = note.model_copy(update={"taken": {n: copies.sources[n].mark() for n in results}})
 
         def load() -> Loaded:
             """The copies are what is checked, since they are what every build will read."""
             text = toml_table(_HEADING, note.model_dump(exclude_defaults=True)) + "\n"
             (stage / SITTING_FILE).write_text(text, "utf-8", newline="\n")
             loader = Loader(project, [stage], strict=options.strict, copied_from=options.paths)
-            return _about_originals(loader.load(workers), stage, copies)
+            return _about_originals(loader.load(workers), stage, originals)
 
-        loaded = load()
+        loaded, said = load(), []
         if not note.host and (runner := _runner_among(loaded.runs, project)):
             note = note.model_copy(update={"throwaway_host": True})
-            loaded = load()
             message = f"the host {quoted(runner)} looks like a throwaway runner, so it is dropped"
-            printer.diagnostics([Diagnostic("info", message, "To name the host, pass --host.")])
+            said.append(Diagnostic("info", message, "To name the host, pass --host."))
+        if not errors(loaded.diagnostics):
+            earlier = last_filed({name: copies.sources[name] for name in results}, into, note)
+            said += copies.keep_what_is_new(earlier, loaded)
+        if not (results := [name for name in results if (stage / name).exists()]):
+            printer.diagnostics(said)
+            printer.say(f"These files are already in {into}. Nothing was written.")
+            return 0
+        note = note.model_copy(update={"files": results})
+        loaded = load() if said else loaded
+        said += copies.too_large()
+        loaded.diagnostics.extend(escalate(said) if options.strict else said)
         if not usable(loaded, printer, keep_going=False):
             return 1
         _check_hardware(loaded.runs, note, printer)
+        printer.diagnostics([*copies.scrub(loaded, load), *_older_than_the_code(loaded.runs, note)])
         folder = into / _folder_name(stage, note)
         if os.path.lexists(folder):
             printer.say(f"These files are already in {folder}. Nothing was written.")
             return 0
-        printer.diagnostics(_repeats(folder, stage, results))
         stage.rename(folder)
-    if any(probes.is_ignored(folder / name) for name in [SITTING_FILE, *results[:20]]):
+    if any(is_ignored(folder / name) for name in [SITTING_FILE, *results[:20]]):
         message, remedy = "git ignores some of its files", "Commit it with `git add --force`."
         printer.diagnostics([Diagnostic("info", message, remedy, str(folder))])
     printer.say(f"Added {_described(loaded.runs)}:")
@@ -74,15 +85,15 @@ def run(options: Namespace, printer: Printer) -> int:
     return 0
 
 
-def _note(options: Namespace, revision: Revision, results: list[str]) -> SittingNote:
-    committed = options.committed_at or revision.committed_at
-    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
-    now = datetime.fromtimestamp(int(epoch[:11]), UTC) if epoch.isdecimal() else datetime.now(UTC)
+def _note(options: Namespace, code: Code, results: list[str]) -> SittingNote:
+    committed = options.committed_at or code.committed_at
     return SittingNote(
         # Fractions of a second keep quick calls in their order.
-        observed_at=(options.observed_at or now).isoformat(),
-        revision=revision.name or None,
+        observed_at=(options.observed_at or probes.now()).isoformat(),
+        revision=code.revision,
         committed_at=committed.isoformat() if committed else None,
+        branch=(code.branch if options.branch is None else options.branch) or None,
+        tags=list(code.tags),
         host=options.host,
         hardware=options.hardware,
         software=dict(options.software),
@@ -92,37 +103,39 @@ def _note(options: Namespace, revision: Revision, results: list[str]) -> Sitting
     )
 
 
-def _revision(options: Namespace, beside_the_code: list[Path]) -> Revision:
-    if options.revision == "":
-        return Revision()
-    repository, asked = options.code or Path(), options.revision or "HEAD"
-    found = probes.commit(repository, asked)
-    if not found:
-        if options.code and not options.revision:
-            remedy = "Give the git checkout of the code that was measured, or pass --revision."
-            raise refusal("holds no commit", remedy, file=str(options.code))
-        return Revision(options.revision or "")
-    # A tag or a hash keeps its spelling, but a branch will have moved by tomorrow.
-    if found.name.startswith(asked) or probes.commit(repository, f"refs/tags/{asked}"):
-        return replace(found, name=asked)
-    if not options.revision and probes.is_modified(repository, beside_the_code):
-        return replace(found, name=found.name + MODIFIED)
-    return found
-
-
 @contextmanager
 def _stage(into: Path) -> Iterator[Path]:
     """A hidden folder, which builds pass over, so that a sitting appears whole or not at all."""
     made = [folder for folder in (into, *into.parents) if not folder.exists()]
-    stage = into / f".adding-{uuid.uuid4().hex}"
-    stage.mkdir(parents=True)
-    try:
-        yield stage
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
-        with suppress(OSError):
-            for folder in made:
-                folder.rmdir()
+    with locked(into.resolve(), lambda: None):
+        # Any other was left by an `add` that was killed.
+        for left in into.glob(".adding-*"):
+            shutil.rmtree(left, ignore_errors=True)
+        stage = into / f".adding-{uuid.uuid4().hex}"
+        stage.mkdir(parents=True)
+        try:
+            yield stage
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+            with suppress(OSError):
+                for folder in made:
+                    folder.rmdir()
+
+
+def _older_than_the_code(runs: list[Run], note: SittingNote) -> Iterator[Diagnostic]:
+    """A day is allowed for dates that have no time or zone."""
+    if not note.committed_at:
+        return
+    made = moment(note.committed_at)
+    early = [
+        r
+        for r in runs
+        if r.committed_at == made and r.observed_at and r.observed_at < made - timedelta(days=1)
+    ]
+    if early:
+        message = f"{counted(len(early), 'run')} of these were timed before their commit was made"
+        remedy = "If they are of other code, delete the sitting and add them with --revision."
+        yield Diagnostic("info", message, remedy)
 
 
 def _about_originals(loaded: Loaded, stage: Path, copies: Mapping[str, Path]) -> Loaded:
@@ -162,14 +175,6 @@ def _folder_name(stage: Path, note: SittingNote) -> str:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return f"{moment(note.observed_at):%Y-%m-%dT%H%M%SZ}-{digest.hexdigest()[:8]}"
-
-
-def _repeats(folder: Path, stage: Path, results: list[str]) -> Iterator[Diagnostic]:
-    """A harness that failed may have left the last night's output in place."""
-    last = max((file.parent for file in folder.parent.glob(f"*/{SITTING_FILE}")), default=stage)
-    if last != stage and filecmp.cmpfiles(last, stage, results, shallow=False)[0] == results:
-        message = f"holds the very same results as {path_text(last.name)}"
-        yield Diagnostic("info", message, "If the benchmark did not run, delete it.", str(folder))
 
 
 def _described(runs: list[Run]) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from site_builder.config import Project
 from site_builder.diagnostics import InputError, errors, refusal
+from site_builder.privacy.paths import ends_in_an_account
 from site_builder.read.discover import is_built_site
 from site_builder.read.loader import read_by_rules
 from site_builder.read.reading import FileResult
@@ -41,7 +42,10 @@ def files_to_copy(
     for result in kept:
         for path in _side_files(project, result):
             originals.setdefault(path, path)
-    root = _root(list(originals))
+    # Rules and KernelBench give a folder's name a meaning. Otherwise it may only be someone's.
+    rules = [project.config.source[index] for result in kept for index, _ in result.matched_rules]
+    named = any(rule.path or "/" in "".join(rule.globs) for rule in rules)
+    root = _root(list(originals), named or any("kernelbench" in (r.format or "") for r in kept))
     names: dict[str, Path] = {}
     for path in originals:
         name = _name(path, root)
@@ -70,15 +74,18 @@ def _side_files(project: Project, result: FileResult) -> Iterator[Path]:
             yield path
 
 
-def _root(paths: list[Path]) -> Path:
-    """Folder names below this are kept, because rules and KernelBench give them meaning."""
+def _root(paths: list[Path], keep_folder: bool) -> Path:
+    """Folder names below this are kept."""
     common = Path(os.path.commonpath([path.parent for path in paths]))
     here = Path.cwd().resolve()
+    personal = [
+        f
+        for f in (common, *common.parents)
+        if f == Path.home().resolve() or ends_in_an_account(f.as_posix())
+    ]
     if common.is_relative_to(here):
-        return here
-    # The name of a home folder is a user's.
-    personal = common == Path.home().resolve() or common.parent.name in ("home", "Users")
-    return common if personal else common.parent
+        return next((folder for folder in personal if folder.is_relative_to(here)), here)
+    return common.parent if keep_folder and common not in personal else common
 
 
 def _name(path: Path, root: Path) -> str:

@@ -1,5 +1,6 @@
 """`site-build changes`: what a built site says has changed, or only what is new since another."""
 
+import json
 from argparse import Namespace
 from pathlib import Path
 
@@ -16,11 +17,15 @@ class _Changes(msgspec.Struct):
 
 
 def run(options: Namespace, _: Printer) -> int:
-    changes = _changes_of(options.site)
+    changes, content = _changes_of(options.site)
     if options.since:
-        changes = new_since(_changes_of(options.since), changes)
+        changes = new_since(_changes_of(options.since)[0], changes)
     noun = "new change" if options.since else "change"
-    if options.format == "markdown":
+    if options.format == "json":
+        wanted = {change.id for change in changes}
+        entries = [entry for entry in json.loads(content)["changes"] if entry["id"] in wanted]
+        report = json.dumps({"schema_version": 1, "changes": entries}, indent=2)
+    elif options.format == "markdown":
         report = as_markdown(changes, noun, options.base_url)
     else:
         report = "\n".join(map(inert, as_text(changes, noun)))
@@ -28,12 +33,13 @@ def run(options: Namespace, _: Printer) -> int:
     return 0
 
 
-def _changes_of(site: Path) -> list[Change]:
+def _changes_of(site: Path) -> tuple[list[Change], bytes]:
     file = site / "changes.json" if site.is_dir() else site
     remedy = "Give a built site, or its changes.json."
     if not file.is_file() or file.stat().st_size > limits.FILE_BYTES:
         raise refusal("is missing, or over the limit on file size", remedy, file=str(file))
     try:
-        return msgspec.json.decode(file.read_bytes(), type=_Changes).changes
+        content = file.read_bytes()
+        return msgspec.json.decode(content, type=_Changes).changes, content
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise refusal(f"is not a list of changes: {error}", remedy, file=str(file)) from None

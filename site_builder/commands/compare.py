@@ -5,7 +5,9 @@ from pathlib import Path
 
 from site_builder.analysis.gate.comparing import compare_runs
 from site_builder.analysis.gate.findings import GateOptions
+from site_builder.analysis.gate.revisions import compare_revisions
 from site_builder.commands.printer import Printer, answer, inert
+from site_builder.commands.probes import now
 from site_builder.config import Project, open_project
 from site_builder.diagnostics import errors
 from site_builder.export import gate_report as report
@@ -18,26 +20,38 @@ from site_builder.workers import Workers
 def run(options: Namespace, printer: Printer) -> int:
     project = open_project(options.config)
     workers = Workers(options.jobs, printer.progress)
-    old, new = (
-        _side(path, project, options.strict, workers, printer)
-        for path in (options.old, options.new)
-    )
-    if old is None or new is None:
+    paths = [options.old, options.new] if options.new else [options.old]
+    sides = [_side(path, project, options.strict, workers, printer) for path in paths]
+    if not all(sides):
         return 1
-    chosen = GateOptions(options.threshold, options.across, options.relative, options.single_values)
-    result = compare_runs(old, new, project.config, chosen)
+    chosen = GateOptions(
+        threshold=options.threshold,
+        across=options.across,
+        relative=options.relative,
+        single_values=options.single_values,
+        allow_missing=options.allow_missing,
+        today=now().date(),
+    )
+    if options.new:
+        result = compare_runs(sides[0], sides[1], project.config, chosen)
+    else:
+        result = compare_revisions(sides[0], (options.since, options.until), project.config, chosen)
     if options.format == "json":
         answer(report.as_json(result))
     else:
-        lines = report.as_text(result) if options.format == "text" else report.as_markdown(result)
+        lines = (
+            report.as_text(result)
+            if options.format == "text"
+            else report.as_markdown(result, is_gate=bool(options.new))
+        )
         answer("\n".join(map(inert, lines)))
     return 1 if result.failure else 0
 
 
 def _side(
     path: Path, project: Project, strict: bool, workers: Workers, printer: Printer
-) -> list[Run] | None:
+) -> list[Run]:
     source = path / "index.json" if is_built_site(lambda name: (path / name).is_file()) else path
     loaded = Loader(project, [source], strict=strict).load(workers)
     printer.diagnostics(d for d in loaded.diagnostics if d.level != "info")
-    return None if errors(loaded.diagnostics) else loaded.runs
+    return [] if errors(loaded.diagnostics) else loaded.runs

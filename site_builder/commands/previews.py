@@ -10,7 +10,7 @@ from site_builder.model import Run
 from site_builder.read.decode import Table
 from site_builder.read.reading import WHOLE_FILE, Reading
 from site_builder.read.tables.home_made import read_sheet
-from site_builder.read.tables.layout import Layout
+from site_builder.read.tables.layout import FIGURE, Layout
 from site_builder.read.tables.questions import interview
 from site_builder.read.tables.sheets import Case
 from site_builder.read.tables.values import rough_figure
@@ -29,6 +29,11 @@ def first_rows(case: Case) -> list[str]:
     tables = [table for _, table in case.parts[:_ROWS_SHOWN]]
     each = _ROWS_SHOWN // len(tables)
     shown = Table.joined([table.only(range(min(each, len(table.lines)))) for table in tables])
+    if sum(len(title) + 4 for title in shown.columns.values()) > _WIDTH:
+        values = case.layout.values
+        shown = shown.without(
+            {c for c in shown.columns if len(values.of(c)) < 2} - {*case.layout.having(FIGURE)}
+        )
     columns = [
         [shortened(c, 24) for c in (title, *cells)] for title, cells in shown.by_title().items()
     ]

@@ -1,15 +1,12 @@
-"""Asks this machine what it is, and git what was measured."""
+"""Asks this machine what it is."""
 
 import json
 import os
 import platform
 import re
 import subprocess
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-
-from site_builder.model import Revision
 
 # A GPU that has fallen off the bus can hang its tools for good.
 _SECONDS = 60
@@ -33,14 +30,28 @@ def output_of(*command: str | Path) -> str | None:
     return done.stdout.strip()
 
 
+def now() -> datetime:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return datetime.fromtimestamp(int(epoch[:11]), UTC) if epoch.isdecimal() else datetime.now(UTC)
+
+
 def gpus() -> dict[str, str]:
     """Each model, and its driver's version."""
-    return _nvidia_gpus() or _amd_gpus()
+    return _nvidia_gpus() | _amd_gpus()
 
 
 def _nvidia_gpus() -> dict[str, str]:
     text = output_of("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader")
-    return dict(re.findall(r"(?m)^([^,\n]+), *([0-9][^,\s]*)", text or ""))
+    drivers = dict(re.findall(r"(?m)^([^,\n]+), *([0-9][^,\s]*)", text or ""))
+    # A card that is cut into MIG slices runs nothing as a whole.
+    found: dict[str, str] = {}
+    for card in re.split(r"(?m)^GPU [0-9]+: ", (drivers and output_of("nvidia-smi", "-L")) or "")[
+        1:
+    ]:
+        name = card.partition(" (UUID")[0]
+        slices = [f"{name} MIG {size}" for size in re.findall(r"MIG +([0-9][\w.+]+) +Device", card)]
+        found |= dict.fromkeys(slices or [name], drivers.get(name, ""))
+    return found or drivers
 
 
 def _amd_gpus() -> dict[str, str]:
@@ -51,8 +62,12 @@ def _amd_gpus() -> dict[str, str]:
         # ROCm 7 wraps the list.
         cards = found["gpu_data"] if isinstance(found, dict) else found
         pairs = [
-            (str(card["asic"]["market_name"]), str(card.get("driver", {}).get("version", "")))
+            (
+                str(card["asic"]["market_name"]),
+                str(driver.get("version") or driver.get("driver_version", "")),
+            )
             for card in cards
+            for driver in [card.get("driver", {})]
         ]
     except (ValueError, LookupError, TypeError, AttributeError):
         return {}
@@ -67,24 +82,3 @@ def cpu() -> str | None:
     text += "\n" + (kernel_file.read_text("utf-8", "replace") if kernel_file.exists() else "")
     found = re.search(r"(?im)^[ \t]*model name\s*:[ \t]*(\w.*)", text)
     return found[1].strip() if found else platform.processor() or None
-
-
-def commit(repository: Path, name: str) -> Revision | None:
-    words = "show", "--no-patch", "--no-show-signature", "--format=%H %ct", "--end-of-options"
-    text = output_of("git", "-C", repository, *words, f"{name}^{{commit}}", "--")
-    digest, _, seconds = (text or "").partition(" ")
-    return Revision(digest, datetime.fromtimestamp(int(seconds), UTC)) if text else None
-
-
-def is_modified(repository: Path, apart_from: Sequence[Path]) -> bool:
-    """Whether a tracked file differs from the commit."""
-    top = output_of("git", "-C", repository, "rev-parse", "--show-toplevel") or ""
-    names = output_of("git", "-C", top, "diff", "--name-only", "--no-relative", "-z", "HEAD") or ""
-    others = [path.resolve() for path in apart_from]
-    return any(
-        not any(map(Path(top, name).is_relative_to, others)) for name in names.split("\0") if name
-    )
-
-
-def is_ignored(path: Path) -> bool:
-    return bool(output_of("git", "-C", path.parent, "check-ignore", "--", path.name))

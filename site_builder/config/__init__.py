@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from site_builder.config.decision import Decision
 from site_builder.config.globs import glob_matches, literal_glob, name_matches
 from site_builder.config.settings import (
     ASK,
@@ -12,6 +13,7 @@ from site_builder.config.settings import (
     CreditTable,
     PeaksTable,
     Rule,
+    alias_key,
 )
 from site_builder.config.toml import read_toml, toml_table, toml_value
 from site_builder.config.values import Moment, Strict, Text, checked_base_url
@@ -25,12 +27,14 @@ __all__ = [
     "BadgeTable",
     "Config",
     "CreditTable",
+    "Decision",
     "Moment",
     "PeaksTable",
     "Project",
     "Rule",
     "Strict",
     "Text",
+    "alias_key",
     "checked_base_url",
     "glob_matches",
     "literal_glob",

@@ -1,9 +1,11 @@
 """Every setting and rule. Their docstrings go into the published schema."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from site_builder.config.decision import Decision
 from site_builder.config.globs import name_matches
 from site_builder.config.values import (
     Address,
@@ -74,6 +76,9 @@ class Rule(Strict):
     """The commit or version that was measured."""
     committed_at: Moment | None = None
     observed_at: Moment | None = None
+    branch: Text | None = None
+    tag: Text | None = None
+    """Another name of the revision, such as v1.2."""
     sitting: Text | None = None
     """A label shared by the files of one execution of the harness."""
     timer: Text | None = None
@@ -99,6 +104,8 @@ class Rule(Strict):
     """Floating-point operations in one call: a number, or arithmetic over the parameters."""
     bytes: Work | None = None
     """Bytes moved in one call: a number, or arithmetic over the parameters."""
+    tolerance: Annotated[float, Field(ge=0, le=1e18)] | None = None
+    """A run whose max_error is above this fails."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, where a table does not show it."""
     dates: Literal["day-first", "month-first"] | None = None
@@ -134,6 +141,12 @@ class Config(Strict):
     """Host aliases: label found = label to use."""
     hardware: dict[str, Text] = {}
     """Hardware aliases: name found = name to use."""
+    kernels: dict[str, Text] = {}
+    """Kernel aliases: name found = name to use."""
+    implementations: dict[str, Text] = {}
+    """Implementation aliases: name found = name to use."""
+    branch: Text | None = None
+    """The branch that timelines follow. By default main or master, or else the commonest."""
     repository: Repository | None = None
     """The address of the code that is measured, for links to the commits behind a change."""
     change_threshold: Annotated[float, Field(ge=1, le=1e6)] = 5.0
@@ -145,13 +158,18 @@ class Config(Strict):
     badges: list[Text | BadgeTable] = []
     """Kernels, suites, hosts or hardware, by name, that get a badge and a chart for a README."""
     source: list[Rule] = []
+    decision: list[Decision] = []
 
     def alias_key(self, label: str) -> str | None:
-        """The key in `hosts` that is exactly this label, or else the first glob to match it."""
-        if label in self.hosts:
-            return label
-        globs = (key for key in self.hosts if {*key} & {*"*?["})
-        return next((glob for glob in globs if name_matches(glob, label)), None)
+        return alias_key(self.hosts, label)
+
+
+def alias_key(aliases: Mapping[str, str], name: str) -> str | None:
+    """The key that is exactly this name, or else the first glob to match it."""
+    if name in aliases:
+        return name
+    globs = (key for key in aliases if {*key} & {*"*?["})
+    return next((glob for glob in globs if name_matches(glob, name)), None)
 
 
 NO_RULE = Rule(match="*")

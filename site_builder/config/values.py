@@ -13,7 +13,7 @@ from site_builder.model.formula import checked_formula
 from site_builder.model.number_types import NUMBER_TYPES, number_type
 
 _PATH_GROUPS = (
-    *("revision", "observed_at", "committed_at", "sitting"),
+    *("revision", "observed_at", "committed_at", "sitting", "branch", "tag"),
     *("host", "hardware", "kernel", "implementation", "level"),
 )
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from site_builder import urls
-from site_builder.analysis.events import Story, timed_at
+from site_builder.analysis.events import Story, moment_of, timed_at
 from site_builder.analysis.results import Change, ChangeSide
-from site_builder.model import MODIFIED, Revision
+from site_builder.model import MODIFIED, Metric, Revision
 from site_builder.units import counted, figure, listed, shortened
 
 
@@ -24,31 +24,60 @@ def story_text(story: Story) -> str:
             for own in alike.values()
         ]
         what = f"{listed(parts)} of {counted(story.workloads, 'workload')}"
-    return f"{_subject(story.gravest)} {what} {_between(story.before, story.gravest.after)}"
+    return f"{subject(story.gravest)} {what} {_range(story.before, story.gravest)}"
 
 
 def change_text(change: Change) -> str:
     where = f" at {shortened(change.workload.label, 200)}" if change.workload.label else ""
-    when = _between(change.before, change.after)
-    return f"{_subject(change)} {happened([change])}{where} {when}"
+    return f"{subject(change)} {happened([change])}{where} {_range(change.before, change)}"
 
 
 def happened(alike: Sequence[Change]) -> str:
     """Of changes that all went one way: `got 30–43% slower`, or `began to fail`."""
     first = alike[0]
-    worse, metric = first.direction == "worse", first.metric
+    worse = first.direction == "worse"
     ratios = [1 + size for change in alike if (size := change.size) is not None]
     if not ratios:
         return "began to fail" if worse else "stopped failing"
-    factors = sorted(max(ratio, 1 / ratio) for ratio in ratios)
-    if factors[-1] >= 2:
-        ends, sign = [figure(factor, 2) for factor in factors], "×"
+    verb = "drifted" if first.drift else "got" if first.metric.is_speed else "took"
+    if first.drift and not first.metric.is_speed:
+        verb += " to"
+    return f"{verb} {by_how_much(ratios, first.metric)}"
+
+
+def by_how_much(ratios: Sequence[float], metric: Metric) -> str:
+    """Of new over old, all one way. "49% faster" is ambiguous, so a gain is always a factor."""
+    worse = (ratios[0] > 1) == (metric.better == "lower")
+    low, high = (pick(max(ratio, 1 / ratio) for ratio in ratios) for pick in (min, max))
+    if worse and high < 2:
+        ends, sign = [f"{(factor - 1) * 100:.0f}" for factor in (low, high)], "%"
     else:
-        ends, sign = [f"{size * 100:.0f}" for size in sorted(abs(r - 1) for r in ratios)], "%"
-    size_text = "–".join(dict.fromkeys((ends[0], ends[-1]))) + sign
+        ends, sign = [figure(factor, 3 if factor < 2 else 2) for factor in (low, high)], "×"
+    size = "–".join(dict.fromkeys(ends)) + sign
     if metric.is_speed:
-        return f"got {size_text} {'slower' if worse else 'faster'}"
-    return f"took {size_text} {'more' if worse else 'less'} {metric.name}"
+        return f"{size} {'slower' if worse else 'faster'}"
+    return f"{size} {'more' if worse else 'less'} {metric.name}"
+
+
+def fate(change: Change) -> str:
+    """What has become of it since, if anything."""
+    if change.accepted:
+        return f"Accepted: {change.accepted}"
+    if not (end := change.recovered):
+        return ""
+    where = (
+        f"at {name}" if (name := short_revision(end.revision)) else f"on {timed_at(end):%Y-%m-%d}"
+    )
+    return f"{'Fixed' if change.direction == 'worse' else 'Lost again'} {where}"
+
+
+def _range(before: ChangeSide, change: Change) -> str:
+    if not change.drift:
+        return _between(before, change.after)
+    sittings = counted(change.after.index - change.before.index + 1, "sitting")
+    return (
+        f"over {sittings}, from {moment_of(before):%Y-%m-%d} to {moment_of(change.after):%Y-%m-%d}"
+    )
 
 
 def _between(before: ChangeSide, after: ChangeSide) -> str:
@@ -79,8 +108,18 @@ def chart_url(change: Change) -> str:
     return f"{urls.html(urls.kernel(change.kernel_id))}#{change.timeline_id}"
 
 
-def commits_url(before: ChangeSide, after: ChangeSide, repository: str | None) -> str | None:
-    if not before.revision or not after.revision:
+def marked_chart_url(change: Change) -> str:
+    """The chart, narrowed to the sittings around this change."""
+    return chart_url(change).replace("#", f"?change={change.after.index}#")
+
+
+def story_url(story: Story) -> str:
+    return f"{urls.html(urls.CHANGES)}#{story.id}"
+
+
+def commits_url(before: ChangeSide, change: Change, repository: str | None) -> str | None:
+    after = change.after
+    if change.drift or not before.revision or not after.revision:
         return None
     # A file may give its commits' own addresses.
     home, commit, _ = (after.revision.url or "").rpartition("/commit/")
@@ -91,6 +130,6 @@ def commits_url(before: ChangeSide, after: ChangeSide, repository: str | None) -
     return f"{base}compare/{quote(old, safe='')}...{quote(new, safe='')}"
 
 
-def _subject(change: Change) -> str:
+def subject(change: Change) -> str:
     names = (change.implementation, change.kernel.name)
     return " ".join(dict.fromkeys(shortened(name, 120) for name in names))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import islice
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import msgspec
@@ -36,19 +35,25 @@ def changes_file(events: Sequence[Event], config: Config) -> urls.Files:
 
 def feed_file(events: Sequence[Event], config: Config) -> urls.Files:
     root = config.base_url or ""
-    stories = [*islice((s for event in events for s in event.stories), _STORIES_IN_THE_FEED)]
+    every = (story for event in events for story in event.stories)
+    stories = sorted(every, key=_seen, reverse=True)[:_STORIES_IN_THE_FEED]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     updated = max(map(_seen, stories), default=_NEVER)
     _describe(feed, fingerprint(root or config.title), f"{config.title}: changes", updated)
+    if standing := [decision.text for decision in config.decision if not decision.accept]:
+        SubElement(feed, "subtitle").text = _xml_text(" · ".join(standing))
     SubElement(feed, "link", href=root + urls.html(urls.CHANGES))
     SubElement(feed, "link", rel="self", href=root + FEED)
     SubElement(SubElement(feed, "author"), "name").text = _xml_text(config.title)
     for story in stories:
         entry = SubElement(feed, "entry")
-        title = change_text.story_text(story) + ("" if story.confirmed else " (unconfirmed)")
+        title = change_text.story_text(story)
+        marks = ["unconfirmed"] * (not story.confirmed) + [story.status] * (story.status != "open")
+        title += f" ({', '.join(marks)})" if marks else ""
         _describe(entry, story.id, title, _seen(story))
+        SubElement(entry, "published").text = timestamp(timed_at(story.gravest.after))
         SubElement(entry, "link", href=root + change_text.chart_url(story.gravest))
-        if commits := change_text.commits_url(story.before, story.gravest.after, config.repository):
+        if commits := change_text.commits_url(story.before, story.gravest, config.repository):
             SubElement(entry, "link", rel="related", href=commits)
         SubElement(entry, "summary").text = _xml_text(_summary(story))
     return {FEED: tostring(feed, encoding="utf-8", xml_declaration=True)}
@@ -56,25 +61,31 @@ def feed_file(events: Sequence[Event], config: Config) -> urls.Files:
 
 def _change(change: Change, story: Story, repository: str | None) -> ChangeData:
     return ChangeData(
-        fingerprint(change.timeline_id, mark_of(change), "step" if change.size else "status"),
-        change.kernel_id,
-        change.implementation,
-        change.workload.label or None,
-        change.machine.hardware.id,
-        change.machine.label,
-        change.metric.name,
-        change.metric.unit,
-        change.direction,
-        change.size and round(change.size, 6),
-        change.confirmed,
-        change_text.chart_url(change),
-        _side(change.before),
-        _side(change.after),
-        change_text.change_text(change),
-        change_text.commits_url(change.before, change.after, repository),
-        change.software or None,
-        change.timeline_id in story.with_baseline,
-        change.reason or None,
+        id=fingerprint(change.timeline_id, mark_of(change), "step" if change.size else "status"),
+        kernel=change.kernel_id,
+        implementation=change.implementation,
+        workload=change.workload.label or None,
+        hardware=change.machine.hardware.id,
+        host=change.machine.label,
+        metric=change.metric.name,
+        unit=change.metric.unit,
+        direction=change.direction,
+        change=change.size and round(change.size, 6),
+        confirmed=change.confirmed,
+        url=change_text.chart_url(change),
+        before=_side(change.before),
+        after=_side(change.after),
+        text=change_text.change_text(change),
+        commits_url=change_text.commits_url(change.before, change, repository),
+        software=change.software or None,
+        baseline_moved=change.timeline_id in story.with_baseline,
+        reason=change.reason or None,
+        kind="drift" if change.drift else "step",
+        status=change.status,
+        accepted=change.accepted,
+        recovered=_side(change.recovered) if change.recovered else None,
+        now=change.now,
+        permalink=change_text.story_url(story),
     )
 
 
@@ -89,7 +100,8 @@ def _side(side: ChangeSide) -> ChangeSideData:
 
 
 def _seen(story: Story) -> datetime:
-    return timed_at(story.gravest.after)
+    """When it was first seen, or later confirmed, or last recovered."""
+    return max(change.settled_at for change in story.changes)
 
 
 def _describe(element: Element, own_id: str, title: str, updated: datetime) -> None:
@@ -103,6 +115,7 @@ def _summary(story: Story) -> str:
     sentences = [
         f"On {', '.join(dict.fromkeys((machine.hardware.name, machine.label)))}",
         *map(change_text.change_text, story.changes[:_CHANGES_IN_AN_ENTRY]),
+        *dict.fromkeys(filter(None, map(change_text.fate, story.changes))),
         *change_text.doubts(bool(story.with_baseline), story.gravest.software),
     ]
     return ". ".join(sentences) + "."

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from site_builder.analysis.gate.differences import Difference
-from site_builder.analysis.gate.findings import OUTCOMES, Finding, GateResult, Side
-from site_builder.export.job_summary import SUMMARY_BYTES, literal
+from site_builder.analysis.gate.findings import Finding, GateResult, Side
+from site_builder.export.gate_summary import conclusion, kernel_lines, settings_to_paste
+from site_builder.export.job_summary import COMMENT_CHARACTERS, literal
 from site_builder.model import Metric
 from site_builder.units import amount, shortened, unit_scale
 
 # The other half is ample for the lines above the tables, which are few and short.
-_MARKDOWN_BYTES_PER_OUTCOME = SUMMARY_BYTES // 2 // len(OUTCOMES)
-_MARKDOWN_CHARACTERS_PER_TEXT = 400
-_MOST_DIFFERENCES = 50
+_ROOM_FOR_TABLES = COMMENT_CHARACTERS // 2
+_MARKDOWN_CHARACTERS_PER_TEXT = 200
+_MOST_DIFFERENCES = 10
+# A terminal cannot fold, so of more quiet rows than this it lists only those not judged.
+_MOST_QUIET_ROWS = 20
 _HEADER = ("Kernel", "Workload", "Implementation", "Host", "Old", "New", "Change", "Evidence")
-_FOLDED = ("no clear difference", "still fails", "only in old", "only in new")
 _WITHOUT_P = {
     "intervals": "by intervals",
     "quantiles": "by quantiles",
@@ -26,40 +28,70 @@ _WITHOUT_P = {
 
 
 def as_text(result: GateResult) -> Iterator[str]:
-    rows = (_cells(finding, result.options.relative) for finding in result.findings)
-    table = [[shortened(cell, 60) for cell in cells[:-1]] + cells[-1:] for cells in rows]
-    widths = [max(map(len, column)) for column in zip(_HEADER, *table, strict=True)]
+    # The bar keeps a name that starts with "::" from being a GitHub workflow command.
+    lines, remarks = kernel_lines(result)
+    width = max((len(name) for name, _ in lines), default=0)
+    yield from (f"  | {name.ljust(width)}  {text}" for name, text in lines)
+    yield from (*remarks, "")
+    quiet = [f for f in result.findings if f.outcome == "no clear difference" and f.judged]
+    folded = {id(finding) for finding in quiet} if len(quiet) > _MOST_QUIET_ROWS else set()
+    table = {
+        id(finding): [shortened(cell, 60) for cell in cells[:-1]] + cells[-1:]
+        for finding in result.findings
+        if id(finding) not in folded and (cells := _cells(finding, result.options.relative))
+    }
+    widths = [max(map(len, column)) for column in zip(_HEADER, *table.values(), strict=True)]
     widths[-1] = 0
-    for outcome, group in groupby(zip(result.findings, table, strict=True), lambda r: r[0].outcome):
-        lines = [cells for _, cells in group]
-        yield f"{outcome.capitalize()} ({len(lines):,})"
-        for cells in lines:
-            # The bar keeps a name that starts with "::" from being a GitHub workflow command.
+    for outcome, members in groupby(result.findings, lambda finding: finding.outcome):
+        group = list(map(id, members))
+        yield f"{outcome.capitalize()} ({len(group):,})"
+        for cells in filter(None, map(table.get, group)):
             yield "  | " + "  ".join(map(str.ljust, cells, widths)).rstrip()
         yield ""
+    for advice, settings in settings_to_paste(result):
+        yield from (advice, *(f"    {line}" for line in settings.splitlines()), "")
     yield from _context(result)
-    yield _conclusion(result)
+    yield conclusion(result)
 
 
-def as_markdown(result: GateResult) -> Iterator[str]:
-    yield from ("## Benchmark comparison", "", f"**{_conclusion(result)}**", "")
-    yield from (f"- {_literal(text)}" for text in _context(result))
+def as_markdown(result: GateResult, *, is_gate: bool) -> Iterator[str]:
+    """Short enough for a comment or for release notes, which pass or fail nothing."""
+    lines, remarks = kernel_lines(result)
+    if is_gate:
+        yield from ("## Benchmark comparison", "", f"**{conclusion(result)}**", "")
+    else:
+        span = f"{_span(result.old_revisions)} to {_span(result.new_revisions)}"
+        yield from (f"## Performance from {_literal(span)}", "")
+    if lines:
+        yield from ("| Kernel | What changed |", "|---|---|")
+        yield from (f"| {literal(name)} | {literal(text)} |" for name, text in lines)
+    yield from (line for remark in remarks for line in ("", literal(remark)))
+    if result.not_judged and not is_gate:
+        yield from (
+            "",
+            f"{result.not_judged:,} of {len(result.findings):,} results could not be judged.",
+        )
+    for advice, settings in settings_to_paste(result) if is_gate else ():
+        yield from ("", advice, "", *(f"    {line}" for line in settings.splitlines()))
+    room = _ROOM_FOR_TABLES // max(len({finding.outcome for finding in result.findings}), 1)
     for outcome, members in groupby(result.findings, lambda finding: finding.outcome):
         group = list(members)
-        title = f"{outcome.capitalize()} ({len(group):,})"
-        heading = f"<details><summary>{title}</summary>" if outcome in _FOLDED else f"### {title}"
-        yield from ("", heading, "")
-        yield from (f"| {' | '.join(_HEADER)} |", "|---|---|---|---|--:|--:|--:|---|")
-        room = _MARKDOWN_BYTES_PER_OUTCOME
-        for shown, finding in enumerate(group):
-            row = f"| {' | '.join(map(_literal, _cells(finding, result.options.relative)))} |"
-            # No character takes more room, in UTF-8 or made safe for a terminal, than its escape.
-            if (room := room - len(ascii(row))) < 0:
-                yield from ("", f"And {len(group) - shown:,} more; `--format json` lists them all.")
-                break
-            yield row
-        if outcome in _FOLDED:
-            yield from ("", "</details>")
+        yield from ("", f"<details><summary>{outcome.capitalize()} ({len(group):,})</summary>", "")
+        yield from _markdown_table(group, room, result.options.relative)
+        yield from ("", "</details>")
+    yield from ("", "<details><summary>What was compared, and what this cannot see</summary>", "")
+    yield from (f"- {literal(shortened(text, 400))}" for text in _context(result))
+    yield from ("", "</details>")
+
+
+def _markdown_table(findings: list[Finding], room: int, relative: bool) -> Iterator[str]:
+    yield from (f"| {' | '.join(_HEADER)} |", "|---|---|---|---|--:|--:|--:|---|")
+    for shown, finding in enumerate(findings):
+        row = f"| {' | '.join(map(_literal, _cells(finding, relative)))} |"
+        if (room := room - len(row)) < 0 and shown:
+            yield from ("", f"And {len(findings) - shown:,} more; `--format json` lists them all.")
+            return
+        yield row
 
 
 def as_json(result: GateResult) -> str:
@@ -72,6 +104,9 @@ def as_json(result: GateResult) -> str:
         "revisions": {"old": result.old_revisions, "new": result.new_revisions},
         "caveats": result.caveats,
         "counts": Counter(finding.outcome for finding in result.findings),
+        "not_judged": result.not_judged,
+        "decisions": [decision.text for decision in result.decisions],
+        "settings": "\n".join(settings for _, settings in settings_to_paste(result)) or None,
         "results": [_result(finding, result.options.relative) for finding in result.findings],
     }
     return json.dumps(report, indent=2)
@@ -93,8 +128,9 @@ def _result(finding: Finding, relative: bool) -> dict[str, object]:
         "new": new,
         "change": finding.change,
         "method": finding.method,
-        "adjusted_p": finding.adjusted_p,
+        "adjusted_p": finding.p_value,
         "differences": [difference._asdict() for difference in finding.pair.differences],
+        "judged": finding.judged,
         "note": finding.note or None,
     }
 
@@ -138,7 +174,7 @@ def _value(side: Side, relative: bool) -> str:
 
 
 def _evidence(finding: Finding) -> Iterator[str]:
-    p_value, found = finding.adjusted_p, finding.evidence
+    p_value, found = finding.p_value, finding.evidence
     yield _WITHOUT_P.get(finding.method or "", "") if p_value is None else f"p = {p_value:.2g}"
     if found and len(found.old) + len(found.new) > 2:
         yield f"{len(found.old):,} and {len(found.new):,} sittings"
@@ -157,6 +193,7 @@ def _context(result: GateResult) -> Iterator[str]:
     tolerated = sorted({_described(d) for pair in matched for d in pair.differences})
     yield from (f"Matched despite {text}" for text in tolerated[:_MOST_DIFFERENCES])
     yield from result.caveats
+    yield from (decision.text for decision in result.decisions[: _MOST_DIFFERENCES * 3])
 
 
 def _span(revisions: list[str]) -> str:
@@ -164,13 +201,6 @@ def _span(revisions: list[str]) -> str:
     if len(names) > 2:
         return f"{len(names):,} revisions, {names[0]} to {names[-1]}"
     return " and ".join(names) or "revision not recorded"
-
-
-def _conclusion(result: GateResult) -> str:
-    outcomes = Counter(finding.outcome for finding in result.findings)
-    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
-    status = f"Failed: {result.failure}" if result.failure else "Passed"
-    return f"{status}. {counts or 'No runs'}; threshold {result.options.threshold * 100:g}%."
 
 
 def _literal(text: str) -> str:

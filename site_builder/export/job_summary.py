@@ -4,6 +4,8 @@ import re
 
 # GitHub drops a step's whole summary if it is over 1 MiB.
 SUMMARY_BYTES = 900_000
+# It refuses a comment of over 65,536.
+COMMENT_CHARACTERS = 60_000
 
 
 def literal(text: str) -> str:

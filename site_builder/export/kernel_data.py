@@ -119,6 +119,8 @@ def _run(result: Result, current: bool) -> RunData:
         sitting=run.sitting or None,
         reruns=result.reruns,
         unranked=result.unranked,
+        stale=result.stale,
+        branch=run.branch or None,
     )
     if result.estimate:
         _add_figures(data, result.estimate)
@@ -172,6 +174,7 @@ def _add_details(data: RunData, result: Result) -> None:
         details.utilisation,
         details.pairing,
         details.unranked,
+        details.tolerance,
     )
     data.details = None if rare == _NOTHING_MORE else rare
 

@@ -14,6 +14,7 @@ from site_builder.units import counted, shortened
 
 _LINE_LENGTH = 1_000
 _UNCONFIRMED = "Unconfirmed, until more sittings agree"
+_SETTLED = {"accepted": "Accepted", "recovered": "Since undone"}
 
 
 class Change(Struct, frozen=True):
@@ -33,9 +34,11 @@ class Change(Struct, frozen=True):
     commits_url: str | None = None
     software: str | None = None
     baseline_moved: bool = False
+    status: str = "open"
+    accepted: str | None = None
 
     @property
-    def kind(self) -> tuple[str | None, ...]:
+    def series(self) -> tuple[str | None, ...]:
         where = self.workload, self.hardware, self.host, self.metric
         return self.kernel, self.implementation, *where, self.direction
 
@@ -45,18 +48,21 @@ _Sections = dict[str, dict[str, Change]]
 
 
 def new_since(before: Sequence[Change], after: Sequence[Change]) -> list[Change]:
-    """A change is news when it is first seen, and again when it is confirmed."""
-    known = {(change.id, change.confirmed) for change in before}
-    known |= {(change.id, False) for change in before}
+    """A change is news when it is first seen, and again when it is confirmed or recovers."""
+    known = {
+        (c.id, confirmed, c.status == "recovered")
+        for c in before
+        for confirmed in (c.confirmed, False)
+    }
     remaining = {change.id for change in after}
     # Another night's point can move an old step by a commit, which gives it another id.
-    moved = Counter(c.kind for c in before if c.confirmed and c.id not in remaining)
+    moved = Counter(c.series for c in before if c.confirmed and c.id not in remaining)
     news = []
     for change in reversed(after):
-        if (change.id, change.confirmed) in known:
+        if (change.id, change.confirmed, change.status == "recovered") in known:
             continue
-        if moved[change.kind]:
-            moved[change.kind] -= 1
+        if moved[change.series]:
+            moved[change.series] -= 1
         else:
             news.append(change)
     return news[::-1]
@@ -67,7 +73,8 @@ def as_text(changes: Sequence[Change], noun: str) -> Iterator[str]:
     yield _tally(sections, noun)
     for title, sentences in sections.items():
         yield f"{title}:"
-        yield from (f"  {sentence}" for sentence in sentences)
+        # The dash keeps a name that starts with "::" from being a GitHub workflow command.
+        yield from (f"  - {sentence}" for sentence in sentences)
 
 
 def as_markdown(changes: Sequence[Change], noun: str, base_url: str | None) -> str:
@@ -98,10 +105,14 @@ def _tally(sections: _Sections, noun: str) -> str:
 
 def _sections(changes: Sequence[Change]) -> _Sections:
     several = len({(change.hardware, change.host) for change in changes}) > 1
-    sections: _Sections = {"Worse": {}, "Better": {}, _UNCONFIRMED: {}}
+    sections: _Sections = {
+        title: {} for title in ("Worse", "Better", _UNCONFIRMED, *_SETTLED.values())
+    }
     for change in changes:
         title = "Better" if change.direction == "better" else "Worse"
-        section = sections[title if change.confirmed else _UNCONFIRMED]
+        section = sections[
+            _SETTLED.get(change.status) or (title if change.confirmed else _UNCONFIRMED)
+        ]
         section.setdefault(_sentence(change, say_where=several), change)
     return {title: sentences for title, sentences in sections.items() if sentences}
 
@@ -111,5 +122,6 @@ def _sentence(change: Change, *, say_where: bool) -> str:
     device = change.hardware.rpartition("-")[0]
     where = change.host if device in ("", slug(change.host)) else f"{change.host} ({device})"
     what = f"{change.text}, on {where}" if say_where else change.text
-    text = ". ".join([what, *doubts(change.baseline_moved, change.software)]) + "."
+    accepted = [f"Accepted: {change.accepted}"] if change.accepted else []
+    text = ". ".join([what, *accepted, *doubts(change.baseline_moved, change.software)]) + "."
     return shortened(printable(text), _LINE_LENGTH).strip()

@@ -92,6 +92,7 @@ class RunDetails(Struct, gc=False):
     pairing: Pairing | None = None
     # What its file left unsaid, and so kept it from a rank.
     unsure: str | None = None
+    tolerance: float | None = None
 
 
 class RunData(Struct, gc=False):
@@ -139,6 +140,8 @@ class RunData(Struct, gc=False):
     details: RunDetails | None = None
     # Why a current run takes no part in ranks.
     unranked: str | None = None
+    stale: bool = False
+    branch: str | None = None
 
 
 class WorkloadData(Struct, gc=False):
@@ -234,6 +237,8 @@ class LevelData(Struct, gc=False):
     first: int
     last: int
     value: float
+    # Differs from `value` inside a drift.
+    final: float
 
 
 class SoftwareData(Struct, gc=False):
@@ -305,10 +310,18 @@ class ChangeData(Struct, gc=False):
     software: str | None
     baseline_moved: bool
     reason: str | None
+    kind: Literal["step", "drift"]
+    status: Literal["open", "recovered", "accepted"]
+    # The publisher's reason, and the point at which a later change undid it.
+    accepted: str | None
+    recovered: ChangeSideData | None
+    # The timeline's newest level.
+    now: float | None
+    permalink: str
 
 
 class Changes(Struct, gc=False):
-    """Every lasting step in a timeline, newest first."""
+    """Every change in a timeline, newest first."""
 
     schema_version: SchemaVersion
     changes: list[ChangeData]

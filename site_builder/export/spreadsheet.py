@@ -32,7 +32,7 @@ COLUMNS = (
     *("digest", "from_folder", "protocol_id", "timer", "protocol_settings", "protocol_notes"),
     *("better", "setup", "baseline", "verdict", "verdict_text", "held_ahead", "held_sittings"),
     *("paired_reference", "paired_other", "paired_median", "paired_low", "paired_high"),
-    *("outdated", "role", "behind", "unranked"),
+    *("outdated", "role", "behind", "unranked", "branch"),
 )
 ALL_RUNS = f"{urls.RUNS}.csv"
 _HEADER = ",".join(COLUMNS) + "\r\n"
@@ -64,7 +64,7 @@ def of_kernel(kernel: KernelData) -> bytes:
         codes: list[str] = [warning.code for warning in cohort.warnings]
         lines += [
             f"{front},{_run_cells(run, codes)},{back},{run.behind or ''},"
-            f"{_common_texts(run.unranked)}\r\n"
+            f"{_common_texts(run.unranked, run.branch)}\r\n"
             for run in cohort.runs
         ]
     return "".join(lines).encode()

@@ -26,7 +26,10 @@ def timeline_data(timeline: Timeline) -> TimelineData:
         timeline.ordered,
         [_point(point) for point in points[:first_whole]],
         [point.result.id for point in points[first_whole:]],
-        [LevelData(level.start, level.end - 1, level.value) for level in timeline.levels],
+        [
+            LevelData(level.start, level.end - 1, level.value, level.final)
+            for level in timeline.levels
+        ],
         [
             SoftwareData(i, dict(versions), [name for name, _ in on_runs])
             for i, (versions, on_runs) in enumerate(stacks)

@@ -1,5 +1,6 @@
 """One implementation measured on one workload, host and protocol."""
 
+import re
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -25,6 +26,7 @@ Status = Literal[
     "failed",
     "skipped",
 ]
+WRONG_OUTPUT = ("incorrect_shape", "incorrect_dtype", "incorrect_numerical")
 STATUSES: dict[str, Status] = {status: status for status in get_args(Status)}
 
 
@@ -69,6 +71,7 @@ class Revision(Struct, frozen=True, cache_hash=True, gc=False):
 
 # Ends the name of a revision whose checkout had changes.
 MODIFIED = " (modified)"
+_COMMIT = re.compile("[0-9a-f]{7,}")
 
 
 def revision_of(name: str | None, committed_at: datetime | None) -> Revision | None:
@@ -112,6 +115,8 @@ class Details(Struct, frozen=True, gc=False):
     # How the output was checked, when it was.
     check: str | None = None
     max_error: float | None = None
+    # The largest error that the publisher allows.
+    tolerance: float | None = None
     flops: float | None = None
     bytes_moved: float | None = None
     # A reference's time that the run carries with it, in nanoseconds.
@@ -155,6 +160,16 @@ class Run(Struct, frozen=True, gc=False):
     revision: Revision | None = None
     # The source's own label for the execution of the harness. Without one, the file stands for it.
     sitting: str = ""
+    branch: str = ""
+    # Other names of its revision, such as v1.2.
+    tags: tuple[str, ...] = ()
+
+    def is_at(self, name: str) -> bool:
+        """Whether a tag, or a commit in either's short form, names its revision."""
+        own = (self.revision_name or "").removesuffix(MODIFIED)
+        short, long = sorted((name, own), key=len)
+        abbreviated = bool(_COMMIT.fullmatch(short)) and long.startswith(short)
+        return name in (own, *self.tags) or abbreviated
 
     @property
     def revision_name(self) -> str | None:

@@ -96,6 +96,8 @@ class Host(Struct, frozen=True, cache_hash=True, gc=False):
     # Set when no file named the host, and so its folder did.
     folder: str | None = None
     details: Facts = ()
+    # The published site that it was read from, whose "ci" is no other site's.
+    site: str = ""
 
 
 class Protocol(Struct, frozen=True, cache_hash=True, gc=False):

@@ -94,7 +94,7 @@ def _story_row(story: Story, repository: str | None) -> StoryRow:
         story,
         change_text.story_text(story),
         change_text.chart_url(gravest),
-        change_text.commits_url(story.before, gravest.after, repository),
+        change_text.commits_url(story.before, gravest, repository),
         _spark(gravest),
         _label(in_common) if len(story.changes) > 1 else "",
         workloads,

@@ -14,7 +14,7 @@ _HEX = "[0-9a-fA-F]{1,4}"
 _MIXED = r"(?<![A-Za-z0-9])(?!_?Z[NLZS\d]|0x)(?=[A-Za-z]{0,99}\d)(?=\d{0,99}[A-Za-z])[A-Za-z0-9]"
 
 # In each, the group `value` is hidden.
-_PRIVATE = [
+_OF_ACCOUNTS = [
     re.compile(pattern)
     for pattern in (
         # Passwords, which may be short or all digits.
@@ -28,6 +28,11 @@ _PRIVATE = [
         r"(?<!http)(?<!https)://(?P<value>\[hidden]@[\w-]+\.[^\s\"']+)",
         rf"(?<![A-Z])(?:USER|USERNAME|LOGNAME)(?:=|[\"']: ?[\"'])(?!root\b|[01]\b){_VALUE}",
         r"\b[ug]id=[1-9]\d*\((?P<value>[^\s)]+)",
+    )
+]
+_OTHERS = [
+    re.compile(pattern)
+    for pattern in (
         # IP addresses. After == comes a package's version.
         rf"(?<![\w.])(?<!==)(?P<value>{_BYTE}(?:\.{_BYTE}){{3}})(?!\w|\.\d)",
         rf"(?<![\w:])(?P<value>{_HEX}(?::{_HEX}){{7}}"
@@ -42,7 +47,14 @@ _PRIVATE = [
 ]
 
 
+def without_accounts(text: str) -> str:
+    for pattern in _OF_ACCOUNTS:
+        text = pattern.sub(hidden, text)
+    return text
+
+
 def without_private_words(text: str) -> str:
-    for pattern in _PRIVATE:
+    text = without_accounts(text)
+    for pattern in _OTHERS:
         text = pattern.sub(hidden, text)
     return text

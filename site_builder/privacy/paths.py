@@ -61,6 +61,10 @@ _PATH_IN_A_LOG = _path_pattern(
 )
 
 
+def ends_in_an_account(path: str) -> bool:
+    return bool(_ENDS_IN_AN_ACCOUNT.search(path[-300:]))
+
+
 def name_without_paths(text: str) -> str:
     return _PATH_IN_A_NAME.sub(_last_part, text) if "/" in text or "\\" in text else text
 
@@ -77,6 +81,6 @@ def _last_part(match: re.Match[str]) -> str:
     if match["address"]:
         return match[0]
     tail = match["under_home"] or match["elsewhere"] or ""
-    if not tail or _ENDS_IN_AN_ACCOUNT.search(match[0][-300:]):
+    if not tail or ends_in_an_account(match[0]):
         return f"{match['lead'] or ''}…"
     return f"{match['lead'] or ''}…/" + re.split(r"[/\\]", tail)[-1]

@@ -24,6 +24,7 @@ from site_builder.model import (
     Run,
     Workload,
     hardware_named,
+    workload_of,
 )
 from site_builder.privacy import (
     HIDDEN,
@@ -66,6 +67,7 @@ def cleaned_run(run: Run) -> Run:
         run.details if run.details is NO_DETAILS else _details(run.details),
         run.revision and publishable(run.revision),
         run.sitting and name(run.sitting),
+        run.branch and name(run.branch),
     )
 
 
@@ -146,6 +148,12 @@ def _workload(workload: Workload) -> Workload:
         if raw != shown:
             label = label.replace(f"{key}={raw}", f"{key}={shown}")
     details = public_facts(workload.details, _label, is_secret)
+    if (
+        parameters != workload.parameters
+        and workload.key == workload_of(dict(workload.parameters)).key
+    ):
+        # The copy that `add` files holds the public names, and must be the same workload.
+        workload = replace(workload, key=workload_of(dict(parameters)).key)
     return replace(workload, label=_label(label), parameters=parameters, details=details)
 
 
@@ -164,9 +172,8 @@ def _host(host: Host) -> Host:
     if (model_name := name(model.name)) != model.name:
         model = hardware_named(model_name, model.vendor, model.architecture)
     software = public_facts(host.software, lambda text: name(text[: limits.NAME_LENGTH]))
-    return Host(
-        name(host.label), model, software, host.digest, host.folder, public_facts(host.details)
-    )
+    label, details = name(host.label), public_facts(host.details)
+    return replace(host, label=label, hardware=model, software=software, details=details)
 
 
 def _protocol(protocol: Protocol) -> Protocol:

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from site_builder.identity import path_text
-from site_builder.model import Revision, Run, revision_of
+from site_builder.model import MODIFIED, Revision, Run, revision_of
 from site_builder.read.cleaning import name, publishable
 from site_builder.read.rules import Applied
 from site_builder.read.stamps import moment_in_name
@@ -28,7 +28,21 @@ def dated(runs: list[Run], applied: Applied) -> list[Run]:
         steps.append((observed, revision, "" if sitting else rule.sitting or ""))
     for step in reversed(steps) if steps and applied.dated_by_name else steps:
         runs = _filled(runs, *step)
-    return runs
+    branch = name(rule.branch or (sitting.branch if sitting else ""))
+    tags = tuple(map(name, filter(None, (rule.tag, *(sitting.tags if sitting else ())))))
+    noted = sitting and sitting.revision and sitting.revision.name
+
+    def named(run: Run) -> Run:
+        # A file may hold other commits than the one that it was added at.
+        if (
+            noted
+            and run.revision_name
+            and not (applied.dated_by_name or run.is_at(noted.removesuffix(MODIFIED)))
+        ):
+            return run
+        return replace(run, branch=run.branch or branch, tags=tags)
+
+    return list(map(named, runs)) if branch or tags else runs
 
 
 def _filled(

@@ -25,6 +25,8 @@ class Sitting(Struct, frozen=True, cache_hash=True, gc=False):
     gpus: Facts
     cpu: str | None
     files: frozenset[str]
+    branch: str
+    tags: tuple[str, ...]
 
     @property
     def device(self) -> str | None:

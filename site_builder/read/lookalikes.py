@@ -50,6 +50,8 @@ def _stamped_names(results: Sequence[FileResult]) -> Iterator[Diagnostic]:
     for (kind, looks, pattern), examples in sorted(several)[:_MOST_RULES]:
         effect = "is a host of its own" if kind == "folder" else "names something of its own"
         rest = "(?:[-_.@+ ][^/]*)?/" if kind == "folder" else "[-_.@+ ][^/]*$"
+        if looks == "commits" and any(re.search(r"[-_]v\d", name) for name in examples):
+            pattern += r"(?:[-_](?P<tag>v\d+(?:\.\d+)+))?"
         yield Diagnostic(
             "info",
             f"the {kind} names {listed([*map(quoted, examples)], 3)} look like {looks}, "

@@ -1,5 +1,6 @@
 """The reading of one file: a reader's helpers, and where its results go."""
 
+import math
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -79,6 +80,8 @@ class Reading:
     def add(self, run: Run) -> None:
         if self.rule.baseline:
             run = replace(run, baseline=self.rule.baseline)
+        if run.measurement and run.details.max_error is not None:
+            run = _held_to(run, run.details.max_error, self.rule.tolerance)
         run = cleaned_run(run)
         if self.rule.flops or self.rule.bytes:
             try:
@@ -189,6 +192,16 @@ class Reading:
 
     def rule_to_paste(self, keys: Mapping[str, object]) -> str:
         return toml_table("[[source]]", {"match": match_for([self.file], [], keys), **keys})
+
+
+def _held_to(run: Run, error: float, tolerance: float | None) -> Run:
+    if tolerance is not None:
+        run = replace(run, details=replace(run.details, tolerance=tolerance))
+    if math.isfinite(error) and (tolerance is None or error <= tolerance):
+        return run
+    over = f", over the tolerance of {tolerance:g}" if math.isfinite(error) else ""
+    reason = f"Its largest error is {error:.3g}{over}."
+    return replace(run, status="incorrect_numerical", reason=reason, measurement=None)
 
 
 class _Item:

@@ -18,6 +18,8 @@ from site_builder.read.stamps import STAMP
 from site_builder.validation import quoted
 
 _OF_A_SITTING = ("revision", "observed_at", "committed_at", "sitting")
+# An IP address names a machine, though it looks like a version.
+_ADDRESS = re.compile(r"(?<![v0-9.])[0-9]{1,3}([-._])[0-9]{1,3}\1[0-9]{1,3}\1[0-9]{1,3}(?![0-9])")
 _SEPARATORS = "-_.@+ "
 
 Span = tuple[int, int]
@@ -183,7 +185,11 @@ def _without(name: str, spans: list[Span]) -> str:
         return name
     edges = [0, *(edge for span in sorted(spans) for edge in span), len(name)]
     pieces = (name[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
-    return "-".join(piece.strip(_SEPARATORS) for piece in pieces if not STAMP.fullmatch(piece))
+    return "-".join(
+        piece.strip(_SEPARATORS)
+        for piece in pieces
+        if _ADDRESS.search(piece) or not STAMP.fullmatch(piece)
+    )
 
 
 def _label(folders: list[str]) -> str:

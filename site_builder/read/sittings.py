@@ -23,6 +23,8 @@ class SittingNote(Strict):
     observed_at: Moment
     revision: Text | None = None
     committed_at: Moment | None = None
+    branch: Text | None = None
+    tags: list[Text] = []
     host: Text | None = None
     """Replaces the label that the files give, which is often a throwaway runner's."""
     throwaway_host: bool = False
@@ -34,6 +36,8 @@ class SittingNote(Strict):
     cpu: Text | None = None
     files: list[Text] = []
     """Those that hold results, whatever they are called."""
+    taken: dict[Text, Text] = {}
+    """For each file, how many lines or records its original had, and their digest."""
 
     def sitting_in(self, folder: str) -> Sitting:
         committed = moment(self.committed_at) if self.committed_at else None
@@ -48,6 +52,8 @@ class SittingNote(Strict):
             tuple(self.gpus.items()),
             self.cpu,
             frozenset(self.files),
+            self.branch or "",
+            tuple(self.tags),
         )
 
 

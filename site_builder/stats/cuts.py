@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -49,6 +50,16 @@ def cheapest_cuts(values: Sequence[float], noise: float) -> list[int]:
     while cuts[-1]:
         cuts.append(last_start[cuts[-1]])
     return cuts[-2:0:-1]
+
+
+def leaps(values: Sequence[float] | Floats, points: int, least: float) -> list[int]:
+    """Where each of the next `points` lies `least` or more beyond each of as many before."""
+    if len(values) < 2 * points:
+        return []
+    windows = sliding_window_view(np.asarray(values), points)
+    lows, highs = windows.min(axis=1), windows.max(axis=1)
+    gaps = np.maximum(lows[points:] - highs[:-points], lows[:-points] - highs[points:])
+    return [int(index) + points for index in np.flatnonzero(gaps >= least)]
 
 
 def _levels(scaled: Floats) -> Floats:

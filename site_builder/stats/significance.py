@@ -50,20 +50,6 @@ def typical_ratio(old: Sequence[float], new: Sequence[float]) -> float:
     return float(np.median(np.divide.outer(after, before)))
 
 
-def benjamini_hochberg(tests: Sequence[Significance]) -> list[tuple[float, bool]]:
-    """Each test's adjusted p-value, and whether any data could have made it significant."""
-    from scipy.stats import false_discovery_control
-
-    if not tests:
-        return []
-    adjusted = [float(p) for p in false_discovery_control([test.p_value for test in tests])]
-    bar = ALPHA * (sum(p <= ALPHA for p in adjusted) + 1) / len(tests)
-    return [
-        (p, p <= ALPHA or test.least_possible <= min(bar, ALPHA))
-        for p, test in zip(adjusted, tests, strict=True)
-    ]
-
-
 def _p_values(pairs: list[tuple[Sequence[float], Sequence[float]]], method: _Method) -> list[float]:
     import numpy as np
     from scipy.stats import mannwhitneyu

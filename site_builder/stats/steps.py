@@ -1,8 +1,8 @@
-"""Finds the lasting steps in a series of positive values. docs/methods.md gives the method."""
+"""Finds the steps and drifts in a series of positive values. docs/methods.md gives the method."""
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -18,31 +18,86 @@ _RECENT_POINTS, _MARGIN_OVER_SPIKES = 40, 1.5
 _MEDIAN_GAP, _UPPER_GAP = 0.954, 1.627
 # With fewer gaps, a step or two would be the upper quartile.
 _GAPS_FOR_A_QUARTILE = 12
+_POINTS_FOR_A_DRIFT = 12
+# In deviations.
+_LEAP = 10
+# How far a cut may be moved, in points, and how much worse a place may fit and still be in doubt.
+_REACH, _AS_LIKELY = 12, 0.3
+# The share of a step that must lie between the two points that are named.
+_HELD = 0.6
 
 
 class Step(NamedTuple):
-    # The index of the first point after the step.
+    # The indexes of the last point surely before it, and of the first surely after it.
+    last: int
     start: int
     before: float
     after: float
-    confirmed: bool
+    confirmed: bool = True
+    # It was a slow movement from `last` to `start`.
+    drift: bool = False
 
 
 def find_steps(values: Sequence[float], threshold: float) -> list[Step]:
-    """The steps of at least `threshold`, a fraction. `values` are oldest first."""
+    """The changes of at least `threshold`, a fraction. `values` are oldest first."""
     if len(values) < POINTS_TO_CONFIRM or max(values) <= min(values) * (1 + threshold * 0.99):
         return []
     logs = [math.log(value) for value in values]
     least_noise = max(math.log1p(threshold) * LEAST_NOISE, _rounding(logs), 1e-6)
-    cuts = _lasting_cuts(values, logs, least_noise, threshold)
+    cuts, noise = _lasting_cuts(values, least_noise, threshold)
     if jump := _recent_jump(logs, cuts, least_noise, threshold):
-        cuts = [*_lasting_cuts(values[:jump], logs[:jump], least_noise, threshold), jump]
-    levels = [median(values[start:end]) for start, end in pairwise([0, *cuts, len(values)])]
-    return [
-        Step(start, before, after, len(values) - start >= POINTS_TO_CONFIRM)
-        for start, (before, after) in zip(cuts, pairwise(levels), strict=True)
-        if abs(after / before - 1) >= threshold
-    ]
+        cuts, noise = _lasting_cuts(values[:jump], least_noise, threshold)
+    lasting = logs[: jump or None]
+    steps: list[Step] = []
+    if len(lasting) >= _POINTS_FOR_A_DRIFT:
+        from site_builder.stats.drifts import find_drifts
+
+        cuts, ramps = find_drifts(lasting, cuts, noise, math.log1p(threshold))
+        steps = [
+            Step(r.first, r.last, math.exp(r.low), math.exp(r.high), drift=True) for r in ramps
+        ]
+    steps += _placed(values, logs, [*cuts, *filter(None, [jump])], steps)
+    return sorted(step for step in steps if abs(step.after / step.before - 1) >= threshold)
+
+
+def _placed(
+    values: Sequence[float], logs: list[float], cuts: list[int], drifts: list[Step]
+) -> Iterator[Step]:
+    """Each cut with its range, and with the level on either side as far as the next change."""
+    for earlier, cut, later in zip([0, *cuts], cuts, [*cuts[1:], len(values)], strict=False):
+        leading = [drift for drift in drifts if earlier <= drift.last < cut]
+        following = [drift for drift in drifts if cut <= drift.last < later]
+        first = leading[-1].start if leading else earlier
+        end = following[0].last + 1 if following else later
+        before = leading[-1].after if leading else median(values[first:cut])
+        after = following[0].before if following else median(values[cut:end])
+        if before != after:
+            size = math.log(after / before)
+            shares = [(value - math.log(before)) / size for value in logs[first:end]]
+            last, start = _range_of_the_jump(shares, cut - first)
+            confirmed = len(values) - cut >= POINTS_TO_CONFIRM
+            yield Step(first + last, first + start, before, after, confirmed)
+
+
+def _range_of_the_jump(shares: list[float], cut: int) -> tuple[int, int]:
+    """`shares` are 0 at the old level and 1 at the new. The cut that found the step may be off.
+
+    To it, a point far from both levels is a spike, and equally cheap on either side.
+    """
+    if shares[cut] - shares[cut - 1] >= _HELD:
+        return cut - 1, cut
+    costs = list(accumulate(2 * min(max(share, 0), 1) - 1 for share in shares[:-1]))
+    least = min(costs[max(cut - _REACH, 0) : cut + _REACH])
+    near = range(max(cut - _REACH, 0), min(cut + _REACH, len(costs)))
+    likely = [index for index in near if costs[index] < least + _AS_LIKELY]
+    last, start = likely[0], likely[-1] + 1
+    while shares[start] - shares[last] < _HELD and (last or start < len(shares) - 1):
+        # The end that is less like its level gives way.
+        if last and (start == len(shares) - 1 or shares[last] > 1 - shares[start]):
+            last -= 1
+        else:
+            start += 1
+    return last, start
 
 
 def _rounding(logs: list[float]) -> float:
@@ -55,12 +110,14 @@ def _rounding(logs: list[float]) -> float:
 
 
 def _lasting_cuts(
-    values: Sequence[float], logs: list[float], least_noise: float, threshold: float
-) -> list[int]:
-    if len(logs) < 2 * POINTS_TO_CONFIRM - 1:
-        return []
+    values: Sequence[float], least_noise: float, threshold: float
+) -> tuple[list[int], float]:
+    """With the deviation of a point's logarithm."""
+    if len(values) < 2 * POINTS_TO_CONFIRM - 1:
+        return [], least_noise
+    logs = [math.log(value) for value in values]
     # NumPy is slow to import, and most sites have no history.
-    from site_builder.stats.cuts import cheapest_cuts
+    from site_builder.stats.cuts import cheapest_cuts, leaps
     from site_builder.stats.stretches import Series
 
     # Noise is read from the gaps between neighbours, which a few steps hardly disturb.
@@ -69,10 +126,12 @@ def _lasting_cuts(
     wide = quantile(gaps, 0.75) / _UPPER_GAP if len(gaps) >= _GAPS_FOR_A_QUARTILE else 0.0
     # Points with two modes have a narrow median gap. Few points give an unsure one.
     cuts = cheapest_cuts(logs, max(usual, wide / 1.5) * (1 + 1 / len(gaps)))
-    if not cuts:
-        return []
-    series = Series(values, max(usual, wide), least_noise, POINTS_TO_CONFIRM)
-    return series.supported(cuts, threshold)
+    noise = max(usual, wide)
+    # What was confirmed after three points must not vanish when the fourth returns.
+    cuts = sorted({*cuts, *leaps(logs, POINTS_TO_CONFIRM, max(_LEAP * noise, threshold))})
+    if cuts:
+        cuts = Series(values, noise, least_noise, POINTS_TO_CONFIRM).supported(cuts, threshold)
+    return cuts, noise
 
 
 def _recent_jump(

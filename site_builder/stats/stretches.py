@@ -88,12 +88,12 @@ class Series:
         errors = np.concatenate((old.errors, new.errors))
         freedom = len(errors) - 2
         common = max(float(errors @ errors) / freedom, self._least_variance)
-        inflation = _inflation(errors, common * freedom)
+        worth = inflation(errors, common * freedom)
         variance = 0.0
         for side in (old, new):
             squares = float(side.errors @ side.errors) + _WEIGHT_OF_COMMON * common
             own = max(squares / (side.size - 1 + _WEIGHT_OF_COMMON), self._least_variance)
-            variance += own * min(inflation / side.size, 1)
+            variance += own * min(worth / side.size, 1)
         return two_sided_p(step / math.sqrt(variance), freedom)
 
     def _by_ranks(self, old: _Stretch, new: _Stretch) -> float:
@@ -104,7 +104,7 @@ class Series:
         before, after = ranks[: old.size], ranks[old.size :]
         errors = np.concatenate((before - before.mean(), after - after.mean()))
         squares, freedom = max(float(errors @ errors), 1.0), len(errors) - 2
-        variance = squares / freedom * (1 / old.size + 1 / new.size) * _inflation(errors, squares)
+        variance = squares / freedom * (1 / old.size + 1 / new.size) * inflation(errors, squares)
         return two_sided_p(float(after.mean() - before.mean()) / math.sqrt(variance), freedom)
 
     def _by_chance_visits(self, old: _Stretch, new: _Stretch, step: float) -> float:
@@ -114,7 +114,7 @@ class Series:
         return float((np.count_nonzero(gaps < step / 2) / long.size) ** short.size)
 
 
-def _inflation(errors: Floats, squares: float) -> float:
+def inflation(errors: Floats, squares: float) -> float:
     """How many points are worth one independent point."""
     correlation = min(max(float(errors[1:] @ errors[:-1]) / squares, 0), 0.9)
     return (1 + correlation) / (1 - correlation)

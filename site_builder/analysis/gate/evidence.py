@@ -1,6 +1,6 @@
 """The figures that a pair is judged on: one for each sitting, on a scale that both sides share."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -50,20 +50,32 @@ def weaker_kind(one: Figure, other: Figure) -> RangeKind | None:
 
 
 def evidence_of(old: Benchmark, new: Benchmark, relative: bool) -> Iterator[Evidence]:
-    """All their sittings; then, where a side has just jumped, only those since the jump."""
+    """All their sittings; and then the newest, which are asked only whether they got slower."""
     unit = old.cohort.metric.unit
     before = _figures(old, old.sittings.points, unit, relative)
-    after = _figures(new, _fresh(old.sittings.points, new.sittings.points), unit, relative)
+    after = _figures(new, new.sittings.points, unit, relative)
     if not before or not after:
         return
-    if len(after) < ENOUGH_SITTINGS and new.sittings.ordered:
-        after = [f for f in after if f.result.run.revision == after[-1].result.run.revision]
-    old_jump, new_jump = _since_jump(old, before), _since_jump(new, after)
-    jumped_to = old_jump[-1] if old_jump else None
-    yield Evidence(before, after, _standing_for(old, before), _standing_for(new, after), jumped_to)
-    if old_jump or new_jump:
-        before, after = old_jump or before, new_jump or after
-        yield Evidence(before, after, _standing_for(old, before), _standing_for(new, after))
+    ids = {point.result.id for point in new.sittings.newest_code}
+    newest = [figure for figure in after if figure.result.id in ids] or after
+    after = after if len(after) >= ENOUGH_SITTINGS else newest
+    ids = {point.result.id for point in old.sittings.since_jump}
+    jumped = [figure for figure in before if figure.result.id in ids]
+
+    def between(ours: list[Figure], theirs: list[Figure], jumped_to: Figure | None) -> Evidence:
+        return Evidence(
+            ours, theirs, _standing_for(old, ours), _standing_for(new, theirs), jumped_to
+        )
+
+    last_jump = jumped[-1] if jumped else None
+    yield between(before, after, last_jump)
+    if len(newest) < len(after):
+        yield between(before, newest, last_jump)
+    # One lucky or unlucky sitting says little, unless no busy machine could explain it.
+    if jumped[1:] or (jumped and _is_no_spike(jumped[0], before[:-1])):
+        yield between(jumped, after, None)
+    if new.sittings.ordered and after[1:] and _is_no_spike(after[-1], before):
+        yield between(before, after[-1:], last_jump)
 
 
 def _standing_for(benchmark: Benchmark, figures: list[Figure]) -> Figure:
@@ -73,35 +85,12 @@ def _standing_for(benchmark: Benchmark, figures: list[Figure]) -> Figure:
     return middle(sorted(figures, key=lambda figure: figure.value, reverse=higher))
 
 
-def _fresh(old: Sequence[Point], new: Sequence[Point]) -> Sequence[Point]:
-    """The new side may be the old one's history and a little more."""
-    seen = {identity(point.result) for point in old}
-    # Undated sittings may agree by chance, but hardly all of them.
-    whole = seen <= {identity(point.result) for point in new}
-    fresh = [
-        p for p in new if identity(p.result) not in seen or not (whole or p.result.run.observed_at)
-    ]
-    return fresh if any(point.value for point in fresh) else new
-
-
-def identity(result: Result) -> Hashable:
-    """What a compact point keeps. Not the id, which differs when each side's folder is its host."""
-    run, found = result.run, result.estimate
-    when = run.observed_at or run.committed_at or run.origin.file
-    return when, run.revision_name, found and (found.value, found.interval)
-
-
-def _since_jump(benchmark: Benchmark, figures: list[Figure]) -> list[Figure]:
-    """Those after a jump that is not yet confirmed, if it is more likely the code than a spike."""
-    ids = {point.result.id for point in benchmark.sittings.since_jump}
-    jumped = [figure for figure in figures if figure.result.id in ids]
-    earlier = figures[: len(figures) - len(jumped)]
-    if not jumped or not earlier:
-        return []
-    values = [figure.value for figure in earlier]
-    gap = max(jumped[-1].value / max(values), min(values) / jumped[-1].value)
-    new_code = jumped[0].result.run.revision != earlier[-1].result.run.revision
-    return jumped if gap > (max(values) / min(values) if new_code else _LARGEST_SPIKE) else []
+def _is_no_spike(figure: Figure, others: list[Figure]) -> bool:
+    values = [other.value for other in others]
+    return (
+        bool(values)
+        and max(figure.value / max(values), min(values) / figure.value) > _LARGEST_SPIKE
+    )
 
 
 def _figures(

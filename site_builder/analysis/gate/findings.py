@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal, NamedTuple, get_args
 
 from site_builder.analysis.gate.evidence import Evidence, Figure
 from site_builder.analysis.gate.matching import Pair
 from site_builder.analysis.gate.sides import Benchmark
 from site_builder.analysis.results import Result
+from site_builder.config import Decision
 from site_builder.model import Metric
 
 # In the order of a report.
 Outcome = Literal[
     "slower",
     "newly fails",
+    "missing",
+    "accepted",
     "faster",
     "fixed",
     "no clear difference",
@@ -24,6 +28,12 @@ Outcome = Literal[
     "only in new",
 ]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+_COMPARED = ("slower", "accepted", "faster", "no clear difference")
+_CAUSES = {
+    "slower": "something got slower",
+    "newly fails": "a run newly fails",
+    "missing": "a result is missing",
+}
 Method = Literal[
     "sittings", "history", "mann-whitney", "intervals", "quantiles", "doubling", "threshold"
 ]
@@ -35,6 +45,9 @@ class GateOptions:
     across: frozenset[str] = frozenset()
     relative: bool = False
     single_values: bool = False
+    allow_missing: bool = False
+    # Stands for the date of runs that have none, against an acceptance's `until`.
+    today: date | None = None
 
 
 class Side(NamedTuple):
@@ -61,7 +74,9 @@ class Finding:
     # New over old, less 1.
     change: float | None = None
     method: Method | None = None
-    adjusted_p: float | None = None
+    p_value: float | None = None
+    # It passes without having been seen to be no worse.
+    unsure: bool = False
 
     @property
     def benchmark(self) -> Benchmark:
@@ -91,7 +106,12 @@ class Finding:
         """Wide quantiles cannot clear a run, but they would have shown a large change."""
         found = self.evidence
         by_quantiles = found and not self.method and found.before.kind and found.after.kind
-        return bool(by_quantiles) or self.outcome in ("slower", "faster", "no clear difference")
+        return bool(by_quantiles) or self.outcome in _COMPARED
+
+    @property
+    def judged(self) -> bool:
+        """Whether it was seen to be no worse, or to be worse, or the publisher has ruled on it."""
+        return not self.unsure and self.outcome in (*_COMPARED, "newly fails", "missing", "fixed")
 
 
 @dataclass(frozen=True)
@@ -103,13 +123,22 @@ class GateResult:
     new_revisions: list[str]
     # What was assumed, and what this comparison cannot see.
     caveats: list[str]
+    # The publisher's, of those that select any of the runs.
+    decisions: list[Decision]
+
+    @property
+    def not_judged(self) -> int:
+        return sum(not finding.judged for finding in self.findings)
+
+    @property
+    def failing(self) -> list[Finding]:
+        excused = ("missing",) if self.options.allow_missing else ()
+        return [f for f in self.findings if f.outcome in _CAUSES and f.outcome not in excused]
 
     @property
     def failure(self) -> str | None:
         """Why the gate fails, if it does."""
-        outcomes = {finding.outcome for finding in self.findings}
-        causes = (("slower", "something got slower"), ("newly fails", "a run newly fails"))
-        reasons = [reason for outcome, reason in causes if outcome in outcomes]
+        reasons = list(dict.fromkeys(_CAUSES[finding.outcome] for finding in self.failing))
         if not reasons and not any(finding.compared for finding in self.findings):
             return "nothing could be compared"
         return " and ".join(reasons) or None

@@ -1,78 +1,57 @@
-"""Says what evidence shows. A change must be both significant and large enough to matter."""
+"""Says what evidence shows. A change must be both significant and large enough to matter.
+
+Each pair is judged by its own sittings alone, so that no other kernel can hide it. The bars are
+strict enough for hundreds of pairs.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from statistics import fmean, median
+from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 from site_builder.analysis.gate.evidence import Evidence, Figure, weaker_kind
 from site_builder.analysis.gate.findings import Finding, GateOptions, Method, Outcome
 from site_builder.analysis.gate.matching import Pair
-from site_builder.model import Machine, Metric
-from site_builder.stats.between_sittings import (
-    ENOUGH_SITTINGS,
-    LEAST_NOISE,
-    MachineNoise,
-    two_sample_p,
-)
-from site_builder.stats.significance import (
-    ALPHA,
-    Significance,
-    benjamini_hochberg,
-    mann_whitney,
-    typical_ratio,
-)
+from site_builder.stats.between_sittings import ENOUGH_SITTINGS, LEAST_NOISE, rise_p
+from site_builder.stats.significance import ALPHA, Significance, mann_whitney, typical_ratio
 
+# The p-value that counts by itself.
+_BARS = {"sittings": 4e-4, "history": 1e-4, "mann-whitney": 1e-4}
 # A busy machine does not slow an implementation and its baseline quite alike.
 _DRIFT_LEFT_IN_A_RATIO = 0.15
 _DOUBLING = math.log(2) - 1e-9
-# How far a change must exceed the swings that a side shows by itself.
+# How far a change must exceed the swings that the old side shows by itself.
 _MARGIN_OVER_SWINGS = 1.25
+_MARGIN_OVER_SPIKES = 1.5
 
 
 class Case(NamedTuple):
     pair: Pair
     evidence: Evidence
-    # The old side's.
-    machine: Machine
-    metric: Metric
+    higher_is_better: bool
+    threshold: float
 
 
 class _Test(NamedTuple):
     method: Method | None
-    significance: Significance | None = None
+    significant: bool
+    p_value: float | None = None
     # Why even a significant difference would not count.
     doubt: str = ""
 
 
 def judge(cases: Sequence[Case], options: GateOptions) -> list[Finding]:
-    """A finding for each case. They are judged together, as many tests make some significant."""
-    tests = list(_tests(cases, max(math.log1p(options.threshold) * LEAST_NOISE, 1e-9)))
-    corrected = iter(benjamini_hochberg([t.significance for t in tests if t.significance]))
-    return [
-        _finding(case, test, next(corrected) if test.significance else None, options)
-        for case, test in zip(cases, tests, strict=True)
-    ]
-
-
-def _tests(cases: Sequence[Case], least_noise: float) -> Iterator[_Test]:
-    histories: dict[Hashable, list[list[float]]] = defaultdict(list)
-    for _, evidence, machine, metric in cases:
-        if len(longer := max(evidence.old, evidence.new, key=len)) >= ENOUGH_SITTINGS:
-            histories[machine, metric.name].append(_logs(longer))
-    noise = {key: MachineNoise(found, least_noise) for key, found in histories.items()}
     methods = [_method(case.evidence) for case in cases]
     sampled = (c.evidence for c, m in zip(cases, methods, strict=True) if m == "mann-whitney")
     ranked = iter(mann_whitney([(e.before.samples, e.after.samples) for e in sampled]))
-    for (_, evidence, machine, metric), method in zip(cases, methods, strict=True):
-        if method == "sittings":
-            yield _between_sittings(evidence, least_noise)
-        elif method == "history":
-            yield _against_history(evidence, noise[machine, metric.name])
-        else:
-            doubt = "" if _beyond_swings(evidence) else "sittings of one side differ as much"
-            yield _Test(method, next(ranked) if method == "mann-whitney" else None, doubt)
+    return [
+        _finding(
+            case,
+            _of_samples(case, next(ranked)) if method == "mann-whitney" else _test(case, method),
+            options,
+        )
+        for case, method in zip(cases, methods, strict=True)
+    ]
 
 
 def _method(evidence: Evidence) -> Method | None:
@@ -85,62 +64,72 @@ def _method(evidence: Evidence) -> Method | None:
     return weaker_kind(before, after)
 
 
-def _between_sittings(evidence: Evidence, least_noise: float) -> _Test:
-    old, new = _logs(evidence.old), _logs(evidence.new)
-    agreed = (fmean(new) - fmean(old)) * _shift(evidence) >= 0
-    doubt = "" if agreed else "only some sittings moved"
-    return _Test("sittings", Significance(two_sample_p(old, new, least_noise)), doubt)
+def _test(case: Case, method: Method | None) -> _Test:
+    evidence, least = case.evidence, math.log1p(case.threshold)
+    if method not in ("sittings", "history"):
+        return _Test(method, bool(method) and _gap(evidence) > 0, None, _swing_doubt(evidence))
+    # As if it had risen, whichever way it went.
+    way = math.copysign(1, _shift(evidence))
+    old, new = ([way * value for value in _logs(side)] for side in (evidence.old, evidence.new))
+    doubt = ""
+    if len(new) < ENOUGH_SITTINGS:
+        # Of two sittings, both must have moved.
+        nearer, centre = evidence.new[new.index(min(new))], median(old)
+        new = [min(new)] * len(new)
+        reach = _MARGIN_OVER_SPIKES * (max(old) - centre) + _disturbance(nearer, evidence.old)
+        doubt = "single sittings on this machine stray as far" if new[0] - centre <= reach else ""
+    p_value = rise_p(old, new, max(least * LEAST_NOISE, 1e-9))
+    clear = p_value <= ALPHA and min(new) - max(old) > max(
+        least, _MARGIN_OVER_SWINGS * (max(old) - min(old))
+    )
+    return _Test(method, p_value <= _BARS[method] or clear, p_value, doubt)
 
 
-def _against_history(evidence: Evidence, machine: MachineNoise) -> _Test:
-    few, many = sorted((evidence.new, evidence.old), key=len)
-    history = _logs(many)
-    centre = median(history)
-    # Of two sittings, both must have moved.
-    nearer = min(few, key=lambda figure: abs(math.log(figure.value) - centre))
-    value = math.log(nearer.value)
-    # A sitting that scatters more than the others was disturbed, and is that much less sure.
-    disturbance = max(_width(nearer) - median(map(_width, many)), 0)
-    drift = math.log(nearer.baseline / median(figure.baseline for figure in many))
-    disturbance += _DRIFT_LEFT_IN_A_RATIO * abs(drift)
-    p_value = machine.p_value(history, value, disturbance)
-    usual = abs(value - centre) <= machine.spike(history)
-    doubt = "single sittings on this machine stray as far" if usual else ""
-    return _Test("history", Significance(p_value), doubt)
+def _of_samples(case: Case, found: Significance) -> _Test:
+    """Few samples cannot reach the bar, but may lie well apart."""
+    if found.least_possible > ALPHA:
+        return _Test(None, False)
+    apart = found.p_value <= ALPHA and _gap(case.evidence) > math.log1p(case.threshold) / 2
+    significant = found.p_value <= _BARS["mann-whitney"] or apart
+    return _Test("mann-whitney", significant, found.p_value, _swing_doubt(case.evidence))
 
 
-def _finding(
-    case: Case, test: _Test, corrected: tuple[float, bool] | None, options: GateOptions
-) -> Finding:
-    evidence = case.evidence
-    least, method = math.log1p(options.threshold), test.method
+def _disturbance(figure: Figure, history: Sequence[Figure]) -> float:
+    """A sitting that scatters more than the others, or whose baseline moved, is less sure."""
+    drift = math.log(figure.baseline / median(other.baseline for other in history))
+    scatter = max(_width(figure) - median(map(_width, history)), 0)
+    return 2 * (scatter + _DRIFT_LEFT_IN_A_RATIO * abs(drift))
+
+
+def _finding(case: Case, test: _Test, options: GateOptions) -> Finding:
+    evidence, least = case.evidence, math.log1p(case.threshold)
+    method, significant, p_value, doubt = test
     ratio, note = evidence.after.value / evidence.before.value, ""
-    adjusted_p, testable = corrected or (None, method is not None)
-    significant = testable and (_apart(evidence) if adjusted_p is None else adjusted_p <= ALPHA)
-    wide = max(_width(evidence.before), _width(evidence.after)) > 2 * options.threshold
+    wide = max(_width(evidence.before), _width(evidence.after)) > 2 * case.threshold
     if method == "quantiles" and wide and not significant:
-        method, testable, note = None, False, "the quantiles overlap, and are wide"
+        method, note = None, "the quantiles overlap, and are wide"
     if significant and method == "mann-whitney":
         ratio, note = _size_over_samples(evidence, ratio, least)
-    doubt, shift = test.doubt, math.log(ratio)
+    shift = math.log(ratio)
     # Where the test falls short, a change may still be too large to doubt.
     if not significant or doubt:
-        if abs(shift) >= _DOUBLING and _apart(evidence) and _beyond_swings(evidence):
-            method, testable, significant, doubt, adjusted_p = "doubling", True, True, "", None
-        elif not testable and options.single_values:
-            method, testable, adjusted_p, note = "threshold", True, None, ""
-            significant = abs(shift) > least
-    if (jump := evidence.jumped_to) and not doubt:
+        if abs(shift) >= _DOUBLING and _gap(evidence) > 0 and not _swing_doubt(evidence):
+            method, significant, doubt, p_value = "doubling", True, "", None
+        elif not method and options.single_values:
+            method, significant, note = "threshold", abs(shift) > least, ""
+    if (jump := evidence.jumped_to) and not doubt and abs(shift) > least:
         since = math.log(evidence.after.value / jump.value)
         doubt = "" if since * shift > 0 and abs(since) > least else "the old side had just jumped"
-    outcome: Outcome = "no clear difference" if testable else "too few samples"
-    if significant and abs(shift) <= least:
-        note = "significant, but within the threshold"
-    elif significant and doubt:
-        note = doubt
-    elif significant:
-        outcome = "slower" if (shift > 0) == (case.metric.better == "lower") else "faster"
-    return Finding(case.pair, outcome, note, evidence, ratio - 1, method, adjusted_p)
+    worse = (shift < 0) == case.higher_is_better
+    outcome: Outcome = "no clear difference" if method else "too few samples"
+    if abs(shift) <= least:
+        note = "significant, but within the threshold" if significant else note
+    elif significant and not doubt:
+        outcome = "slower" if worse else "faster"
+    elif method:
+        note = doubt or ("it may be slower, but the noise is as large" if worse else note)
+    unsure = outcome == "no clear difference" and worse and abs(shift) > least
+    return Finding(case.pair, outcome, note, evidence, ratio - 1, method, p_value, unsure)
 
 
 def _size_over_samples(evidence: Evidence, of_medians: float, least: float) -> tuple[float, str]:
@@ -159,16 +148,19 @@ def _shift(evidence: Evidence) -> float:
     return math.log(evidence.after.value / evidence.before.value)
 
 
-def _apart(evidence: Evidence) -> bool:
-    """No sitting of one side overlaps any of the other."""
+def _gap(evidence: Evidence) -> float:
+    """How far every sitting of one side lies from every one of the other. Negative if any meet."""
     old, new = ([end for f in side for end in f.range] for side in (evidence.old, evidence.new))
-    return max(old) < min(new) or max(new) < min(old)
+    return math.log(max(min(new) / max(old), min(old) / max(new), 1e-9))
 
 
 def _width(figure: Figure) -> float:
     return min((figure.range[1] - figure.range[0]) / figure.value, 1)
 
 
-def _beyond_swings(evidence: Evidence) -> bool:
-    swing = max(max(side) - min(side) for side in (_logs(evidence.old), _logs(evidence.new)))
-    return abs(_shift(evidence)) >= _MARGIN_OVER_SWINGS * swing
+def _swing_doubt(evidence: Evidence) -> str:
+    """Even the nearest new sitting must lie beyond what the old side does by itself."""
+    old, way = _logs(evidence.old), math.copysign(1, _shift(evidence))
+    nearest = min(way * (value - math.log(evidence.before.value)) for value in _logs(evidence.new))
+    beyond = nearest >= _MARGIN_OVER_SWINGS * (max(old) - min(old))
+    return "" if beyond else "sittings of one side differ as much"

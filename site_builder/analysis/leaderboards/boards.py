@@ -10,9 +10,9 @@ from site_builder.analysis.hosts import KnownHost
 from site_builder.analysis.inventory import Inventory
 from site_builder.analysis.leaderboards.comparable import comparable
 from site_builder.analysis.leaderboards.scores import (
-    THRESHOLDS,
     Score,
     entries_by_name,
+    is_clear_win,
     rival_in,
     score,
 )
@@ -81,7 +81,7 @@ def leaderboards(overview: Overview) -> list[Board]:
     cohorts = (c for host_id in hosts for c in overview.cohorts_by_host[host_id] if c.kernel.suite)
     boards = [
         board
-        for alike in comparable(cohorts, hosts)
+        for alike in comparable(cohorts)
         for board in boards_of(hosts[alike[0].host_id], alike)
         if _has_something_to_say(board)
     ]
@@ -171,10 +171,10 @@ def _scored(board: Board, first_samples: Mapping[str, int]) -> Board:
 
 
 def _order(row: Score) -> tuple[object, ...]:
-    """By fast_1, in which a flagged speed-up earns no place, then by correctness and speed."""
-    wins = row.faster[THRESHOLDS.index(1)] - row.flagged_over(1)
+    """By clear wins and then the geometric mean. A flagged speed-up earns no place in either."""
+    wins = row.clear_wins - sum(map(is_clear_win, row.flagged))
     speed = 0 if row.flagged else row.geomean or 0
-    return -wins, -row.correct, -speed, -row.best, -row.compiled, natural_key(row.name)
+    return -wins, -speed, -row.correct, -row.best, -row.compiled, natural_key(row.name)
 
 
 def _has_something_to_say(board: Board) -> bool:

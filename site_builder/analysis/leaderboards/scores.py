@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct
 
 from site_builder.analysis.summaries import CohortSummary, Outcome
+from site_builder.analysis.verdicts import CLOSE
 from site_builder.stats.ranking import geometric_mean
 
 # The values of p in KernelBench's own table.
@@ -38,7 +39,7 @@ class Score(Struct, frozen=True, gc=False):
     geomean: float | None
     # For each of THRESHOLDS, how many are correct and over that many times as fast.
     faster: tuple[int, ...]
-    # Of those over 1×, how many have an interval clear of the baseline's.
+    # How many lead by 2% or more, with an interval clear of the baseline's.
     clear_wins: int
     # The correct ones that carry a serious warning.
     flagged: list[Entry]
@@ -123,13 +124,18 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
         speedups,
         geometric_mean(speedups) if speedups else None,
         (len(correct), *(len(timed) - bisect_right(speedups, p) for p in THRESHOLDS[1:])),
-        sum(entry.outcome.kind == "win" and entry.outcome.has_interval for entry in timed),
+        sum(map(is_clear_win, timed)),
         [entry for entry in correct if entry.outcome.doubted],
         sum(map(_leads_alone, correct)),
         _solved_at_k(tries.values()) if tries else {1: len(correct)},
         tries,
         Counter(entry.cohort.id for entry in entries if is_model and entry.outcome.doubted),
     )
+
+
+def is_clear_win(entry: Entry) -> bool:
+    outcome = entry.outcome
+    return outcome.kind == "win" and outcome.has_interval and (outcome.speedup or 0) >= CLOSE
 
 
 def _pass_at_k(samples: int, correct: int, k: int) -> float:

@@ -1,5 +1,7 @@
 """Warnings about shares of the peak."""
 
+from msgspec.structs import replace
+
 from site_builder.analysis.peaks.devices import missing_peaks, peaks_table
 from site_builder.analysis.peaks.share import achieved_rates, types_of
 from site_builder.analysis.results import Cohort, Result, measured
@@ -32,7 +34,7 @@ def above_peak(result: Result, metric: Metric, peaks: Peaks | None) -> EvidenceW
     excess = max(compute, memory * max(uncached, 1 / _CACHE_SPEED))
     if excess <= 1:
         return None
-    reached = f"It reaches {peak.share:,.0%} of {peak.label}"
+    reached = f"It reaches {peak.share:,.0%} of {replace(peak, cached=False).label}"
     if not (moved and cache) and compute <= 1 and memory <= _CACHE_SPEED:
         if cache and traffic <= _USUAL_FROM_CACHE:
             return None

@@ -29,7 +29,9 @@ def peak_share(run: Run, value: float, metric: Metric, peaks: Peaks | None) -> P
             roof = replace(roof, bandwidth=tool.peak_bandwidth)
         if found := _share(run, operations, traffic, roof, peaks):
             past_memory = found.limit == "memory" and found.share > 1
-            return replace(found, note=_cache_note(run, peaks)) if past_memory else found
+            cached = (details.bytes_moved or math.inf) <= (peaks.cache or 0)
+            note = _cache_note(run, peaks)
+            return replace(found, note=note, cached=cached) if past_memory else found
     return _tools_own(tool) if tool else None
 
 

@@ -62,6 +62,10 @@ class Numbers:
             mark = self._settle(column, text)
         return float(text.replace("," if mark == "." else ".", "").replace(mark, "."))
 
+    def is_ambiguous(self, column: str, text: str) -> bool:
+        either = "," in text and len(_possible_marks(text)) == 2
+        return either and not self.mark(column) and self._table.delimiter != ";"
+
     def parameter(self, column: str, text: str) -> Parameter:
         if text.lower() in ("true", "false"):
             return text.lower() == "true"

@@ -78,6 +78,12 @@ def open_lines(path: Path | str) -> Iterator[Lines]:
         raise refusal(f"cannot be read: {error.strerror}", "Check its permissions.") from None
 
 
+def text_in(path: Path) -> str:
+    """All of a file, within the limits on a file and not those on one document."""
+    with open_lines(path) as lines:
+        return "".join(lines)
+
+
 def _uncompressed_name(name: str) -> str:
     stem, _, suffix = name.rpartition(".")
     return stem if suffix.lower() in ("gz", "zst") else name

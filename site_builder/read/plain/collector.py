@@ -81,6 +81,7 @@ class RunCollector:
             NO_DETAILS if details == NO_DETAILS else details,
             revision_of(row.revision, committed),
             row.sitting or "",
+            row.branch or "",
         )
 
     def moment(self, text: str | None) -> datetime | None:

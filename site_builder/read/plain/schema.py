@@ -9,11 +9,20 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from site_builder.model import Status
 from site_builder.read.decode.table import column_name
-from site_builder.read.fields import ClosedModel, Count, Name, NonNegative, Positive, Samples
+from site_builder.read.fields import (
+    AnyFloat,
+    ClosedModel,
+    Count,
+    Name,
+    NonNegative,
+    Positive,
+    Samples,
+)
 from site_builder.units import NANOSECONDS_PER, time_unit
 
 # True if the output was right.
 CHECKS = ("correct", "passed", "ok", "valid")
+NOT_FINITE = {"nan", "-nan", "inf", "infinity"}
 # Number the samples of one run.
 ITERATIONS = {"iteration", "iter", "round", "repeat", "repetition", "rep", "trial", "sample"}
 COUNTERS = {*ITERATIONS, "run", "index"}
@@ -48,6 +57,13 @@ def status_for(word: str) -> str:
 
 def _status(value: object) -> object:
     return status_for(value) if isinstance(value, str) else value
+
+
+def _error(value: object) -> object:
+    """Strict JSON has no NaN, so some writers put it in quotes."""
+    if isinstance(value, int | float) and value < 0:
+        raise ValueError("should be 0 or more")
+    return float(value) if isinstance(value, str) and value.lower() in NOT_FINITE else value
 
 
 def _as_text(value: object) -> object:
@@ -88,12 +104,14 @@ class Row(ClosedModel):
     """A label for one execution of the harness. Without it, the file and date stand for one."""
     revision: Label | None = None
     """The commit or version that was measured."""
+    branch: Label | None = None
+    """The branch of that revision. A timeline follows one branch."""
     committed_at: Label | None = None
     """When that revision was made. Timelines follow this order where every run gives it."""
     source_url: str | None = None
     """A link to the implementation's code."""
-    max_error: Annotated[float, Field(ge=0)] | None = None
-    """The largest absolute difference from the reference output."""
+    max_error: Annotated[AnyFloat, BeforeValidator(_error)] | None = None
+    """The largest absolute difference from the reference output. NaN fails the run."""
     baseline: bool | Name | None = None
     """True on the implementation that speed-ups are measured against, or its name."""
     flops: Annotated[float, Field(gt=0, le=1e30)] | None = None

@@ -13,6 +13,7 @@ from site_builder.read.reading import FileResult
 from site_builder.read.tables.questions import Question, interview
 from site_builder.read.tables.sheets import Case, Keys, Sheet, merged
 from site_builder.units import counted, listed
+from site_builder.validation import quoted
 
 _LEVELS = ("error", "notice", "info")
 
@@ -82,5 +83,23 @@ def _diagnostic(case: Case, asked: Sequence[Question], rule: str, command: str) 
     todo = f"Run `{command}`, or add this rule to site.toml{blanks}:"
     worst = ordered[0].level or "info"
     line = case.parts[0][1].header.line if case.parts else None
-    remedy = "\n".join([*(f"Also, {text}." for text in more), todo])
+    line = line if others else ordered[0].line or line
+    choices = dict.fromkeys(_choices(question) for question in asked if question.unanswered)
+    remedy = "\n".join([*(f"Also, {text}." for text in more), *choices, todo])
     return Diagnostic(worst, message, remedy, first.file.shown, line, rule=rule)
+
+
+def _choices(question: Question) -> str:
+    """What may stand in place of its question mark."""
+    key, value = next(iter((question.unanswered or {}).items()))
+    if value != ASK:
+        fallback = ["implementation", "kernel", "parameter"]
+        (name,) = value
+        own = [
+            answer.keys[key][name]
+            for answer in question.answers
+            if name in answer.keys.get(key, ())
+        ]
+        roles = dict.fromkeys(own if len(own) == len(question.answers) else fallback)
+        return f"In `{key}`, {ASK} may be {' or '.join(map(quoted, roles))}."
+    return f"Choose {' or '.join(f'{key} = {quoted(a.keys[key])}' for a in question.answers[:4])}."

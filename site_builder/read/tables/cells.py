@@ -16,9 +16,10 @@ from site_builder.read.tables.values import split_unit
 from site_builder.units import Quantity
 from site_builder.validation import quoted
 
+NO_VALUE = "No value was recorded."
 TOO_SMALL = "Too small for the file's rounding"
 # What a case that ran out of memory, or was left out, is usually written as.
-_NO_VALUE = re.compile(r"|inf|oom|-1(?:[.,]0*)?")
+_GAP = re.compile(r"|inf|oom|-1(?:[.,]0*)?")
 _FIXED_POINT = re.compile(r"[0-9]+[.,]([0-9]+)")
 _LAST_DIGIT_ONLY = re.compile(r"0[.,]0*[1-9]")
 # Rounding is worth a mention once it is over this share of a value.
@@ -99,12 +100,12 @@ class Cells:
         title = self._table.title(column)
         stated = self._outcomes.stated(text)
         if stated and stated != "passed":
-            return Absent(stated, f"{title} is {text}" if text else "No value was recorded.")
+            return Absent(stated, f"{title} is {text}" if text else NO_VALUE)
         if value == 0 and self._hides_a_value(measured):
             return Absent("incomplete_evidence", TOO_SMALL, measured.better == "lower")
-        if value == 0 or text.lower() in MISSING or _NO_VALUE.fullmatch(text.lower()):
+        if value == 0 or text.lower() in MISSING or _GAP.fullmatch(text.lower()):
             if self._has_gaps:
-                return Absent("failed", "No value was recorded.")
+                return Absent("failed", NO_VALUE)
             if text.lower() != "oom":
                 message = f"the row has no time; found {quoted(text)}"
                 remedy = "Correct it. If such rows are runs that failed, add this to site.toml:"

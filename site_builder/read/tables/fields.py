@@ -7,7 +7,7 @@ from site_builder.model import Parameter
 from site_builder.read.decode.numbers import MISSING, Numbers
 from site_builder.read.decode.table import column_name
 from site_builder.read.names import split_name, typed
-from site_builder.read.plain.schema import FIELDS, field_for, status_for
+from site_builder.read.plain.schema import FIELDS, NOT_FINITE, field_for, status_for
 from site_builder.read.reading import Reading
 from site_builder.read.tables.cells import parsed_json
 from site_builder.read.tables.layout import INCORRECT, OUTCOMES, PARAMETER, Layout, Series
@@ -15,7 +15,6 @@ from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.validation import quoted
 
 _NUMBERS = {"count", "flops", "bytes", "max_error"}
-_NOT_FINITE = {"nan", "-nan", "inf", "infinity"}
 
 
 class Fields:
@@ -118,14 +117,12 @@ class Fields:
             return word in YES
         if text.startswith(("{", "[")) and field in ("parameters", "software"):
             return parsed_json(text, self._table.title(column))
-        if (word in MISSING and field != "kernel") or (
-            word in _NOT_FINITE and field == "max_error"
-        ):
+        if (word in MISSING and field != "kernel") or (word in NOT_FINITE and field == "max_error"):
             return None
         return self._numbers.number(column, text) if field in _NUMBERS else text
 
 
 def verdict_columns(layout: Layout) -> list[str]:
-    """With no verdict of its own, a table's errors are the only sign of a broken output."""
-    errors = [column for column in layout.having("max_error") if layout.values.of(column)]
-    return [c for c in layout.having(*OUTCOMES) if layout.roles[c] != "max_error"] or errors
+    """Errors that are all `nan` were never worked out."""
+    outcomes = layout.having(*OUTCOMES)
+    return [c for c in outcomes if layout.roles[c] != "max_error" or layout.values.of(c)]

@@ -18,6 +18,7 @@ Figures = dict[str, Heading]
 def figures_of(layout: Layout, stated: Mapping[str, Heading], rule: Rule) -> Figures:
     """The table's times, or else its rates, or else its bare numbers, beside any `stated`."""
     free = _candidates(layout)
+    stated = {column: _completed(column, found, layout, rule) for column, found in stated.items()}
     times, rates = (
         [column for column, found in free.items() if found.quantity and found.quantity.name == kind]
         for kind in ("latency", "throughput")

@@ -62,7 +62,7 @@ def heading(title: str) -> Heading:
     dropped, statistic = [unit] if unit else [], "time"
     for end in (-1, 0):
         while tokens:
-            word = tokens[end][0].lower()
+            word = re.sub(r"^q(?=[0-9]{2}$)", "p", tokens[end][0].lower())
             stated = STATISTICS.get(word) or field_for(word)
             if is_time(stated) and stated != "time" and statistic == "time":
                 statistic = stated

@@ -14,7 +14,12 @@ from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import FIGURE, IGNORE, OUTCOMES, Layout, Tool
 from site_builder.read.tables.questions import is_blocked
 from site_builder.read.tables.rows import RowReader
-from site_builder.read.tables.shaping import refuse_if_shapeless, with_figures, without_repeats
+from site_builder.read.tables.shaping import (
+    named,
+    refuse_if_shapeless,
+    with_figures,
+    without_repeats,
+)
 from site_builder.read.tables.sheets import Case, Sheet
 from site_builder.read.tables.values import split_unit
 from site_builder.units import listed
@@ -58,7 +63,9 @@ def read_table(table: Table, reading: Reading, tool: Tool = _NO_TOOL) -> None:
 def read_one_of(tables: Sequence[Table], reading: Reading) -> bool:
     """False if none of them holds figures."""
     tidy = list(map(without_repeats, tables))
-    found = dict(enumerate(tidy, 1)) if reading.rule.table else with_figures(tidy)
+    found = with_figures(tidy)
+    if not named(found, reading.rule.table):
+        found |= named(dict(enumerate(tidy, 1)), reading.rule.table) if reading.rule.table else {}
     if found:
         read_sheet(Sheet(reading.file, reading.rule, found, _NO_TOOL), reading)
     return bool(found)
@@ -75,6 +82,8 @@ def read_sheet(sheet: Sheet, reading: Reading) -> None:
         return
     layout = case.layout
     RowReader(layout, reading).read()
+    others = len(sheet.tables) - len(named(sheet.tables, sheet.rule.table))
+    reading.pass_over("tables of figures that a rule did not choose", others)
     reading.pass_over("columns that are not parameters", len(layout.having(IGNORE)))
     if len(sheet.tables) == 1 and len(layout.table.lines) > _ROWS_KEPT_WHOLE:
         sheet = sheet._replace(tables=dict.fromkeys(sheet.tables, _one_row_a_run(layout)))

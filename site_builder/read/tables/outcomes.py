@@ -7,7 +7,7 @@ from site_builder.diagnostics import refusal
 from site_builder.model import STATUSES, Status
 from site_builder.read.decode.numbers import MISSING, looks_numeric
 from site_builder.read.decode.table import column_name
-from site_builder.read.plain.schema import status_for
+from site_builder.read.plain.schema import NOT_FINITE, status_for
 from site_builder.read.tables.layout import CORRECT, INCORRECT
 from site_builder.units import listed
 from site_builder.validation import quoted
@@ -66,11 +66,7 @@ class Outcomes:
             return stated
         word = _verdict(cell)
         if role == "max_error":
-            # People write nan both for an output that held one, and for one left unchecked.
-            infinite = word in ("inf", "infinity")
-            return (
-                None if word in ("nan", "-nan") else "incorrect_numerical" if infinite else "passed"
-            )
+            return "incorrect_numerical" if word in NOT_FINITE else "passed"
         if role in (CORRECT, INCORRECT):
             if word in _UNCHECKED:
                 return "passed"

@@ -16,13 +16,20 @@ from site_builder.read.tables.values import rough_figure
 _RIVAL_TITLE = re.compile("impl|method|variant|framework|algo|approach|strategy|backend|provider")
 _KERNEL_TITLE = re.compile(r"kernel|routine|module|func|problem|(?:^|_)op(?:era[a-z]+)?(?:_|$)")
 _DEVICE_TITLE = re.compile(r"(?:^|_)(?:device|gpu|card|hardware|hw|accelerator)(?:_name|_model)?$")
-_KNOB_TITLE = re.compile(r"block|tile|warp|stage|unroll|reg|smem|split|config")
+_SLOT = re.compile(r"(?i)(?:cpu|gpu|cuda|host|device|mps|xpu|true|false)\W?[0-9]*")
+_KNOB_TITLE = re.compile(r"block|tile|warp|stage|unroll|reg|smem|split|config|thread")
 _WORK_TITLE = re.compile(
     r"^[a-z]$|size|shape|dim|len|batch|seq|rows|cols|head|token|elem|bytes|dtype|precision|^step$"
+    r"|workload|^section$"
 )
 _PART_TITLE = re.compile(
     r"cpy|copy|transfer|h2d|d2h|htod|dtoh|launch|noise|verif|setup|init|alloc|compile(?!d)|warm"
     r"|overhead|total|fwd|bwd|forward|backward|^(?:softmax|[gr]elu|\w*norm|gemm|matmul|attention)$"
+)
+_HALVES = (
+    r"(?P<{}>.+?) ?\((?P<{}>.+)\)",
+    r"(?P<{}>.+)[-_ /](?P<{}>[^-_ /]+)",
+    r"(?P<{}>[^-_ /]+)[-_ /](?P<{}>.+)",
 )
 # A time that beats every other by this much is more likely a part of them than a rival.
 _TOO_GOOD = 8
@@ -61,7 +68,7 @@ def rival_columns(layout: Layout) -> list[tuple[str, bool]]:
         familiar = several and _holds_a_familiar_name(cells)
         titled = bool(_RIVAL_TITLE.search(column)) and text
         evident = titled or familiar or (several and text and _does_the_same_work(layout, column))
-        if evident or (several and (text or is_knob(column))):
+        if evident or several:
             found.append((not (evident and several), not evident, not titled, not text, column))
     return [(column, not unsure) for _, unsure, _, _, column in sorted(found, key=lambda f: f[:4])]
 
@@ -106,6 +113,20 @@ def kernel_columns(layout: Layout) -> list[tuple[str, bool]]:
         if layout.values.text(column) and "" not in layout.table.cells[column]
         if not describes_work(layout, column)
     ]
+    rivals = layout.having("implementation")
+    # A rival's description would leave it alone on its kernel.
+    names_of = len(set(layout.table.keys(rivals)))
+    found = [
+        (
+            column,
+            hinted
+            and not 1
+            < len(layout.values.of(column))
+            == names_of
+            == len(set(layout.table.keys([column, *rivals]))),
+        )
+        for column, hinted in found
+    ]
     kept = [pair for pair in found if pair[1] or len(layout.values.of(pair[0])) > 1]
     return sorted(kept, key=lambda pair: not pair[1])
 
@@ -114,7 +135,9 @@ def device_column(layout: Layout) -> str | None:
     def names_devices(column: str) -> bool:
         cells = layout.values.of(column)
         titled = _DEVICE_TITLE.search(column) and layout.values.text(column)
-        return bool(cells) and all(_is_device(c) or (titled and " " in c) for c in cells)
+        return bool(cells) and all(
+            _is_device(c) or (titled and not _SLOT.fullmatch(c)) for c in cells
+        )
 
     return next(filter(names_devices, layout.open_parameters()), None)
 
@@ -173,10 +196,13 @@ def splits(names_found: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Ways to take names apart, as words and as a `pattern`: `torch_fwd` is one of a grid."""
     if len(names_found) > 1 and all(map(_is_device, names_found)):
         yield "each names a device", "(?P<hardware>.+)"
-    for halves in (r"(?P<{}>.+)[-_ /](?P<{}>[^-_ /]+)", r"(?P<{}>[^-_ /]+)[-_ /](?P<{}>.+)"):
+    for halves in _HALVES:
         pairs = [re.fullmatch(halves.format("a", "b"), name[:200]) for name in names_found]
         first, second = ({pair[half] for pair in pairs if pair} for half in "ab")
-        if all(pairs) and len(first) > 1 < len(second) and len(first) * len(second) == len(pairs):
+        # Brackets show the two parts, so their grid may have gaps.
+        most = len(pairs) * (2 if "\\(" in halves else 1)
+        shared = min(len(first), len(second)) > 1 and max(len(first), len(second)) < len(pairs)
+        if all(pairs) and shared and len(first) * len(second) <= most:
             ways = [(first, ("implementation", "case")), (second, ("case", "implementation"))]
             for rivals, groups in sorted(ways, key=lambda way: -sum(map(_rival_score, way[0]))):
                 label = f"the rivals are {', '.join(sorted(rivals)[:4])}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from site_builder.config import ASK
 from site_builder.diagnostics import Level
+from site_builder.read.decode.numbers import Numbers
 from site_builder.read.discover import SAYS_NOTHING
 from site_builder.read.tables import proposals
 from site_builder.read.tables.fields import verdict_columns
@@ -16,6 +17,7 @@ from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.read.tables.parting import parting_columns
 from site_builder.read.tables.shaping import named
 from site_builder.read.tables.sheets import NAMED_BY_FILE, Case, Keys
+from site_builder.read.tables.values import split_unit
 from site_builder.units import counted, listed
 from site_builder.validation import quoted
 
@@ -52,6 +54,7 @@ class Question(NamedTuple):
     unanswered: Keys | None = None
     # The setting that takes any other answer, as typed.
     free_key: str = ""
+    line: int | None = None
 
 
 def interview(case: Case, choose: Callable[[Case, Question], Keys]) -> Case:
@@ -98,7 +101,8 @@ def _table(case: Case) -> Iterator[Question]:
         label = f"{name} at line {first.header.line}, {counted(rows, 'row')} of {listed(header, 5)}"
         series = case.answered({"table": choice}).layout.series
         timed = any(one.main.quantity and one.main.quantity.unit == "ns" for one in series)
-        ranked.append((not timed, -rows, places, Answer(label, {"table": choice})))
+        results = re.search("(?i)result|bench|perf", " ".join(first.names[1:] or first.names))
+        ranked.append(((not results, not timed), -rows, places, Answer(label, {"table": choice})))
     answers = [answer for *_, answer in sorted(ranked, key=lambda entry: entry[:3])]
     subject = listed([quoted(answer.keys["table"]) for answer in answers], 8)
     doubt = "several tables may hold the results:"
@@ -138,6 +142,35 @@ def _unit(case: Case) -> Iterator[Question]:
         )
 
 
+def _decimal(case: Case) -> Iterator[Question]:
+    layout = case.layout
+    figures = layout.having(FIGURE) if layout.table.delimiter else []
+    numbers = Numbers(layout.table, case.rule.decimal, figures)
+    for column in (c for c in figures if not layout.values.lists(c)):
+        texts = {split_unit(cell)[0]: cell for cell in layout.values.of(column)}
+        if not (text := next((t for t in texts if numbers.is_ambiguous(column, t)), None)):
+            continue
+        line = layout.table.lines[layout.table.cells[column].index(texts[text])]
+        labels = {".": "it marks thousands", ",": "it marks decimals"}
+        answers = [Answer(label, {"decimal": mark}) for mark, label in labels.items()]
+        doubt, prompt = "the comma is ambiguous in", f"What is the comma in {quoted(text)}?"
+        yield Question("error", doubt, quoted(text), prompt, answers, {"decimal": ASK}, line=line)
+        return
+
+
+def _rival_answers(case: Case, column: str) -> Iterator[Answer]:
+    layout = case.layout
+    title, cells = layout.titles(column), layout.values.of(column)
+    # A `pattern` splits the kernel's column, of which there is only one.
+    if layout.having("kernel") in ([], [column]):
+        kernel = case.rule.kernel or min(sheet.file.stem for sheet in case.sheets)
+        for says, pattern in proposals.splits(cells):
+            if "implementation" in pattern:
+                keys = {"kernel": kernel, "pattern": pattern, **_role(layout, column, "kernel")}
+                yield Answer(f"{title}, split: {says}", keys)
+    yield Answer(f"{title}: {listed(cells)}", _role(layout, column, "implementation"))
+
+
 def _rivals(case: Case) -> Iterator[Question]:
     layout, rule = case.layout, case.rule
     if layout.wide or layout.having("implementation") or rule.implementation:
@@ -145,28 +178,37 @@ def _rivals(case: Case) -> Iterator[Question]:
     if (rule.pattern and layout.having("kernel")) or not layout.series:
         return
     stems = sorted({sheet.file.stem for sheet in case.sheets})
-    columns = proposals.rival_columns(layout)[:_MOST_ANSWERS]
-    answers = []
-    for column, _ in columns:
-        title, cells = layout.titles(column), layout.values.of(column)
-        whole = {"kernel": rule.kernel or stems[0]} | {**_role(layout, column, "kernel")}
-        splits = (
-            proposals.splits(cells) if not layout.having("kernel")[column == "kernel" :] else ()
-        )
-        answers += [
-            Answer(f"{title}, split: {says}", whole | {"pattern": p})
-            for says, p in splits
-            if "implementation" in p
-        ]
-        keys = _role(layout, column, "implementation")
-        answers.append(Answer(f"{title}: {listed(cells)}", keys))
-    alone = [Answer("none: it is all one implementation", {"implementation": stems[0]})]
+    columns = dict(proposals.rival_columns(layout)[:_MOST_ANSWERS])
+    # Bare numbers are more often a size that we do not know.
+    likely = [c for c in columns if layout.values.text(c) or proposals.is_knob(c) or c == "kernel"]
+    answers = [answer for column in likely for answer in _rival_answers(case, column)]
+    answers.append(Answer("none: it is all one implementation", {"implementation": stems[0]}))
     if stems[1:]:
-        alone.append(Answer(f"each file is one: {listed(stems)}", {"path": NAMED_BY_FILE}))
-    unsure = _role(layout, columns[0][0], ASK) if columns and not columns[0][1] else None
-    doubt, prompt = "no column is known to name the implementation", "What names the rivals?"
-    subject = columns and f"(perhaps {layout.titles(columns[0][0])} does)"
-    yield Question("error", doubt, subject or "", prompt, answers + alone, unsure)
+        answers.append(Answer(f"each file is one: {listed(stems)}", {"path": NAMED_BY_FILE}))
+    answers += [a for c in columns if c not in likely for a in _rival_answers(case, c)]
+    unsure = _role(layout, likely[0], ASK) if likely and not columns[likely[0]] else None
+    subject = f"(perhaps {layout.titles(likely[0])} does)" if likely else ""
+    doubt = "no column is known to name the implementation"
+    yield Question("error", doubt, subject, "What names the rivals?", answers, unsure)
+
+
+def _rows_or_columns(case: Case) -> Iterator[Question]:
+    """Times with unfamiliar titles may be the figures of rivals that a column names."""
+    layout = case.layout
+    if not layout.wide or any(one.sure for one in layout.series):
+        return
+    columns = [pair for pair in proposals.rival_columns(layout) if layout.values.text(pair[0])]
+    if columns:
+        titles = layout.titles(*(one.main.column for one in layout.series))
+        answers = [a for column, _ in columns[:_MOST_ANSWERS] for a in _rival_answers(case, column)]
+        by_rows = columns[0][1] and not any(
+            proposals.has_familiar_word(s.name) for s in layout.series
+        )
+        answers.insert(len(answers) * by_rows, Answer(f"the titles {titles}", {}))
+        doubt, subject = "the rivals may be named by", layout.titles(columns[0][0])
+        yield Question(
+            "notice" if by_rows else None, doubt, subject, "What names the rivals?", answers
+        )
 
 
 def _grid(case: Case) -> Iterator[Question]:
@@ -299,7 +341,7 @@ def _knobs(case: Case) -> Iterator[Question]:
         tried = defaultdict(set)
         for rival, cell in zip(case.rivals(), layout.table.cells[column], strict=True):
             tried[rival].add(cell)
-        if len(tried) > 1 and not set.intersection(*tried.values()):
+        if len(tried) > 1 and len({frozenset(own) for own in tried.values()}) > 1:
             doubt = "rivals are not ranked against each other, because of"
             roles = ("implementation", PARAMETER)
             yield _about_column(layout, column, "notice", doubt, roles, sure=True)
@@ -338,5 +380,16 @@ def _host(case: Case) -> Iterator[Question]:
         yield Question("info", doubt, subject, prompt, answers, None, "host")
 
 
-_BLOCKING = (_table, _twins, _unit, _rivals)
-_OTHERS = (_grid, _times, _device, _kernel, _parting, _knobs, _after_figures, _statuses, _host)
+_BLOCKING = (_table, _twins, _unit, _decimal, _rivals)
+_OTHERS = (
+    _rows_or_columns,
+    _grid,
+    _times,
+    _device,
+    _kernel,
+    _parting,
+    _knobs,
+    _after_figures,
+    _statuses,
+    _host,
+)

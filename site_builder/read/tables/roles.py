@@ -28,6 +28,7 @@ from site_builder.units import quantity
 from site_builder.validation import quoted
 
 _AMOUNTS = ("count", "bytes", "flops")
+_RATIO = re.compile(r"[~≈]?[0-9]+\.[0-9]+ ?[x×](?: |$)")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}")
 
 
@@ -151,6 +152,8 @@ def _is_derived(column: str, layout: Layout) -> bool:
     title, values = layout.table.title(column), layout.values
     found = heading(title)
     if not names.DERIVED.isdisjoint(column_name(title).replace("speed_up", "speedup").split("_")):
+        return True
+    if (cells := values.of(column)) and all(map(_RATIO.match, cells)):
         return True
     measured = found.quantity or values.unit(column)
     if measured and measured.name != "memory":

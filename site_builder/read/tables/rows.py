@@ -16,7 +16,7 @@ from site_builder.read.plain.collector import RunCollector
 from site_builder.read.plain.samples import Samples
 from site_builder.read.plain.schema import ITERATIONS
 from site_builder.read.reading import Reading
-from site_builder.read.tables.cells import Absent, Cells
+from site_builder.read.tables.cells import NO_VALUE, Absent, Cells
 from site_builder.read.tables.fields import Fields
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import FIGURE, IGNORE, UNIT, Layout, Series
@@ -130,6 +130,9 @@ class RowReader:
             self._collector.add(run, {}, place)
             return
         found = self._cells.figures(series, row)
+        if isinstance(found, Absent) and found.reason == NO_VALUE and "step" in series.parameters:
+            # Not every implementation has every step.
+            return
         if isinstance(found, Absent):
             details = replace(run.details, too_small=found.too_small, unranked=None)
             self._reading.add(

@@ -46,8 +46,11 @@ def chosen_table(tables: Mapping[int, Table], choice: Choice) -> Table | None:
     if len(found) < 2 or len({tuple(table.columns) for table in found}) > 1:
         return found[0] if len(found) == 1 else None
     shared = set.intersection(*({*table.names} for table in found))
-    labels = [" / ".join(name for name in table.names if name not in shared) for table in found]
-    if len(set(labels)) < len(labels):
+    own = [[name for name in table.names if name not in shared] for table in found]
+    # As few of its headings as tell each from the others.
+    ways = ([" / ".join(names[:depth]) for names in own] for depth in range(1, 8))
+    if not (labels := next((way for way in ways if len(set(way)) == len(way)), [])):
+        labels = [" / ".join(names[:1]) for names in own]
         labels = [f"{label} (table {place})".lstrip() for place, label in enumerate(labels, 1)]
     sections = [label for label, table in zip(labels, found, strict=True) for _ in table.lines]
     whole = Table.joined(found)

@@ -32,7 +32,15 @@ class Sheet(NamedTuple):
         """Equal for files that raise the same questions."""
         rule = self.rule
         headers = {frozenset(table.columns.values()) for table in self.tables.values()}
-        stated = (rule.table, rule.unit, rule.parameters, rule.columns, rule.statuses, rule.pattern)
+        stated = (
+            rule.table,
+            rule.unit,
+            rule.decimal,
+            rule.parameters,
+            rule.columns,
+            rule.statuses,
+            rule.pattern,
+        )
         named = bool(rule.kernel), bool(rule.implementation), bool(rule.hardware)
         return frozenset(headers), repr(stated), named, self.tool.format, self.read
 

@@ -71,8 +71,8 @@ RIGHT = {
         {"": [("a", 2), ("b", 3)]},
     ),
     "an error without end": (
-        "time_ns,max_abs_err\nk,a,2,0.01\nk,b,1,inf",
-        {"": [("a", 2), ("b", "incorrect_numerical")]},
+        "time_ns,max_abs_err\nk,a,2,0.01\nk,b,1,inf\nk,c,1,nan",
+        {"": [("a", 2), ("b", "incorrect_numerical"), ("c", "incorrect_numerical")]},
     ),
     "verdicts with remarks": (
         "time_ns,result\nk,a,2,PASS (err=0)\nk,b,1,FAIL (err=3)",

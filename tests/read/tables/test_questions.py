@@ -68,14 +68,34 @@ PROPOSED = {
         {"": [("b", 2), ("a", 3), ("c", "incorrect_numerical")]},
     ),
     "a missing time": (f"{NAMED},time_ns\nk,a,1\nk,b,N/A", {"": [("a", 1), ("b", "failed")]}),
-    "an error that is no number": (
-        f"{NAMED},time_ns,max_error\nk,a,2,0.1\nk,b,1,nan",
-        {"": [("a", 2), ("b", "incorrect_numerical")]},
+    "operations and rivals in one name": (
+        "name,time_ns\nnorm (PyTorch),3\nnorm (Triton),1\nglu (PyTorch),9\nglu (Triton Fused),7",
+        {
+            "case=norm": [("Triton", 1), ("PyTorch", 3)],
+            "case=glu": [("Triton Fused", 7), ("PyTorch", 9)],
+        },
+    ),
+    "rates in the cells": (
+        "n,naive_mm,cuBLAS\n1,1.5 TFLOPS,4.5 TFLOPS",
+        {"n=1": [("cuBLAS", 4.5), ("naive_mm", 1.5)]},
+    ),
+    "threads, and a step that only some have": (
+        "impl,threads,time_ns,transfer_ns\nomp,1,4,0\nomp,4,1,0\ncuda,1,2,0.5",
+        {
+            "": [("omp (threads=4)", 1), ("cuda (threads=1)", 2), ("omp (threads=1)", 4)],
+            "step=transfer": [("cuda (threads=1)", 0.5)],
+        },
     ),
 }
 ASKED = {
     "a time's unit": (f"{NAMED},time\nk,a,5", "us", {"": [("a", 5000)]}),
     "a bare number's": (f"{NAMED},n,cost\nk,a,8,2.5", "ns", {"n=8": [("a", 2.5)]}),
+    "a comma": (f'{NAMED},gflops\nk,a,"11,613"', ".", {"": [("a", 11613)]}),
+    "whether numbers name rivals": (
+        "kernel,time_ns\n0,1\n10,2",
+        "implementation",
+        {"": [("kernel=0", 1), ("kernel=10", 2)]},
+    ),
     "a Triton table's": (
         "rows,cols,A,B\n8.0,2.0,24.5,22.5",
         "GB/s",

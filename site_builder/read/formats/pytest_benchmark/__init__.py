@@ -37,6 +37,7 @@ class _Machine(OpenModel):
 
 class _Commit(OpenModel):
     id: str | None = None
+    branch: str | None = None
     dirty: bool | None = None
     time: Any = None
 
@@ -100,7 +101,10 @@ def _read(records: Records, reading: Reading) -> None:
             label=machine.node,
             software={machine.python_implementation: machine.python_version, "OS": machine.system},
         )
-        revision = _revision(file.commit_info or _Commit(), reading)
+        commit = file.commit_info or _Commit()
+        revision = _revision(commit, reading)
+        # It writes "(detached head)" and "(unknown)" where there is none.
+        branch = "" if (commit.branch or "(").startswith("(") else commit.branch or ""
         valid = []
         for index, item in enumerate(file.benchmarks):
             with reading.item(at := place.at("benchmarks", index)):
@@ -110,7 +114,7 @@ def _read(records: Records, reading: Reading) -> None:
         for (benchmark, at), parameters in zip(valid, named, strict=True):
             with reading.item(at):
                 run = _run(benchmark, parameters, file, host, reading)
-                found.append((replace(run, revision=revision), benchmark, at))
+                found.append((replace(run, revision=revision, branch=branch), benchmark, at))
         _add_told_apart(found, reading)
 
 

@@ -74,6 +74,7 @@ class RunDetails(Struct):
     utilisation: Utilisation | None = None
     pairing: Pairing | None = None
     unsure: str | None = None
+    tolerance: Figure | None = None
 
 
 class Run(Point, kw_only=True):
@@ -97,6 +98,7 @@ class Run(Point, kw_only=True):
     flops: Positive | None = None
     bytes: Positive | None = None
     sitting: str | None = None
+    branch: str | None = None
     details: RunDetails | None = None
 
 

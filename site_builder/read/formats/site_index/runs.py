@@ -75,6 +75,7 @@ def _blank_run(
         where.digest or "",
         f"{site}/{name(cohort.host)}" if where.from_folder else None,
         tuple(where.details.items()),
+        site,
     )
     parameters, details = tuple(inputs.parameters.items()), tuple(inputs.details.items())
     settings = tuple(how.settings.items())
@@ -119,6 +120,7 @@ def _whole_run(blank: Run, run: published.Run, cohort: published.Cohort) -> Run:
         code_url=run.source_url,
         check=more.check,
         max_error=run.max_error,
+        tolerance=more.tolerance,
         flops=run.flops,
         bytes_moved=run.bytes,
         reference_value=more.reference_value or reference,
@@ -138,6 +140,7 @@ def _whole_run(blank: Run, run: published.Run, cohort: published.Cohort) -> Run:
         measurement=measurement,
         details=details,
         sitting=run.sitting or "",
+        branch=run.branch or "",
     )
 
 

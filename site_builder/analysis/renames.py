@@ -1,0 +1,82 @@
+"""Notices a name that stops as a like one starts, which would cut a history in two."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from datetime import datetime
+from difflib import SequenceMatcher
+from statistics import median
+
+from site_builder.analysis.inventory import KernelRuns
+from site_builder.model import Run
+
+_MOST_CANDIDATES = 50
+_LIKE_VALUES = 1.5
+_LIKE_NAMES = 0.6
+
+
+def renames(kernels: Sequence[KernelRuns]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The table of site.toml, and the aliases that it lacks."""
+    dated = [
+        run
+        for kernel in kernels
+        for run in kernel.runs
+        if run.observed_at and not run.details.withdrawn
+    ]
+    if found := _renamed(dated, lambda run: run.kernel.name, lambda run: run.implementation):
+        yield "kernels", found
+    if found := _renamed(dated, lambda run: run.implementation, lambda run: run.kernel):
+        yield "implementations", found
+
+
+def _renamed(
+    runs: list[Run], name_of: Callable[[Run], str], rest: Callable[[Run], Hashable]
+) -> dict[str, str]:
+    named = defaultdict(list)
+    for run in runs:
+        named[name_of(run)].append(run)
+    spans = {name: (min(map(_when, own)), max(map(_when, own))) for name, own in named.items()}
+    moments = sorted({_when(run) for run in runs})
+    started = defaultdict(list)
+    for name, (first, _) in spans.items():
+        started[first.date()].append(name)
+
+    def figures(name: str, when: datetime) -> dict[Hashable, float]:
+        own = (run for run in named[name] if _when(run).date() == when.date())
+        return {(rest(r), r.workload.key, r.host.hardware.id, r.metric): _value(r) for r in own}
+
+    found = {}
+    for old, (first, last) in spans.items():
+        # A name that was timed once, as in a contest, has no history to lose.
+        if not first < last < moments[-1]:
+            continue
+        next_day = min(bisect_right(moments, last.date(), key=datetime.date), len(moments) - 1)
+        candidates = {*started[last.date()], *started[moments[next_day].date()]}
+        ours, likeness = figures(old, last), {}
+        for new in sorted(name for name in candidates if spans[name][0] > last)[:_MOST_CANDIDATES]:
+            theirs = figures(new, spans[new][0])
+            ratios = [
+                ours[key] / theirs[key]
+                for key in ours.keys() & theirs.keys()
+                if ours[key] and theirs[key]
+            ]
+            if 2 * len(ratios) > max(len(ours), len(theirs)):
+                gap, spelling = (
+                    max(median(ratios), 1 / median(ratios)),
+                    SequenceMatcher(None, old, new).ratio(),
+                )
+                if gap < _LIKE_VALUES or spelling > _LIKE_NAMES:
+                    likeness[new] = spelling / gap
+        if likeness:
+            found[old] = max(likeness, key=likeness.__getitem__)
+    return found
+
+
+def _when(run: Run) -> datetime:
+    assert run.observed_at
+    return run.observed_at
+
+
+def _value(run: Run) -> float:
+    figures = run.measurement
+    return (figures.value or median(figures.samples)) if figures else 0.0

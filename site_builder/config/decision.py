@@ -1,0 +1,58 @@
+"""A publisher's judgement of some results, kept in site.toml so that no record is edited."""
+
+from datetime import date
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from site_builder.config.values import Strict, Text
+
+
+class Decision(Strict):
+    """Selects by any of kernel, implementation, workload, host (globs) and revision."""
+
+    kernel: Text | None = None
+    implementation: Text | None = None
+    workload: Text | None = None
+    """Its label, or some of the label's parts, such as "n=4096"."""
+    host: Text | None = None
+    revision: Text | None = None
+    accept: Text | None = None
+    """Why a change is intended. It stays listed, and alarms nobody."""
+    until: Annotated[date, Field(strict=False)] | None = None
+    """With `accept`: it covers what is first measured in the 30 days up to this date."""
+    threshold: Annotated[float, Field(ge=1, le=1e6)] | None = None
+    """The least change that counts, in percent, for changes and the gate."""
+    withdraw: Text | None = None
+    """Why these results are out of ranks, boards and the gate."""
+    reason: Text | None = None
+    """Why the threshold is what it is."""
+
+    @model_validator(mode="after")
+    def _decides_one_thing(self) -> Self:
+        if sum(map(bool, (self.accept, self.threshold, self.withdraw))) != 1:
+            raise ValueError("should have one of `accept`, `threshold` and `withdraw`")
+        if self.accept and not (self.revision or self.until):
+            raise ValueError("should have `revision` or `until`, or it would accept every change")
+        if self.until and not self.accept:
+            raise ValueError("should have `until` only beside `accept`")
+        if self.threshold and self.revision:
+            raise ValueError("should have no `revision`, since a threshold is a whole timeline's")
+        if self.withdraw and not self.selection:
+            raise ValueError("should say what it withdraws, such as an `implementation`")
+        return self
+
+    @property
+    def selection(self) -> dict[str, str]:
+        keys = ("kernel", "implementation", "workload", "host", "revision")
+        return {key: value for key in keys if (value := getattr(self, key))}
+
+    @property
+    def text(self) -> str:
+        """`Withdrawn (implementation entry-41): Cached its output`."""
+        scope = [f"{key} {value}" for key, value in self.selection.items()]
+        scope += [f"until {self.until}"] if self.until else []
+        what = "Accepted" if self.accept else "Withdrawn"
+        what = f"Threshold of {self.threshold:g}%" if self.threshold else what
+        why = self.accept or self.withdraw or self.reason
+        return f"{what} ({', '.join(scope) or 'everything'})" + (f": {why}" if why else "")
