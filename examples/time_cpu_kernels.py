@@ -20,6 +20,8 @@ Array = np.typing.NDArray[Any]
 Kernel = Callable[[Array], Array]
 
 SHORTEST_SAMPLE_NS = 2_000_000
+# The error allowed in float32, as a share of the largest value of the reference.
+TOLERANCE = 1e-4
 
 
 def softmax_plain(x: Array) -> Array:
@@ -56,6 +58,7 @@ KERNELS: dict[str, dict[str, Kernel]] = {
 
 def time_calls(kernel: Kernel, x: Array, calls: int) -> float:
     """Nanoseconds for one call, from a batch that is long enough for the clock."""
+    x = x.copy()
     start = time.perf_counter_ns()
     for _ in range(calls):
         kernel(x)
@@ -67,6 +70,8 @@ def measure(name: str, n: int, samples: int) -> Iterator[dict[str, Any]]:
     baseline = next(iter(kernels))
     x = np.random.default_rng(n).standard_normal((n, n), dtype=np.float32)
     expected = kernels[baseline](x.astype(np.float64))
+    # Each rival gets a copy, so that one that writes to its input cannot change another's.
+    errors = {k: float(np.abs(f(x.copy()) - expected).max()) for k, f in kernels.items()}
     # Sizing the batches also warms up.
     calls = {k: int(SHORTEST_SAMPLE_NS / time_calls(f, x, 5)) + 1 for k, f in kernels.items()}
     times: dict[str, list[float]] = {implementation: [] for implementation in kernels}
@@ -74,13 +79,15 @@ def measure(name: str, n: int, samples: int) -> Iterator[dict[str, Any]]:
     for _ in range(samples):
         for implementation, kernel in kernels.items():
             times[implementation].append(time_calls(kernel, x, calls[implementation]))
-    for implementation, kernel in kernels.items():
+    for implementation, error in errors.items():
         yield {
             "kernel": name,
             "implementation": implementation,
             "baseline": implementation == baseline,
             "parameters": {"n": n, "dtype": "float32"},
-            "max_error": float(f"{np.abs(kernel(x) - expected).max():.3g}"),
+            "max_error": float(f"{error:.3g}"),
+            # False for NaN too.
+            "correct": bool(error <= TOLERANCE * np.abs(expected).max()),
             **({"flops": 2 * n**3} if name == "matmul" else {"bytes": 2 * x.nbytes}),
             "samples_us": [float(f"{ns / 1e3:.5g}") for ns in times[implementation]],
         }

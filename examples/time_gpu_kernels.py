@@ -38,6 +38,8 @@ BF16 = {"device": "cuda", "dtype": torch.bfloat16}
 ROWS = 4096
 WARM_UP_CALLS = 10
 SAMPLES = 30
+# The error allowed in bf16, as a share of the largest value of the reference.
+TOLERANCE = 0.03
 
 
 class Problem(NamedTuple):
@@ -45,6 +47,8 @@ class Problem(NamedTuple):
     shape: dict[str, int]
     flops: int | None
     bytes_moved: int
+    # The tensors that the implementations read.
+    inputs: tuple[Tensor, ...]
     # The first is the baseline, and the reference for the output of the others.
     implementations: dict[str, Call]
 
@@ -132,27 +136,27 @@ def row_problems(n: int, tuning: dict[str, int]) -> Iterator[Problem]:
         "torch.compile": lambda: compiled_softmax(x),
         "Triton": launch(_softmax, (ROWS,), x, N=n, num_warps=tuning["softmax-warps"]),
     }
-    yield Problem("softmax", shape, None, 2 * size, softmax)
+    yield Problem("softmax", shape, None, 2 * size, (x,), softmax)
     rmsnorm: dict[str, Call] = {
         "PyTorch eager": lambda: plain_rmsnorm(x, w),
         "F.rms_norm": lambda: F.rms_norm(x, (n,), w, 1e-6),
         "torch.compile": lambda: compiled_rmsnorm(x, w),
         "Triton": launch(_rmsnorm, (ROWS,), x, w, N=n, num_warps=tuning["rmsnorm-warps"]),
     }
-    yield Problem("rmsnorm", shape, None, 2 * size + 2 * n, rmsnorm)
+    yield Problem("rmsnorm", shape, None, 2 * size + 2 * n, (x, w), rmsnorm)
     block = tuning["gelu-block"]
     gelu: dict[str, Call] = {
         "PyTorch eager": lambda: F.gelu(x + w),
         "torch.compile": lambda: compiled_gelu(x, w),
         "Triton": launch(_gelu, (x.numel() // block,), x, w, N=n, B=block),
     }
-    yield Problem("bias_gelu", shape, None, 2 * size + 2 * n, gelu)
+    yield Problem("bias_gelu", shape, None, 2 * size + 2 * n, (x, w), gelu)
     block = tuning["add-block"]
     add: dict[str, Call] = {
         "PyTorch eager": lambda: x + z,
         "Triton": launch(_add, (x.numel() // block,), x, z, B=block),
     }
-    yield Problem("add", shape, x.numel(), 3 * size, add)
+    yield Problem("add", shape, x.numel(), 3 * size, (x, z), add)
 
 
 def matmul_problem(n: int, tuning: dict[str, int]) -> Problem:
@@ -162,7 +166,7 @@ def matmul_problem(n: int, tuning: dict[str, int]) -> Problem:
         "PyTorch eager": lambda: a @ b,
         "Triton": launch(_matmul, (n // 256, n // 128), a, b, N=n, **tiles),
     }
-    return Problem("matmul", {"n": n}, 2 * n**3, 6 * n * n, implementations)
+    return Problem("matmul", {"n": n}, 2 * n**3, 6 * n * n, (a, b), implementations)
 
 
 def attention_problem(n: int) -> Problem:
@@ -176,7 +180,7 @@ def attention_problem(n: int) -> Problem:
     shape = {"batch": batch, "heads": heads, "head_dim": head_dim, "n": n}
     # Two matrix products, of which the causal mask spares half.
     flops = 2 * batch * heads * n * n * head_dim
-    return Problem("causal_attention", shape, flops, 8 * q.numel(), implementations)
+    return Problem("causal_attention", shape, flops, 8 * q.numel(), (q, k, v), implementations)
 
 
 def problems(tuning: dict[str, int]) -> Iterator[Problem]:
@@ -204,10 +208,12 @@ def samples_us(call: Call, flush: Tensor) -> list[float]:
 
 
 def rows_of(problem: Problem, sitting: dict[str, Any], flush: Tensor) -> Iterator[dict[str, Any]]:
-    reference = None
+    originals = [tensor.clone() for tensor in problem.inputs]
+    reference: Any = None
     for name, call in problem.implementations.items():
         out, is_first = call().float(), reference is None
         reference = out if is_first else reference
+        error = (out - reference).abs().max().item()
         row = {
             "kernel": problem.kernel,
             "implementation": name,
@@ -216,9 +222,14 @@ def rows_of(problem: Problem, sitting: dict[str, Any], flush: Tensor) -> Iterato
             **sitting,
             "flops": problem.flops,
             "bytes": problem.bytes_moved,
-            "max_error": None if is_first else (out - reference).abs().max().item(),
+            "max_error": None if is_first else error,
+            # False for NaN too.
+            "correct": error <= TOLERANCE * reference.abs().max().item(),
             "samples_us": samples_us(call, flush),
         }
+        # Fresh inputs for the next rival, in case this one wrote to them.
+        for tensor, original in zip(problem.inputs, originals, strict=True):
+            tensor.copy_(original)
         yield {key: value for key, value in row.items() if value is not None}
 
 

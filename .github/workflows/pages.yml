@@ -20,8 +20,13 @@ jobs:
       pages: read
     steps:
       - uses: actions/checkout@v6
-        with:
-          persist-credentials: false
+      - name: Fetch any nightly results
+        run: |
+          found=$(git ls-remote --heads origin benchmark-results)
+          if [ -n "$found" ]; then
+            git fetch --quiet --depth=50 origin benchmark-results
+            git worktree add --quiet --force --detach content/records/nightly FETCH_HEAD
+          fi
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from xopen import xopen
 
 from site_builder.commands.add_news import Earlier, Source
+from site_builder.commands.add_scrubbing import scrubbed_versions
 from site_builder.diagnostics import Diagnostic, refusal
 from site_builder.limits import GITHUB_FILE_BYTES
 from site_builder.model import Run
 from site_builder.privacy import HIDDEN, public_text
-from site_builder.privacy.files import scrubbed_versions
 from site_builder.read.loader import Loaded
 from site_builder.read.reading import FileResult
 from site_builder.read.sittings import SITTING_FILE

@@ -4,8 +4,10 @@ import json
 import os
 import re
 from argparse import Namespace
+from collections.abc import Iterator
 from importlib import metadata
 from importlib.resources import files
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -19,10 +21,9 @@ _FILES = {
     "content/index.md": "index.md",
     "content/records/example.json": "example.json",
     ".gitignore": "gitignore",
-    ".github/workflows/pages.yml": "pages.yml",
-    ".github/workflows/check.yml": "check.yml",
 }
-_NIGHTLY = ".github/workflows/nightly.yml"
+_WORKFLOWS = ".github/workflows"
+_RESULTS_BRANCH = "benchmark-results"
 _PLACEHOLDER = "SOURCE-OF-SITE-BUILD"
 _FROM_VARIABLE = "${{ vars.SITE_BUILD_SOURCE }}"
 
@@ -33,7 +34,9 @@ def run(options: Namespace, printer: Printer) -> int:
     if given and not source:
         remedy = "Give one such as https://github.com/OWNER/site-build.git, perhaps with @TAG."
         raise refusal("--install-from is not a git URL, or holds a password", remedy)
-    for name, starter in (_FILES | ({_NIGHTLY: "nightly.yml"} if options.nightly else {})).items():
+    to_edit = ["nightly.yml"] * options.nightly + ["gate.yml"] * options.gate
+    workflows = ["pages.yml", "check.yml", *to_edit, *["gate-comment.yml"] * options.gate]
+    for name, starter in (_FILES | {f"{_WORKFLOWS}/{own}": own for own in workflows}).items():
         path = options.folder / name
         if os.path.lexists(path):
             printer.say(f"Kept {path}, which already exists.")
@@ -49,11 +52,24 @@ def run(options: Namespace, printer: Printer) -> int:
         message = "the git URL of site-build is not known, and the workflows need it"
         remedy = "On GitHub, set the repository variable SITE_BUILD_SOURCE to git+https://…"
         printer.diagnostics([Diagnostic("info", message, remedy)])
-    nightly = f"Next: put your runner and your benchmark command in {_NIGHTLY}."
-    by_hand = "Next: put results in content/records, and run `site-build serve` in that repository."
-    printer.say(nightly if options.nightly else by_hand)
+    printer.diagnostics(_blind_to_the_results(options.folder / _WORKFLOWS))
+    for name in to_edit:
+        printer.say(f"Next: put your runner and your benchmark command in {_WORKFLOWS}/{name}.")
+    if not to_edit:
+        printer.say("Next: put results in content/records, and run `site-build serve` there.")
     printer.say("To publish: push to GitHub, and set Settings > Pages > Source to GitHub Actions.")
     return 0
+
+
+def _blind_to_the_results(workflows: Path) -> Iterator[Diagnostic]:
+    """An earlier release's workflows look for results only on the code's branch."""
+    texts = {path: path.read_text("utf-8", "replace") for path in sorted(workflows.glob("*.yml"))}
+    for path in (workflows / "pages.yml", workflows / "check.yml"):
+        nightly = texts.get(workflows / "nightly.yml", "")
+        if _RESULTS_BRANCH in nightly and _RESULTS_BRANCH not in texts.get(path, _RESULTS_BRANCH):
+            message = "builds without the nightly results, which are on a branch of their own"
+            remedy = 'Copy the step "Fetch any nightly results" into it from nightly.yml.'
+            yield Diagnostic("notice", message, remedy, str(path))
 
 
 def _requirement(url: str) -> str | None:

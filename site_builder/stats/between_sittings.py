@@ -11,7 +11,7 @@ LEAST_NOISE = 0.1
 _CAPS_BETWEEN_VALUES = 8
 
 
-def rise_p(old: Sequence[float], new: Sequence[float], least_noise: float) -> float:
+def rise_p(old: Sequence[float], new: Sequence[float], threshold: float) -> float:
     """Student's test that `new` lies higher, as a two-sided p-value.
 
     One far higher value would swell the variance, and so hide the rise of the rest. So the new
@@ -23,6 +23,9 @@ def rise_p(old: Sequence[float], new: Sequence[float], least_noise: float) -> fl
     shares = [step / _CAPS_BETWEEN_VALUES for step in range(_CAPS_BETWEEN_VALUES)]
     caps = [low + (high - low) * share for low, high in pairwise(edges) for share in shares]
     centre, squares = fmean(old), _squares(old)
+    least_noise = max(threshold * LEAST_NOISE, 1e-9)
+    # A cap must leave a rise that matters.
+    caps = [cap for cap in caps if fmean(min(value, cap) for value in new) > centre + threshold]
 
     def t(cap: float) -> float:
         capped = [min(value, cap) for value in new]

@@ -80,7 +80,9 @@ def _findings(
             )
     for finding in judge(cases, options):
         first = found.setdefault(id(finding.pair), finding)
-        if finding.outcome == "slower" and first.outcome != "slower":
+        if first.outcome != "slower" and (
+            finding.outcome == "slower" or _belies(finding, first, options.threshold)
+        ):
             found[id(finding.pair)] = finding
     findings = [
         _accepted(
@@ -92,6 +94,14 @@ def _findings(
         for pair in pairs
     ]
     return sorted(findings, key=lambda f: (OUTCOMES.index(f.outcome), -abs(f.change or 0)))
+
+
+def _belies(newest: Finding, recent: Finding, threshold: float) -> bool:
+    """A gain of earlier revisions is no news if the newest has lost it."""
+    if not (newest.evidence and newest.evidence.singled_out and recent.metric):
+        return False
+    way = 1 if recent.metric.better == "higher" else -1
+    return way * (recent.change or 0) > threshold >= way * (newest.change or 0)
 
 
 def _without_statistics(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder.analysis.gate.sides import Benchmark
 from site_builder.analysis.results import Point, Result, measured
@@ -41,6 +42,8 @@ class Evidence(Struct, frozen=True, gc=False):
     after: Figure
     # The newest of `old`, if it has just jumped. A change must show against this as well.
     jumped_to: Figure | None = None
+    # The new side has other sittings too, so a lone slow one is more likely a spike.
+    singled_out: bool = False
 
 
 def weaker_kind(one: Figure, other: Figure) -> RangeKind | None:
@@ -70,7 +73,7 @@ def evidence_of(old: Benchmark, new: Benchmark, relative: bool) -> Iterator[Evid
     last_jump = jumped[-1] if jumped else None
     yield between(before, after, last_jump)
     if len(newest) < len(after):
-        yield between(before, newest, last_jump)
+        yield replace(between(before, newest, last_jump), singled_out=True)
     # One lucky or unlucky sitting says little, unless no busy machine could explain it.
     if jumped[1:] or (jumped and _is_no_spike(jumped[0], before[:-1])):
         yield between(jumped, after, None)

@@ -12,17 +12,21 @@ from typing import NamedTuple
 from site_builder.analysis.gate.evidence import Evidence, Figure, weaker_kind
 from site_builder.analysis.gate.findings import Finding, GateOptions, Method, Outcome
 from site_builder.analysis.gate.matching import Pair
-from site_builder.stats.between_sittings import ENOUGH_SITTINGS, LEAST_NOISE, rise_p
+from site_builder.stats.between_sittings import ENOUGH_SITTINGS, rise_p
 from site_builder.stats.significance import ALPHA, Significance, mann_whitney, typical_ratio
 
 # The p-value that counts by itself.
-_BARS = {"sittings": 4e-4, "history": 1e-4, "mann-whitney": 1e-4}
+_BARS = {"sittings": 2e-4, "history": 1e-4, "mann-whitney": 1e-4}
+_BAR_WITH_NO_OVERLAP = 2e-3
+_BAR_WHEN_SINGLED_OUT = 5e-6
 # A busy machine does not slow an implementation and its baseline quite alike.
 _DRIFT_LEFT_IN_A_RATIO = 0.15
 _DOUBLING = math.log(2) - 1e-9
 # How far a change must exceed the swings that the old side shows by itself.
 _MARGIN_OVER_SWINGS = 1.25
 _MARGIN_OVER_SPIKES = 1.5
+# One or two sittings must lie this many times as far.
+_MARGIN_OF_ONE = 6
 
 
 class Case(NamedTuple):
@@ -78,11 +82,15 @@ def _test(case: Case, method: Method | None) -> _Test:
         new = [min(new)] * len(new)
         reach = _MARGIN_OVER_SPIKES * (max(old) - centre) + _disturbance(nearer, evidence.old)
         doubt = "single sittings on this machine stray as far" if new[0] - centre <= reach else ""
-    p_value = rise_p(old, new, max(least * LEAST_NOISE, 1e-9))
-    clear = p_value <= ALPHA and min(new) - max(old) > max(
-        least, _MARGIN_OVER_SWINGS * (max(old) - min(old))
-    )
-    return _Test(method, p_value <= _BARS[method] or clear, p_value, doubt)
+    p_value = rise_p(old, new, least)
+    gap = min(new) - max(old)
+    if evidence.singled_out and method == "history":
+        return _Test(method, p_value <= _BAR_WHEN_SINGLED_OUT, p_value, doubt)
+    large = method == "sittings" and gap > 0 and median(new) - median(old) > 3 * least
+    apart = large and p_value <= _BAR_WITH_NO_OVERLAP
+    margin = max(least, _MARGIN_OVER_SWINGS * (max(old) - min(old)))
+    clear = p_value <= ALPHA and gap > margin * (1 if method == "sittings" else _MARGIN_OF_ONE)
+    return _Test(method, p_value <= _BARS[method] or apart or clear, p_value, doubt)
 
 
 def _of_samples(case: Case, found: Significance) -> _Test:
@@ -112,7 +120,7 @@ def _finding(case: Case, test: _Test, options: GateOptions) -> Finding:
         ratio, note = _size_over_samples(evidence, ratio, least)
     shift = math.log(ratio)
     # Where the test falls short, a change may still be too large to doubt.
-    if not significant or doubt:
+    if (not significant or doubt) and not evidence.singled_out:
         if abs(shift) >= _DOUBLING and _gap(evidence) > 0 and not _swing_doubt(evidence):
             method, significant, doubt, p_value = "doubling", True, "", None
         elif not method and options.single_values:

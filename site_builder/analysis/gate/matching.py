@@ -43,8 +43,15 @@ def match(old: list[Benchmark], new: list[Benchmark], across: frozenset[str]) ->
             old, new = ([b for b in side if id(b) not in used] for side in (old, new))
     unmatched = list(_nearest(old, new, across))
     explained = {id(pair.old) for pair in unmatched}
+    # A machine that went back to its earlier software has still run the benchmark.
+    went_back = {_timeline(pair.old) for pair in pairs if pair.old and pair.old.superseded}
     left = (b for b in old if id(b) not in explained and not b.superseded)
-    return pairs + unmatched + [Pair(b, None) for b in left]
+    return pairs + unmatched + [Pair(b, None) for b in left if _timeline(b) not in went_back]
+
+
+def _timeline(benchmark: Benchmark) -> Hashable:
+    cohort = benchmark.cohort
+    return _by_implementation(benchmark), cohort.host.machine, cohort.protocol.key, cohort.metric
 
 
 def _by_implementation(benchmark: Benchmark) -> Hashable:
