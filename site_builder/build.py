@@ -25,7 +25,8 @@ from site_builder.export.kernel_data import kernel_exports
 from site_builder.export.leaderboard import leaderboard_file
 from site_builder.export.left_out import omissions
 from site_builder.output import Stage, staged
-from site_builder.pages.site import KernelPages, Pages
+from site_builder.pages.kernel_page import KernelPages
+from site_builder.pages.site import Pages
 from site_builder.read.loader import Loaded
 from site_builder.workers import Workers, in_batches
 
@@ -55,9 +56,8 @@ class KernelJob:
         summaries = [summarise(analysis) for analysis in analyses]
         for exports in [kernel_exports(analysis) for analysis in analyses]:
             write(exports)
-        credits = [summary.all_credits for summary in summaries]
-        for pages in list(map(self.pages.of, analyses, credits)):
-            write(pages)
+        for analysis, summary in zip(analyses, summaries, strict=True):
+            write(self.pages.of(analysis, summary, analysis.cohorts))
         return summaries
 
 

@@ -5,8 +5,9 @@ and `kernels/x.json` all come from `kernels/x`.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from urllib.parse import urlencode
 
 from site_builder.identity import page_id, slug
 
@@ -32,6 +33,31 @@ IMPLEMENTATIONS = "implementations/index"
 
 def kernel(kernel_id: str) -> str:
     return f"kernels/{kernel_id}"
+
+
+def shape(parameters: Iterable[tuple[str, object]], host_id: str) -> str:
+    """What follows a kernel's address, to open it on one shape."""
+    pairs = [(parameter(n), str(v).lower() if isinstance(v, bool) else v) for n, v in parameters]
+    return f"?{urlencode([*pairs, ('host', host_id)])}#shape"
+
+
+def parameter(name: str) -> str:
+    """Its key in the address of a kernel's page, which has other keys too."""
+    taken = (
+        "metric",
+        "rows",
+        "table",
+        "hardware",
+        "host",
+        "setting",
+        "gpu",
+        "q",
+        "change",
+        "sittings",
+        "map",
+        "type",
+    )
+    return f"parameter.{name}" if name in taken else name
 
 
 def hardware(hardware_id: str) -> str:

@@ -13,7 +13,7 @@
   const drawn = new Map();
   const parsed = new WeakMap();
 
-  siteBuild.receiveSpecs = (specs, scripts) => Object.assign(charts, { specs, scripts });
+  siteBuild.receiveSpecs = (specs, scripts, colours) => Object.assign(charts, { specs, scripts, colours: new Map(colours) });
 
   /** With this many significant digits, or all of the whole ones. */
   charts.number = (value, digits = 4) =>
@@ -62,7 +62,7 @@
       await Promise.all([siteBuild.load(settings.vega), ours]);
       const [figure, kind] = [chart.closest("figure"), chart.dataset.chart];
       const number = [...figure.querySelectorAll(`[data-chart="${kind}"]`)].indexOf(chart);
-      const view = charts.views[kind](dataOf(figure), number, width);
+      const view = charts.views[kind](dataOf(figure), number, width, chart);
       addKey(figure, view);
       // The syntax-tree interpreter and our own styles keep Vega inside the page's security policy.
       const options = { ast: true, defaultStyle: false, actions: false, renderer: "svg", tooltip: false, hover: false, logLevel: ERRORS_ONLY };
@@ -92,7 +92,7 @@
   };
 
   /** Forgets stale drawings, so that each is made again when next seen. */
-  const redraw = (isStale) => {
+  const redraw = (charts.redraw = (isStale) => {
     for (const [chart, drawing] of drawn) {
       if (!isStale(chart, drawing)) continue;
       drawing.view?.finalize();
@@ -100,7 +100,7 @@
       chart.closest("figure").querySelector(".chart-key")?.remove();
     }
     watch(document);
-  };
+  });
 
   /** A figure for a script to add to the page, as templates/charts/figure.html would write it. */
   charts.figure = (kind, label, data, caption) => {
@@ -120,7 +120,23 @@
     }
   };
 
+  /** The rivals' quantiles side by side, so that none has to be hunted for on its curve. */
+  const addQuantiles = (multiples) => {
+    const { runs, unit } = dataOf(multiples.closest("figure"));
+    const shares = [...new Set(runs.flatMap(({ quantiles }) => quantiles.map(([share]) => share)))].sort();
+    const cell = (tag, text) => element(tag, { class: "number" }, text);
+    const valueOf = (quantiles, share) => new Map(quantiles).get(share);
+    const head = element("tr", {}, element("th", {}, "Implementation"), ...shares.map((share) => cell("th", `p${Math.round(share * 100)}`)));
+    const rows = runs.map(({ name, quantiles }) => {
+      const values = shares.map((share) => valueOf(quantiles, share));
+      return element("tr", {}, element("th", { scope: "row" }, name), ...values.map((value) => cell("td", value ? charts.amount(value, unit) : "–")));
+    });
+    multiples.before(element("table", { class: "quantiles" }, element("thead", {}, head), element("tbody", {}, ...rows)));
+  };
+
+  document.querySelectorAll(".multiples").forEach(addQuantiles);
   document.querySelectorAll(".multiples").forEach(addHistograms);
+  siteBuild.address.onBack(() => redraw((chart) => chart.matches(".timeline > .chart")));
   watch(document);
   addEventListener("toggle", (event) => watch(event.target), true);
   let settling;

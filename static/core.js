@@ -61,9 +61,30 @@ const siteBuild = (window.siteBuild = {
   /** Lower case with no separators, so that "log softmax" and "24_Log" meet "24_LogSoftmax". */
   fold: (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ""),
 
-  words(query) {
-    return query.split(/\s+/).map(this.fold).filter(Boolean);
+  /** A page's choices. Each is a step that Back undoes, though typing is one step in all. */
+  address: {
+    get: (name) => new URLSearchParams(location.search).get(name) ?? "",
+
+    set(values, { typed = false, hash } = {}) {
+      const url = new URL(location.href);
+      for (const [name, value] of Object.entries(values)) {
+        if (value) url.searchParams.set(name, value);
+        else url.searchParams.delete(name);
+      }
+      if (hash !== undefined) url.hash = hash;
+      if (url.href === location.href) return;
+      history[typed && history.state?.typed ? "replaceState" : "pushState"]({ typed }, "", url);
+      this.shown = location.search;
+    },
+
+    shown: location.search,
+
+    /** `show` is called when Back or Forward leads to other choices. */
+    onBack: (show) => addEventListener("choiceschange", show),
   },
+
+  /** Only for the generator's own escaped HTML, the same as on the pages that it also lies on. */
+  parsed: (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content,
 
   /** Tells the reader something that must not pass in silence, until they dismiss it. */
   notify(text) {
@@ -93,28 +114,24 @@ const siteBuild = (window.siteBuild = {
 
   /** The reader's GPU: a hardware id, a family's name, or null. Choosing one fires "gpuchange". */
   gpu: {
-    chosen: new URLSearchParams(location.search).get("gpu"),
+    own: undefined,
 
+    chosen() {
+      return (this.own ?? siteBuild.remembered("gpu")) || null;
+    },
+
+    /** The one to put first. A link may name another, for its own page alone. */
     get() {
-      return (this.chosen ?? siteBuild.remembered("gpu")) || null;
+      return siteBuild.address.get("gpu") || this.chosen();
     },
 
     /** Given `name`, no later page need load the search index to show it. */
     set(value, name) {
-      siteBuild.remember("gpu", (this.chosen = value ?? ""));
+      siteBuild.remember("gpu", (this.own = value ?? ""));
       if (name) siteBuild.remember(`name.${value}`, name);
-      const address = new URL(location.href);
-      if (address.searchParams.has("gpu")) {
-        if (value) address.searchParams.set("gpu", value);
-        else address.searchParams.delete("gpu");
-        history.replaceState(history.state, "", address);
-      }
+      siteBuild.address.set({ gpu: "" });
       dispatchEvent(new Event("gpuchange"));
     },
-  },
-
-  receiveAnchors(pages) {
-    this.anchorPages = new Map(Object.entries(pages));
   },
 });
 
@@ -129,14 +146,10 @@ document.documentElement.classList.add("js");
     }
   };
 
-  const pageOf = async (id, forwarding) => {
-    if (forwarding) await siteBuild.load(forwarding.dataset.lookup);
-    return siteBuild.anchorPages?.get(id);
-  };
-
   /** Opens what the address points to, going to a later page if that is where it lies. */
   const reveal = async (event) => {
-    const id = wantedId();
+    const [id, moved] = [wantedId(), document.getElementById("moved")];
+    if (moved) return location.replace(moved.href + location.search);
     if (!id || id === "top") return;
     const target = document.getElementById(id);
     const forwarding = document.getElementById("forwarding");
@@ -149,13 +162,18 @@ document.documentElement.classList.add("js");
       return;
     }
     try {
-      const page = await pageOf(id, forwarding);
+      const page = forwarding && new Map(Object.entries(await siteBuild.data(forwarding.dataset.lookup))).get(id);
       if (page) location.replace(`${page}${location.search}#${id}`);
       else siteBuild.notify(`This link points to “${id}”, which is no longer on this page. It may have been removed or replaced.`);
     } catch (error) {
       siteBuild.notify(error.message);
     }
   };
+  addEventListener("popstate", () => {
+    if (siteBuild.address.shown === location.search) return;
+    siteBuild.address.shown = location.search;
+    dispatchEvent(new Event("choiceschange"));
+  });
   addEventListener("DOMContentLoaded", reveal);
   addEventListener("hashchange", reveal);
 }

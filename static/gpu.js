@@ -21,16 +21,17 @@
   };
 
   const showChoice = async () => {
-    const value = gpu.get();
+    const [value, first] = [gpu.chosen(), gpu.get()];
     for (const button of document.querySelectorAll(".my-gpu")) button.setAttribute("aria-pressed", button.dataset.gpu === value);
     for (const card of document.querySelectorAll("[data-gpus]")) {
-      if (card.classList.toggle("mine", card.dataset.gpus.split("|").includes(value))) card.parentElement.prepend(card);
+      if (card.classList.toggle("mine", card.dataset.gpus.split("|").includes(first))) card.parentElement.prepend(card);
     }
     const name = value && (await nameOf(value).catch(() => value));
-    if (value !== gpu.get()) return;
-    if (!name && gpu.chosen) siteBuild.notify(`This site has no results on “${value}”.`);
+    if (value !== gpu.chosen()) return;
     label.textContent = name?.replace(/^(NVIDIA|AMD) /, "") ?? "Your GPU";
     picker.classList.toggle("chosen", Boolean(name));
+    const isHere = document.querySelector(`[data-hardware="${CSS.escape(first ?? "")}"]`);
+    if (first !== value && !isHere && !(await nameOf(first).catch(() => first))) siteBuild.notify(`This site has no results on “${first}”.`);
   };
 
   const choose = ({ value, name }) => {
@@ -44,7 +45,7 @@
     const index = await siteBuild.index().catch((error) => siteBuild.notify(error.message));
     if (!index) return (picker.open = false);
     const buttons = [{ value: null, text: "No preference" }, ...choices(index)].map((choice) => {
-      const button = element("button", { type: "button", "aria-pressed": choice.value === gpu.get() }, choice.text);
+      const button = element("button", { type: "button", "aria-pressed": choice.value === gpu.chosen() }, choice.text);
       button.onclick = () => choose(choice);
       return button;
     });
@@ -54,7 +55,7 @@
   addEventListener("click", ({ target }) => {
     if (!picker.contains(target)) picker.open = false;
     const { gpu: value, name } = target.closest?.(".my-gpu")?.dataset ?? {};
-    if (value) gpu.set(value === gpu.get() ? null : value, value === gpu.get() ? null : name);
+    if (value) gpu.set(value === gpu.chosen() ? null : value, name);
   });
   addEventListener("gpuchange", showChoice);
   showChoice();

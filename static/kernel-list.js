@@ -6,8 +6,6 @@
   const { asked } = tables;
   const MOST_OFFERED = 200;
   const facet = (name) => document.querySelector(`#facets [name=${name}]`);
-  const notes = document.getElementById("reading");
-  let gpu = null;
 
   const loadIndex = () =>
     siteBuild.index().catch(() => {
@@ -16,7 +14,7 @@
 
   tables.prepare = async () => {
     const index = await loadIndex();
-    index.offerHardware(facet("hardware"), asked("hardware"));
+    for (const name of ["hardware", "also"]) index.offerHardware(facet(name), asked(name));
     const suites = [...new Set(index.kernels.map(({ suite }) => suite))].filter(Boolean);
     const few = index.implementations.length <= MOST_OFFERED;
     const offered = index.implementations.filter(({ name, url }) => few || url || name === asked("implementation"));
@@ -24,22 +22,25 @@
     for (const name of offered.map((found) => found.name).sort()) facet("implementation").add(new Option(name, name));
   };
 
-  tables.narrow = async (rows) => {
-    [gpu, notes.textContent] = [null, ""];
-    if (!rows) return null;
-    const index = await loadIndex();
-    const [hardware, suite, name] = ["hardware", "suite", "implementation"].map(asked);
-    const allows = (model, implementation) =>
-      (!hardware || hardware === model.id || hardware === model.family) && (!name || name === implementation.name);
-    const found = index.find(asked("q"), allows);
-    gpu = hardware ? { value: hardware } : found.gpu;
-    const apart = hardware && name && !index.find("", allows).kernels.length;
-    notes.textContent = apart ? "That hardware and that implementation never ran together." : found.notes.join(" ");
-    return found.kernels.filter((kernel) => !suite || kernel.suite === suite).map((kernel) => rows[kernel.row]);
+  const withView = (row, view) => {
+    const link = row.querySelector("a");
+    link.href = link.getAttribute("href").replace(/[?#].*|$/, view);
+    return row;
   };
 
-  // The GPU that was asked for here comes first on the kernel's page.
-  document.getElementById("kernels").addEventListener("click", ({ target }) => {
-    if (gpu && target.closest("tbody a")) siteBuild.gpu.set(gpu.value, gpu.name);
-  });
+  tables.narrow = async (rows, listing) => {
+    listing.all?.forEach((row) => withView(row, ""));
+    listing.ownRows.forEach((row) => withView(row, ""));
+    if (!rows) return null;
+    const index = await loadIndex();
+    const [hardware, also, suite, name] = ["hardware", "also", "suite", "implementation"].map(asked);
+    const on = (wanted) => (model, implementation) => (!wanted || [model.id, model.family].includes(wanted)) && (!name || name === implementation.name);
+    const found = index.find(asked("q"), on(hardware));
+    const elsewhere = new Set(index.find("", on(also)).kernels);
+    const apart = hardware && name && !index.find("", on(hardware)).kernels.length;
+    for (const note of apart ? ["That hardware and that implementation never ran together."] : found.notes) tables.notes.add(note);
+    // The GPU that was asked for here comes first on the kernel's page.
+    const view = index.view({ ...found, gpu: hardware || found.gpu });
+    return found.kernels.filter((kernel) => elsewhere.has(kernel) && (!suite || kernel.suite === suite)).map((kernel) => withView(rows[kernel.row], view));
+  };
 }

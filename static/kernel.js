@@ -3,12 +3,13 @@
 "use strict";
 
 {
-  const { element, gpu } = siteBuild;
+  const { address, element, gpu } = siteBuild;
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const hardware = document.querySelector("#choices [name=hardware]");
   const selects = all("#choices [data-chosen]");
   const chosen = selects.map((select) => select.dataset.chosen.split(" ").map(Number));
   const panels = all(".panel");
+  const adjusted = document.getElementById("adjusted");
   const hosts = all("[data-hardware]");
   const elsewhere = element("p", { class: "footnote elsewhere" });
   const MOST_UNFOLDED_WORKLOADS = 6;
@@ -110,15 +111,7 @@
     sayWhatIsElsewhere();
   };
 
-  const writeAddress = () => {
-    const address = new URL(location.href);
-    for (const select of [hardware, ...selects]) {
-      if (select.value) address.searchParams.set(select.name, select.value);
-      else address.searchParams.delete(select.name);
-    }
-    address.hash = "";
-    history.replaceState(history.state, "", address);
-  };
+  const choices = () => Object.fromEntries([hardware, ...selects].map(({ name, value }) => [name, value]));
 
   const readAddress = () => {
     const query = new URLSearchParams(location.search);
@@ -135,12 +128,15 @@
       const shown = panels[0].querySelector("h2").textContent.toLowerCase();
       if (!shown.includes(query.get("metric").toLowerCase())) siteBuild.notify(`This kernel has no results for metric “${query.get("metric")}”.`);
     }
+    current = 0;
+    adjusted.textContent = "";
     const panel = bestPanel([...asked, hasHardware(readersHardware()), ...likeCurrent()]);
     if (!asked.every((wish) => wish(panel))) siteBuild.notify("Nothing was measured with all the choices in this link. This is the nearest.");
     show(panel);
   };
 
   const choose = ({ target }) => {
+    const before = choices();
     const onHardware = hasHardware(hardware.value ? new Set([hardware.value]) : readersHardware());
     if (target === hardware) {
       show(hardware.value ? bestPanel([onHardware, ...likeCurrent()]) : current);
@@ -149,41 +145,31 @@
       const [kept, unchanged] = [hardware.value ? [onHardware] : [], likeCurrent()];
       show(bestPanel([wish, ...kept, ...unchanged, onHardware]));
     }
-    writeAddress();
-    if (target === hardware && hardware.value) gpu.set(hardware.value, hardware.selectedOptions[0].text);
+    const moved = [hardware, ...selects].filter(({ name, value, parentElement }) => before[name] && before[name] !== value && !parentElement.hidden);
+    const told = moved.map((select) => `${select.parentElement.firstChild.textContent.trim()} is now ${select.selectedOptions[0].text.trim()}`);
+    adjusted.textContent = told.length ? `Nothing was measured with all the earlier choices, so ${told.join(", and ")}.` : "";
+    address.set(choices(), { hash: "" });
   };
 
   if (hardware) {
     document.querySelector(".shades").after(elsewhere);
     document.getElementById("choices").addEventListener("change", choose);
     addEventListener("gpuchange", () => {
-      const mine = readersHardware();
-      if (hardware.value && !mine.has(hardware.value)) {
-        hardware.value = "";
-        writeAddress();
-      }
-      show(hardware.value ? current : bestPanel([hasHardware(mine), ...likeCurrent()]));
+      show(hardware.value ? current : bestPanel([...likeCurrent(), hasHardware(readersHardware())]));
     });
+    address.onBack(readAddress);
     readAddress();
   } else {
     putFirst(readersHardware());
   }
 
-  /** A run that is linked to shows its details, and any run's details give its link. */
+  /** A run that is linked to shows its details. */
   const openRun = () => document.getElementById(location.hash.slice(1).replace(/%3A/gi, ":"))?.closest(".timings tr")?.querySelector("details")?.setAttribute("open", "");
   addEventListener("hashchange", openRun);
   openRun();
-  addEventListener(
-    "toggle",
-    ({ target }) => {
-      const row = target.closest(".timings tr");
-      if (!row || target.querySelector(".permanent")) return;
-      const firstPage = location.pathname.split("/").pop().replace(/\.\d+\.html$/, ".html");
-      const link = element("a", { class: "permanent", href: `${firstPage}#${row.id}` }, "this run");
-      target.querySelector("dl").append(element("dt", {}, "Link"), element("dd", {}, link));
-    },
-    true,
-  );
+  // A run's link is to the first page, which will always know where the run lies.
+  const firstPage = /[^/]+(?=\.\d+\.html$)/.exec(location.pathname);
+  for (const link of firstPage ? all(":is(.timings, .points) td:first-child > a") : []) link.href = `${firstPage[0]}.html${link.hash}`;
   // A link to what is already the target changes no hash, but its fold may have been closed since.
   addEventListener("click", ({ target }) => {
     if (target.closest(".matrix a")?.href === location.href) dispatchEvent(new Event("hashchange"));

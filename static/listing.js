@@ -7,9 +7,6 @@
   const MATCHES_AT_FIRST = 100;
   const collator = new Intl.Collator("en", { numeric: true });
 
-  /** Only for the generator's own escaped HTML, the same as on the pages that it also lies on. */
-  siteBuild.parsed = (html) => Object.assign(element("template"), { innerHTML: html }).content;
-
   /** A publisher's template may leave its header row outside any thead. */
   const bodyOf = (table) => {
     if (!table.tHead && table.rows[0]?.querySelector("th")) table.createTHead().append(table.rows[0]);

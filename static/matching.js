@@ -1,36 +1,16 @@
-// Which kernels a query means. It is loaded with the search index, when either is first needed.
+// What a query means: the one matcher, for search and for every filter.
+// It is loaded with the search index, when either is first needed.
 "use strict";
 
 {
   const { fold } = siteBuild;
   const MOST_TERMS = 12;
-  // Each word of a line finds the others, ranked below its own matches.
-  const SPELLINGS = [
-    "bf16 bfloat16",
-    "fp16 float16 f16 half",
-    "fp32 float32 f32",
-    "fp64 float64 f64 double",
-    "fp8 float8 f8 e4m3 e5m2",
-    "fp4 float4 nvfp4 mxfp4 e2m1",
-    "int8 i8",
-    "matmul gemm matrixmultiplication matrixmultiply mm bmm sgemm hgemm",
-    "gemv matvec matrixvector",
-    "attention attn flashattention flashattn sdpa scaleddotproduct mha gqa mqa mla fmha",
-    "gqa groupedqueryattention",
-    "convolution conv",
-    "moe mixtureofexperts",
-    "rope rotary",
-    "silu swish",
-    "cumsum prefixsum scan",
-    "reduce reduction",
-    "normalization normalisation norm",
-    "backward bwd",
-    "forward fwd",
-  ];
-  const RELATED = new Map();
-  for (const line of SPELLINGS.map((words) => words.split(" "))) {
-    for (const word of line) RELATED.set(word, [...(RELATED.get(word) ?? []), ...line.filter((other) => other !== word)]);
-  }
+  const PASSED_OVER = new Set("on for with in of the a an at and or vs using kernel kernels gpu gpus fastest best".split(" "));
+  const C_TYPES = { half: "fp16", double: "fp64" };
+  // Each word also finds these kinds of it, ranked below its own matches.
+  const KINDS = { matmul: "bmm sgemm hgemm", attention: "mha gqa mqa mla", normalization: "norm", normalisation: "norm" };
+  // How well a word fits a text, and what a kernel's name adds to that.
+  const [RELATED, INSIDE, START, WHOLE, IN_THE_NAME] = [1, 2, 3, 4, 4];
 
   /** " 24 log softmax | n 64 ": a space at each boundary, and a bar between labels. */
   const spaced = (text) =>
@@ -45,25 +25,33 @@
   /** A folded word holds only letters and digits, so it is safe in a pattern. */
   const spelled = (word) => [...word].join(" ?");
 
-  /** One word of a query. `fit` scores it against spaced text: 4 for a whole word, down to 0. */
+  /** One word of a query. It may name `models` of hardware, or a number `type`. */
   class Term {
     /** Unless `loose`, a number must end where the text's does: 512 is not 5120. */
-    constructor(word, loose = false) {
+    constructor(word, related = [], loose = false) {
       this.word = word;
       const end = /\d$/.test(word) && !loose ? " " : "";
       // Inside a word, a short one may not span a boundary: "mla" is not in "gemm layer".
       const inside = /^\d/.test(word) && !loose ? ` ${spelled(word)}` : word.length > 4 ? spelled(word) : word;
-      const related = (RELATED.get(word) ?? []).map((other) => ` ${spelled(other)}${other.length < 6 || /\d$/.test(other) ? " " : ""}`);
       this.whole = new RegExp(` ${spelled(word)} `, "u");
       this.start = new RegExp(` ${spelled(word)}${end}`, "u");
-      // A known spelling is a word of its own: f16 is not in bf16.
-      this.inside = RELATED.has(word) && end ? this.start : new RegExp(inside + end, "u");
-      this.any = new RegExp([this.start.source, this.inside.source, ...related].join("|"), "u");
+      this.inside = new RegExp(inside + end, "u");
+      const others = related.map((other) => ` ${spelled(other)}${other.length < 6 ? " " : ""}`);
+      this.any = new RegExp([this.start.source, this.inside.source, ...others].join("|"), "u");
     }
 
     fit(text) {
       if (!this.any.test(text)) return 0;
-      return this.whole.test(text) ? 4 : this.start.test(text) ? 3 : this.inside.test(text) ? 2 : 1;
+      return this.whole.test(text) ? WHOLE : this.start.test(text) ? START : this.inside.test(text) ? INSIDE : RELATED;
+    }
+
+    /** How well it fits a kernel, apart from where and by whom that was run. */
+    points(kernel) {
+      if (this.type) return kernel.types.includes(this.type) ? WHOLE : 0;
+      if (this.models) return WHOLE * this.whole.test(kernel.text);
+      if (this.value) return WHOLE * kernel.labels.includes(` ${spaced(this.name).trim()} `);
+      const inName = this.fit(kernel.text);
+      return inName ? IN_THE_NAME + inName : this.fit(kernel.labels);
     }
   }
 
@@ -83,29 +71,45 @@
   };
 
   const bits = (mask) => (mask ? 1 + bits(mask & (mask - 1)) : 0);
+  const quoted = (terms) => terms.map((term) => `“${term.typed}”`).join(", ");
 
   siteBuild.SearchIndex = class {
     constructor(data) {
-      this.hardware = data.hardware.map(([id, name, architecture, family]) => {
-        return { id, name, architecture, family, url: `hardware/${id}.html`, text: spaced(`${name}, ${architecture}`) };
+      this.hardware = data.hardware.map(([id, name, architecture, family, vendor]) => {
+        return { id, name, architecture, family, vendor, url: `hardware/${id}.html`, text: spaced(`${name}, ${architecture}, ${vendor}`) };
       });
       this.familyPages = data.families.map(([name, url]) => ({ name, url, text: spaced(name) }));
-      this.families = new Map(this.hardware.filter((m) => m.family).map(({ family }) => [fold(family), family]));
       this.implementations = data.implementations.map(([name, url]) => ({ name, url, text: spaced(name) }));
       this.settings = data.settings.map(([model, labels]) => ({ model: this.hardware[model], text: spaced(labels) }));
       this.lineups = data.lineups.map(([setting, ...ran]) => ({ setting, model: this.settings[setting].model, ran }));
-      this.kernels = data.kernels.map(([id, name, suite, detail, labels, lineups], row) => {
+      this.kernels = data.kernels.map(([id, name, suite, detail, operation, labels, types, lineups], row) => {
         const texts = { text: spaced(name), labels: spaced(`${suite}, ${detail}, ${labels}`) };
-        return { row, name, suite, detail, lineups, url: `kernels/${id}.html`, ...texts };
+        return { row, id, name, suite, detail, operation, types, lineups, url: `kernels/${id}.html`, ...texts };
       });
+      this.same = new Map(data.same.map((line) => line.split(" ")).flatMap((line) => line.map((word) => [word, line])));
+      this.types = Object.entries(data.types).map(([type, spellings]) => [type, new RegExp(`^(?:torch)?(?:${spellings})$`)]);
+      // What names hardware: a family, an architecture or a vendor.
+      this.groups = new Map();
+      for (const model of this.hardware) {
+        for (const name of new Set([model.family, model.architecture, model.architecture.split(" ")[0], model.vendor].map(fold).filter(Boolean))) {
+          this.groups.set(name, [...(this.groups.get(name) ?? []), model]);
+        }
+      }
       // Among equals the shortest name is the closest match, and then the most measured.
-      this.closestFirst = [...this.kernels].sort((a, b) => a.name.length - b.name.length || b.lineups.length - a.lineups.length);
-      this.vocabulary = this.#vocabulary();
+      this.closestFirst = [...this.kernels].sort((a, b) => a.operation.length - b.operation.length || b.lineups.length - a.lineups.length);
+    }
+
+    #inKernels(pattern) {
+      return this.kernels.some(({ text, labels }) => pattern.test(text) || pattern.test(labels));
+    }
+
+    #inLineups(pattern) {
+      return [this.hardware, this.settings, this.implementations].some((list) => list.some(({ text }) => pattern.test(text)));
     }
 
     /** How often each word occurs in names, alone or run together with the next. */
     #vocabulary() {
-      const counts = new Map([...RELATED.keys()].map((word) => [word, 0]));
+      const counts = new Map([...this.same.keys()].map((word) => [word, 0]));
       const suites = [...new Set(this.kernels.map(({ suite }) => suite))].map((suite) => ({ text: spaced(suite) }));
       for (const { text } of [...this.kernels, ...this.hardware, ...this.implementations, ...suites]) {
         const words = text.split(" ");
@@ -118,18 +122,10 @@
       return counts;
     }
 
-    #inKernels(pattern) {
-      return this.kernels.some(({ text, labels }) => pattern.test(text) || pattern.test(labels));
-    }
-
-    #inLineups(pattern) {
-      return [this.hardware, this.settings, this.implementations].some((list) => list.some(({ text }) => pattern.test(text)));
-    }
-
     #corrected(word) {
       if (word.length < 4 || /\d\d/.test(word)) return null;
       let [best, fewest, commonest] = [null, word.length < 8 ? 1 : 2, -1];
-      for (const [known, count] of this.vocabulary) {
+      for (const [known, count] of (this.vocabulary ??= this.#vocabulary())) {
         if (Math.abs(known.length - word.length) > fewest) continue;
         const needed = edits(word, known, fewest);
         if (needed < fewest || (needed === fewest && count > commonest)) [best, fewest, commonest] = [known, needed, count];
@@ -137,94 +133,137 @@
       return best;
     }
 
-    /** "level 2", "rtx 4090", "max autotune" and "flash attention" are each one term. */
-    #phrases(words) {
+    /** "level 2", "rtx 4090", "max autotune" and "flash attention" are each one phrase. */
+    #phrases(query) {
+      const typed = query.replace(/\s*=\s*/g, "=").split(/\s+|,(?!\d{3}\b)/).filter(fold).slice(0, 2 * MOST_TERMS);
       const phrases = [];
-      for (let at = 0; at < words.length; ) {
-        const joined = (count) => words.slice(at, at + count).join("");
-        const named = (count) => at + count <= words.length && (RELATED.has(joined(count)) || this.families.has(joined(count)));
-        const numbered = () => /^\d+$/.test(words[at + 1] ?? "") && this.#inKernels(new Term(joined(2)).whole);
-        const ran = () => at + 1 < words.length && this.#inLineups(new Term(joined(2)).whole);
-        const count = [3, 2].find(named) ?? (/^\p{L}+$/u.test(words[at]) && (numbered() || ran()) ? 2 : 1);
-        phrases.push(joined(count));
+      for (let at = 0; at < typed.length; ) {
+        const joined = (count) => (at + count <= typed.length && !typed.slice(at, at + count).join("").includes("=") ? fold(typed.slice(at, at + count).join("")) : "");
+        const named = (count) => this.same.has(joined(count)) || this.groups.has(joined(count));
+        const numbered = () => /^\d+$/.test(typed[at + 1]) && (joined(1) === "level" || this.#inKernels(new Term(joined(2)).whole));
+        const ran = () => !this.groups.has(joined(1)) && this.#inLineups(new Term(joined(2)).whole);
+        const count = [4, 3, 2].find(named) ?? (joined(2) && /^\p{L}+$/u.test(joined(1)) && (numbered() || ran()) ? 2 : 1);
+        phrases.push(typed.slice(at, at + count).join(" "));
         at += count;
       }
-      return phrases;
+      const meant = phrases.filter((phrase) => !PASSED_OVER.has(fold(phrase)));
+      return (meant.length ? meant : phrases).slice(0, MOST_TERMS);
     }
 
-    #term(word, notes) {
-      const family = this.families.get(word);
-      if (family) return Object.assign(new Term(word), { family });
-      for (const term of [new Term(word), new Term(word, true)]) {
-        if (this.#inLineups(term.any) || this.#inKernels(term.any)) return term;
+    #term(typed, notes, word = fold(typed)) {
+      const [, name, value] = /^([^=]+)=(.+)$/.exec(typed) ?? [];
+      const bare = fold(value ?? word);
+      const type = Object.hasOwn(C_TYPES, bare) ? C_TYPES[bare] : this.types.find(([, spellings]) => spellings.test(bare))?.[0];
+      if (type) return Object.assign(new Term(word), { typed, type });
+      if (/^[\d,.]+$/.test(value)) return Object.assign(new Term(word), { typed, name, value: value.replaceAll(",", "") });
+      if (this.groups.has(word)) return Object.assign(new Term(word), { typed, models: this.groups.get(word) });
+      const line = this.same.get(word) ?? [word];
+      const related = [...line.filter((other) => other !== word), ...(Object.hasOwn(KINDS, line[0]) ? KINDS[line[0]].split(" ") : [])];
+      const known = [new Term(word, related), new Term(word, related, true)].find(({ any }) => this.#inLineups(any) || this.#inKernels(any));
+      const meant = !known && word === fold(typed) && this.#corrected(word);
+      if (!meant || meant === word) return Object.assign(known ?? new Term(word), { typed });
+      notes.push(`Showing “${meant}” for “${typed}”.`);
+      return this.#term(typed, notes, meant);
+    }
+
+    /** The query's terms. A word such as "pcie" narrows the hardware before it. */
+    terms(query, notes = []) {
+      const terms = [];
+      for (const term of this.#phrases(query).map((phrase) => this.#term(phrase, notes))) {
+        const before = terms.at(-1);
+        const [ours, theirs] = [term.models, before?.models];
+        const both = theirs?.filter((model) => (ours ? ours.includes(model) : term.whole.test(model.text) || (term.word.length > 2 && term.start.test(model.text))));
+        if (both?.length) Object.assign(before, { models: both, typed: `${before.typed} ${term.typed}` });
+        else terms.push(term);
       }
-      const meant = this.#corrected(word);
-      if (meant) notes.push(`Showing “${meant}” for “${word}”.`);
-      return new Term(meant ?? word);
+      return terms;
     }
 
     /** For each line-up, the sets of terms that its host and one of its implementations match, as bits. */
     #lineupMasks(terms, allows) {
-      const mask = (matches) => terms.reduce((all, term, at) => (matches(term) ? all | (1 << at) : all), 0);
-      const onSetting = this.settings.map(({ model, text }) =>
-        mask((term) => (term.family ? term.family === model.family : term.any.test(model.text) || term.any.test(text))),
-      );
-      const onImplementation = this.implementations.map(({ text }) => mask((term) => !term.family && term.any.test(text)));
+      const mask = (matches) => terms.reduce((all, term, at) => (!term.type && !term.value && matches(term) ? all | (1 << at) : all), 0);
+      const onSetting = this.settings.map(({ model, text }) => mask((term) => (term.models ? term.models.includes(model) : term.start.test(model.text) || term.start.test(text))));
+      const onImplementation = this.implementations.map(({ text }) => mask((term) => !term.models && term.fit(text) > RELATED));
       return this.lineups.map(({ setting, model, ran }) => {
         const allowed = ran.filter((number) => allows(model, this.implementations[number]));
         return [...new Set(allowed.map((number) => onSetting[setting] | onImplementation[number]))];
       });
     }
 
-    /** The GPU that the terms name: one model if they settle it, or else its family. */
+    /** The GPU that one term names: a model, or else its family. */
     #gpu(terms) {
-      const family = terms.find((term) => term.family)?.family;
-      const variants = this.hardware.filter((model) => family && model.family === family);
-      const naming = terms.filter((term) => !term.family && variants.some(({ text }) => term.start.test(text)));
-      const named = variants.filter(({ text }) => naming.every((term) => term.start.test(text)));
-      if (named.length === 1 && variants.length > 1) return { value: named[0].id, name: named[0].name };
-      return family ? { value: family, name: family } : null;
+      const [{ models } = {}, ...others] = terms.filter((term) => term.models);
+      if (!models || others.length || !models[0].family || models.some(({ family }) => family !== models[0].family)) return null;
+      const isOne = models.length === 1 && this.groups.get(fold(models[0].family)).length > 1;
+      return isOne ? models[0].id : models[0].family;
+    }
+
+    /** 2 if the words that fit its name are that name, 1 if they name its operation, else 0. */
+    #exactness(kernel, words) {
+      const joined = words.join("");
+      const bare = fold(kernel.name.replace(/^\d+_/, ""));
+      return joined && [bare, fold(kernel.name)].includes(joined) ? 2 : Number((this.same.get(joined)?.[0] ?? joined) === kernel.operation);
     }
 
     /**
-     * The kernels that match the most words, best first, with notes on how the query was read.
+     * The kernels that match the most of a query, best first, with notes on what was left out.
      * `allows(model, implementation)` must hold for some pair that ran the kernel together.
      */
     find(query, allows = () => true) {
       const notes = [];
-      const terms = this.#phrases(siteBuild.words(query).slice(0, MOST_TERMS)).map((word) => this.#term(word, notes));
+      const terms = this.terms(query, notes);
       const lineups = this.#lineupMasks(terms, allows);
-      if (!terms.length) {
-        const allowed = (kernel) => kernel.lineups.some((number) => lineups[number].length);
-        return { kernels: query.trim() ? [] : this.kernels.filter(allowed), terms, notes, gpu: null };
-      }
-      const sizes = Array.from({ length: 1 << terms.length }, (_, mask) => bits(mask));
+      const allowed = (kernel) => kernel.lineups.some((number) => lineups[number].length);
+      if (!terms.length) return { kernels: query.trim() ? [] : this.kernels.filter(allowed), terms, notes, gpu: null, shape: [] };
+      const gpus = terms.reduce((all, term, at) => (term.models ? all | (1 << at) : all), 0);
       const byMask = new Map();
-      for (const kernel of this.closestFirst) {
-        let [own, score, best] = [0, 0, 0];
-        terms.forEach((term, at) => {
-          const inName = term.family ? 4 * term.whole.test(kernel.text) : term.fit(kernel.text);
-          const points = inName ? 4 + inName : term.family ? 0 : term.fit(kernel.labels);
-          if (points) [own, score] = [own | (1 << at), score + points];
-        });
-        for (const number of kernel.lineups) {
-          for (const mask of lineups[number]) if (sizes[own | mask] > sizes[best]) best = own | mask;
-        }
-        if (!best) continue;
-        if (!byMask.has(best)) byMask.set(best, []);
-        (byMask.get(best)[score] ??= []).push(kernel);
+      for (const kernel of this.closestFirst.filter(allowed)) {
+        const points = terms.map((term) => term.points(kernel));
+        const own = points.reduce((all, found, at) => (found ? all | (1 << at) : all), 0);
+        const ran = kernel.lineups.flatMap((number) => lineups[number]);
+        // Several GPUs mean the kernels that were measured on all of them.
+        const anywhere = bits(gpus) > 1 ? ran.reduce((all, mask) => all | (mask & gpus), 0) : 0;
+        const mask = ran.reduce((best, one) => (bits(own | anywhere | one) > bits(best) ? own | anywhere | one : best), own | anywhere);
+        if (!mask) continue;
+        const words = terms.filter((_, at) => points[at] > IN_THE_NAME).map(({ word }) => word);
+        const score = [this.#exactness(kernel, words), words.length, points.reduce((a, b) => a + b)];
+        if (!byMask.has(mask)) byMask.set(mask, []);
+        byMask.get(mask).push({ kernel, score });
       }
-      const [mask, byScore] = [...byMask].sort(([a, x], [b, y]) => sizes[b] - sizes[a] || y.length - x.length)[0] ?? [0, []];
-      const dropped = terms.filter((_, at) => !(mask & (1 << at)));
+      const better = (a, b) => b.score.map((value, at) => value - a.score[at]).find(Boolean) ?? 0;
+      for (const found of byMask.values()) found.sort(better);
+      // What names the kernel is the last to be left out.
+      const named = (found) => Math.min(found[0].score[1], 1);
+      const every = (1 << terms.length) - 1;
+      const order = ([a, x], [b, y]) => (b === every) - (a === every) || named(y) - named(x) || bits(b) - bits(a) || better(x[0], y[0]);
+      const [mask, found] = [...byMask].sort(order)[0] ?? [0, []];
+      const [kept, dropped] = [true, false].map((is) => terms.filter((_, at) => Boolean(mask & (1 << at)) === is));
+      const isSet = !found[0]?.score[1];
       // Nearly every kernel would match what is left of a GPU and an implementation that never met.
-      if (mask && byScore.length === 1 && dropped.some((term) => term.family || this.#inLineups(term.any))) {
-        return { kernels: [], terms, notes: [...notes, "Those never ran together."], gpu: null };
+      if (mask && isSet && dropped.some((term) => term.models || this.#inLineups(term.any))) {
+        return { kernels: [], terms, notes: [...notes, `No kernel has all of ${quoted(terms)}.`], gpu: null, shape: [], isSet };
       }
-      if (mask && dropped.length) {
-        notes.push(`No kernel matches every word. Left out: ${dropped.map(({ word }) => `“${word}”`).join(", ")}.`);
-      }
-      const kept = terms.filter((term) => !dropped.includes(term));
-      return { kernels: byScore.filter(Boolean).reverse().flat(), terms, notes, gpu: this.#gpu(kept) };
+      if (mask && dropped.length) notes.push(`No kernel matches every word. Left out: ${quoted(dropped)}.`);
+      const shape = kept.flatMap((term) => (term.value ? [[term.name, term.value]] : []));
+      return { kernels: found.map(({ kernel }) => kernel), terms, kept, notes, gpu: this.#gpu(kept), shape, isSet, isWhole: Boolean(mask) && !dropped.length };
+    }
+
+    /** What follows a kernel's address, to open it on the GPU and the shape that were asked for. */
+    view({ gpu, shape, kept = [] }) {
+      const type = shape.length && kept.find((term) => term.type)?.type;
+      const query = String(new URLSearchParams([...(gpu ? [["gpu", gpu]] : []), ...shape, ...(type ? [["type", type]] : [])]));
+      return (query && `?${query}`) + (shape.length ? "#shape" : "");
+    }
+
+    /** Those of a table's rows that a query means: by the kernel that a row links to, or else by its text. */
+    rows(query, rows, allows) {
+      const found = this.find(query, allows);
+      const ids = new Set(found.kernels.map(({ id }) => id));
+      const kernelOf = (row) => (row.kernel ??= /kernels\/([^./]+)\.html/.exec(row.querySelector("a")?.href ?? "")?.[1] ?? "");
+      const hasText = (row) => found.terms.every((term) => term.fit((row.spaced ??= spaced([...row.cells].map((cell) => cell.textContent).join(", ")))));
+      const byText = rows.filter(hasText);
+      if (!rows.some(kernelOf) || (!found.isWhole && byText.length)) return { rows: byText, notes: [] };
+      return { rows: rows.filter((row) => ids.has(kernelOf(row))), notes: found.notes };
     }
 
     /** Fills a <select> with each model, and each family that has several or that is `wanted`. */

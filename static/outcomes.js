@@ -99,6 +99,7 @@
   };
   const go = (url) => {
     history.pushState(null, "", url);
+    siteBuild.address.shown = location.search;
     show().then(bringIntoView, report);
   };
 

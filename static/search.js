@@ -11,35 +11,39 @@
   let selected = 0;
 
   const pagesFor = (index, terms) => {
-    const matches = ({ url, text }) => url && terms.length && terms.every((term) => term.fit(text) > 1);
+    const isNamed = (term, page) => (term.models ? term.models.some((model) => model === page || (model.family === page.name && term.models.length > 1 && term.whole.test(page.text))) : term.fit(page.text) > 1);
+    const matches = (page) => page.url && terms.length && terms.every((term) => isNamed(term, page));
     return [
       ...index.familyPages.filter(matches).map((page) => ({ ...page, detail: "hardware · every variant" })),
       ...index.hardware.filter(matches).map((page) => ({ ...page, detail: ["hardware", page.architecture].filter(Boolean).join(" · ") })),
-      ...index.implementations.filter(matches).map((page) => ({ ...page, detail: "implementation" })),
+      ...index.implementations.filter(matches).sort((a, b) => a.name.length - b.name.length).map((page) => ({ ...page, detail: "implementation" })),
     ].slice(0, MOST_PAGES);
   };
 
-  const suggestion = (index, kernel, { terms, gpu }) => {
+  const suggestion = (index, kernel, found) => {
     const lineups = kernel.lineups.map((number) => index.lineups[number]);
-    const named = terms.some((term) => !term.family && term.fit(kernel.text));
+    const words = found.kept.filter((term) => !term.models);
     // A kernel that was found by an implementation's name says which.
-    const ran = named ? [] : lineups.flatMap((lineup) => lineup.ran).map((number) => index.implementations[number]);
-    const through = ran.find(({ text }) => terms.some((term) => !term.family && term.fit(text)));
-    const models = lineups.map(({ model }) => model).filter((model) => !gpu || [model.id, model.family].includes(gpu.value));
+    const ran = words.some((term) => term.fit(kernel.text)) ? [] : lineups.flatMap((lineup) => lineup.ran);
+    const through = ran.map((number) => index.implementations[number]).find(({ text }) => words.some((term) => term.fit(text) > 1));
+    const models = lineups.map(({ model }) => model).filter((model) => !found.gpu || [model.id, model.family].includes(found.gpu));
     const hardware = [...new Set(models.map(({ name }) => name))].join(", ");
     const detail = [through?.name, kernel.suite, kernel.detail, hardware].filter(Boolean).join(" · ");
-    return { name: kernel.name, detail, named, url: kernel.url + (gpu ? `?gpu=${encodeURIComponent(gpu.value)}` : "") };
+    return { name: kernel.name, detail, url: kernel.url + index.view(found) };
   };
 
   const suggestions = (index, found, query) => {
     const pages = pagesFor(index, found.terms);
-    const shown = found.kernels.slice(0, MOST_RESULTS - pages.length).map((kernel) => suggestion(index, kernel, found));
+    const kernels = found.kernels.slice(0, MOST_RESULTS - pages.length).map((kernel) => suggestion(index, kernel, found));
     const all = {
       name: found.kernels.length ? `All ${siteBuild.count(found.kernels.length)} matching kernels` : "No kernel matches",
       detail: "",
       url: `kernels/index.html?q=${encodeURIComponent(query)}`,
     };
-    return [...shown.filter((k) => k.named), ...pages, ...shown.filter((k) => !k.named), all];
+    if (!found.isSet || found.kernels.length === 1) return found.isSet ? [...pages, ...kernels, all] : [...kernels, ...pages, all];
+    // A set opens its list, unless it is one GPU or one implementation, which has a page.
+    const hasPage = found.gpu || !found.terms.some((term) => term.models || found.kernels.some(({ suite }) => siteBuild.fold(suite).startsWith(term.word)));
+    return hasPage ? [...pages, all, ...kernels] : [all, ...pages, ...kernels];
   };
 
   const show = (open) => {
@@ -66,13 +70,17 @@
       return element("a", attributes, element("span", {}, name), element("small", {}, detail));
     });
     list.replaceChildren(...options);
-    list.onclick = () => found?.gpu && siteBuild.gpu.set(found.gpu.value, found.gpu.name);
+    // Enter opens a kernel before the note can be read, so its page repeats it.
+    list.onclick = () => siteBuild.remember("note", list.dataset.note);
     list.dataset.note = found?.notes.join(" ") ?? "";
-    status.textContent = `${list.dataset.note} ${offered.at(-1).name}`.trim();
+    status.textContent = `${list.dataset.note} ${found?.kernels.length ?? 0} matching kernels.`.trim();
     show(true);
     select(0);
   };
 
+  const note = siteBuild.remembered("note");
+  if (note) siteBuild.remember("note", "");
+  if (note && !document.getElementById("filter")) siteBuild.notify(note);
   input.addEventListener("focus", update);
   input.addEventListener("input", update);
   input.addEventListener("blur", () => show(false));

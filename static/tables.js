@@ -2,18 +2,21 @@
 "use strict";
 
 {
-  const { element, fold, Listing } = siteBuild;
+  const { address, element, Listing } = siteBuild;
   const filter = document.getElementById("filter");
   const facets = [...document.querySelectorAll("#facets select")];
   const blocks = document.getElementById("blocks");
   const noMatch = element("p", { id: "no-match", role: "status" });
-  const asked = (name) => new URLSearchParams(location.search).get(name) ?? "";
+  const asked = address.get;
+  const notes = new Set();
   const isFiltered = () => Boolean(filter && asked("q")) || facets.some(({ name }) => asked(name));
 
-  const byText = (rows) => {
-    const words = siteBuild.words(asked("q"));
-    const text = (row) => (row.folded ??= [...row.cells].map((c) => fold(c.textContent)).join(" "));
-    return rows.filter((row) => words.every((word) => text(row).includes(word)));
+  /** On a hardware page, only what ran on that hardware counts. */
+  const byQuery = async (rows, allows = (model) => [undefined, model.id].includes(document.querySelector("[data-model]")?.dataset.model)) => {
+    if (!asked("q")) return rows;
+    const found = (await siteBuild.index()).rows(asked("q"), rows, allows);
+    found.notes.forEach((note) => notes.add(note));
+    return found.rows;
   };
 
   const listings = () => [...document.querySelectorAll(".listing")].map((root) => root.listing ?? new Listing(root));
@@ -49,25 +52,19 @@
       while (next?.hidden && next.matches(".result-set")) next = next.nextElementSibling;
       heading.hidden = filtered && !next?.matches(".result-set");
     }
-    noMatch.textContent = filtered && blocks && !matches(blocks) ? "Nothing here matches." : "";
+    noMatch.textContent = [...notes, filtered && blocks && !matches(blocks) ? "Nothing here matches." : ""].join(" ").trim();
     document.body.classList.toggle("filtering", filtered);
   };
 
   const updateAll = async (counts = {}) => {
     await borrowOtherPages();
+    notes.clear();
     await Promise.all(listings().map((listing) => listing.update(counts[listing.root.id] ?? null)));
     showSections();
   };
 
-  const write = (name, value) => {
-    const address = new URL(location.href);
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-    history.replaceState(history.state, "", address);
-  };
-
   const change = (name, value) => {
-    write(name, value);
+    address.set({ [name]: value }, { typed: name === "q" });
     const counts = name === "sort" ? shownCounts() : {};
     updateAll(counts).catch(report);
   };
@@ -96,7 +93,9 @@
 
   const dropStale = (name, what) => {
     siteBuild.notify(`This link asks for ${what} “${asked(name)}”, which this page does not have. It was ignored.`);
-    write(name, "");
+    const url = new URL(location.href);
+    url.searchParams.delete(name);
+    history.replaceState(history.state, "", url);
   };
 
   const start = async () => {
@@ -113,14 +112,20 @@
     if (asked("sort") && !columns.includes(asked("sort").replace(/^-/, ""))) dropStale("sort", "an order by");
     if (place || location.search) await updateAll(place?.counts);
     if (place) restore(place);
+    address.onBack(() => {
+      for (const select of facets) select.value = asked(select.name);
+      if (filter) filter.value = asked("q");
+      updateAll().catch(report);
+    });
   };
 
   /** A page's own script may replace `prepare`, and `narrow`, which gets null while no filter is on. */
   const tables = (siteBuild.tables = {
     prepare() {},
-    narrow: (rows) => rows && byText(rows),
+    narrow: (rows) => rows && byQuery(rows),
     asked,
-    byText,
+    byQuery,
+    notes,
     isFiltered,
     sortBy,
     showMore: (listing, count) => listing.update(count).then(keepPlace, report),

@@ -1,10 +1,11 @@
 """Who is ahead: on one kernel's workloads, and over many kernels."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from site_builder.analysis.overall import Ranking, ranking_of
 from site_builder.analysis.results import PeakShare
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.identity import natural_key
@@ -16,6 +17,7 @@ class Leads(Struct, frozen=True, gc=False):
 
     # The most first.
     ahead: list[tuple[str, int]]
+    # Those in which several are level at the front.
     ties: int
     # How many of each one's leads rest on a run with a serious warning.
     doubted: Counter[str]
@@ -27,15 +29,15 @@ class Leads(Struct, frozen=True, gc=False):
         return self.ties + sum(count for _, count in self.ahead)
 
 
-class KernelLead(Struct, frozen=True, gc=False):
+class KernelLead(Struct, frozen=True, gc=False, kw_only=True):
     """One kernel on one host, protocol and metric, over all its workloads."""
 
     cohorts: Sequence[CohortSummary]
-    leaders: list[str]
-    # With several workloads, on how many each of the leaders is ahead alone.
-    ahead: int
-    # The leader against the closest of the rivals that it met most often, by geometric mean.
+    # Of one workload, those at its front. Of several, the first in their ranking, if any is.
+    leaders: Sequence[str]
+    # Of a sole leader, over the next.
     margin: float | None
+    ranking: Ranking | None
     # The best of those that are not the baseline, against the baseline. Under 1 if all lose.
     speedup: float | None
     # Of each workload's best run, least first.
@@ -45,62 +47,49 @@ class KernelLead(Struct, frozen=True, gc=False):
 
 
 def leads(cohorts: Sequence[CohortSummary]) -> Leads:
-    led = [cohort.outcomes for cohort in cohorts if cohort.has_sole_leader]
-    ahead = Counter([outcomes[0].implementation for outcomes in led])
+    led = [cohort for cohort in cohorts if cohort.has_sole_leader]
+    ahead = Counter([cohort.outcomes[0].implementation for cohort in led])
+    fronts = [cohort.outcomes[:2] for cohort in led]
     return Leads(
         sorted(ahead.items(), key=lambda item: (-item[1], natural_key(item[0]))),
-        sum([cohort.verdict == "tie" for cohort in cohorts]),
-        Counter([o[0].implementation for o in led if o[0].doubted or o[1].doubted]),
-        sum([cohort.verdict == "reported" for cohort in cohorts]),
+        sum([len(cohort.leaders) > 1 for cohort in cohorts]),
+        Counter([best.implementation for best, rival in fronts if best.doubts or rival.doubts]),
+        sum([cohort.verdict == "reported" for cohort in led]),
     )
 
 
 def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
     outcomes = [outcome for cohort in cohorts for outcome in cohort.outcomes]
     peaks = [peak for c in cohorts if c.leaders and (peak := c.outcomes[0].peak)]
+    first, ranking = cohorts[0], ranking_of(cohorts) if len(cohorts) > 1 else None
+    leaders: Sequence[str] = [row.implementation for row in ranking.leaders] if ranking else ()
+    margin = ranking.margin if ranking else None
     if len(cohorts) == 1:
-        (only,) = cohorts
-        leaders, ahead, margin = only.leaders, 0, only.lead
-        speedup = next((outcome.speedup for outcome in outcomes if outcome.speedup), None)
-    else:
-        leaders, ahead = _most_often_ahead(cohorts)
-        margin = _margin(cohorts, leaders[0]) if ahead and len(leaders) == 1 else None
-        speedup = _challengers_speedup(cohorts)
+        leaders, margin = first.leaders, first.lead if first.has_sole_leader else None
+    elif not ranking:
+        leaders = list({name: None for cohort in cohorts for name in cohort.leaders})
     return KernelLead(
-        cohorts,
-        leaders,
-        ahead,
-        margin,
-        speedup,
-        sorted(peaks, key=lambda peak: peak.share),
-        sum([outcome.kind == "failed" for outcome in outcomes]),
-        sum([outcome.doubted for outcome in outcomes]),
+        cohorts=cohorts,
+        leaders=leaders,
+        margin=margin,
+        ranking=ranking,
+        speedup=_challengers_speedup(cohorts),
+        peaks=sorted(peaks, key=lambda peak: peak.share),
+        failed=sum([outcome.kind == "failed" for outcome in outcomes]),
+        doubted=sum([bool(outcome.doubts) for outcome in outcomes]),
     )
 
 
-def _most_often_ahead(cohorts: Sequence[CohortSummary]) -> tuple[list[str], int]:
-    if ahead := leads(cohorts).ahead:
-        most = ahead[0][1]
-        return [name for name, count in ahead if count == most], most
-    tied = [cohort for cohort in cohorts if cohort.verdict == "tie"]
-    named = Counter(name for cohort in tied or cohorts for name in cohort.leaders)
-    return [name for name, _ in named.most_common()], 0
-
-
-def _margin(cohorts: Sequence[CohortSummary], name: str) -> float:
-    """Over one rival. The best of the others, picked for each workload, is no implementation."""
-    ratios: dict[str, list[float]] = defaultdict(list)
-    for cohort in cohorts:
-        timed = [outcome for outcome in cohort.outcomes if outcome.value] if cohort.lead else []
-        behind = {
-            outcome.implementation: 1 / cohort.against_the_best(outcome)[1] if place else 1.0
-            for place, outcome in enumerate(timed)
-        }
-        if own := behind.pop(name, None):
-            for rival, ratio in behind.items():
-                ratios[rival].append(ratio / own)
-    most = max(map(len, ratios.values()))
-    return min(geometric_mean(own) for own in ratios.values() if len(own) == most)
+def disagree(hosts: Sequence[KernelLead]) -> bool:
+    """Whether one host's sole leader ran on another, and was not at the front there."""
+    contested = [lead for lead in hosts if lead.leaders]
+    return any(
+        lead.leaders[0] not in other.leaders
+        and any(o.name == lead.leaders[0] for cohort in other.cohorts for o in cohort.outcomes)
+        for lead in contested
+        if lead.margin
+        for other in contested
+    )
 
 
 def _challengers_speedup(cohorts: Sequence[CohortSummary]) -> float | None:

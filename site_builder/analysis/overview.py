@@ -140,7 +140,7 @@ class Overview:
         """Each machine's first set of results. Those that compare the most come first."""
         newest = (own[0] for total in hardware for own in self.machines(total.hardware.id))
         found = [self.result_sets(host)[0] for host in newest]
-        return sorted(found, key=lambda own: (not own.counts, -_contested_kernels(own.cohorts)))
+        return sorted(found, key=lambda own: (not own.counts, -own.contested_kernels))
 
     def sets_with(self, implementation: str) -> list[ResultSet]:
         """Those in which it counts."""
@@ -152,7 +152,7 @@ class Overview:
 
     def _breadth(self, host: KnownHost) -> tuple[int, int]:
         cohorts = self.cohorts_by_host[host.id]
-        return _contested_kernels(cohorts), len(cohorts)
+        return len({cohort.kernel_id for cohort in cohorts if cohort.lead}), len(cohorts)
 
     @cached_property
     def _last_run(self) -> dict[str, float]:
@@ -182,7 +182,3 @@ class Overview:
                 for name in own.entries:
                     found[name].append(own)
         return found
-
-
-def _contested_kernels(cohorts: list[CohortSummary]) -> int:
-    return len({cohort.kernel_id for cohort in cohorts if cohort.lead})

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -95,6 +95,14 @@ class ResultSet:
         """Those that every cohort has, which are said once."""
         first, *rest = self.cohorts
         return [code for code in first.flags if rest and all(code in own.flags for own in rest)]
+
+    @cached_property
+    def contested_kernels(self) -> int:
+        return len({cohort.kernel_id for cohort in self.cohorts if cohort.lead})
+
+    def of_suite(self, suite: str) -> "ResultSet":
+        own = [cohort for cohort in self.cohorts if cohort.kernel.suite == suite]
+        return self if len(own) == len(self.cohorts) else replace(self, cohorts=own)
 
     def kernels_flagged(self, code: Code) -> int:
         return len({cohort.kernel_id for cohort in self.cohorts if code in cohort.flags})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from site_builder.analysis.places import NEARLY_ALL
+from site_builder.analysis.overall import NEARLY_ALL
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.analysis.tallies import Entry, Tally
 from site_builder.identity import natural_key

@@ -1,22 +1,28 @@
 """The little that pages across kernels need to know of each kernel."""
 
+from array import array
 from collections import defaultdict
+from collections.abc import Container, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
+from site_builder import urls
+from site_builder.analysis.places import Place, doubts, places
 from site_builder.analysis.results import (
     Change,
     Cohort,
     KernelAnalysis,
     PeakShare,
     Result,
+    Timeline,
     VerdictKind,
-    measured,
 )
+from site_builder.analysis.verdicts import CLOSE
 from site_builder.analysis.warning import Code
-from site_builder.model import Attempt, Credit, Kernel, Machine, Metric, Status
+from site_builder.model import Attempt, Credit, Kernel, Machine, Metric, Parameter, Status
 from site_builder.stats.intervals import Interval
 
 # Against the baseline if there is one, and otherwise against the field.
@@ -30,9 +36,14 @@ _CAUTIONS_KEPT: tuple[Code, ...] = (
 )
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     implementation: str
+    # The same, marked if another in the cohort shares it.
+    name: str
     kind: OutcomeKind
+    place: Place = "unranked"
+    # How many times better the cohort's best is.
+    behind: float | None = None
     speedup: float | None = None
     has_interval: bool = False
     # The rest is of the run itself.
@@ -44,31 +55,36 @@ class Outcome(Struct, frozen=True, gc=False):
     flops: float | None = None
     bytes_moved: float | None = None
     attempt: Attempt | None = None
-    # It carries a serious warning.
-    doubted: bool = False
+    # The codes of its serious warnings.
+    doubts: tuple[Code, ...] = ()
+
+    @property
+    def doubted(self) -> bool:
+        return bool(self.doubts)
 
 
-class CohortSummary(Struct, frozen=True, gc=False):
+class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     id: str
     kernel_id: str
     kernel: Kernel
     host_id: str
     workload_key: str
     workload: str
+    parameters: tuple[tuple[str, Parameter], ...]
     protocol: str
     protocol_key: str
     metric: Metric
     verdict: VerdictKind
-    leaders: list[str]
-    best_value: float | None
-    # How many times better the best is than the next.
-    lead: float | None
+    # Those at the front: the one that is ahead, or all that are level.
+    leaders: tuple[str, ...]
     baseline: str | None
     # One for each implementation: best first, failures last.
-    outcomes: list[Outcome]
+    outcomes: tuple[Outcome, ...]
     # The codes of the warnings that a reader of one row should not miss.
-    flags: list[Code]
+    flags: tuple[Code, ...]
     outdated: bool
+    # False if `workload_detail` leaves it only in the kernel's table of workloads.
+    whole: bool
 
     @property
     def case(self) -> tuple[str, str]:
@@ -76,8 +92,20 @@ class CohortSummary(Struct, frozen=True, gc=False):
         return self.kernel_id, self.workload_key
 
     @property
+    def link(self) -> str:
+        """From the kernels' folder."""
+        if self.whole:
+            return f"{self.kernel_id}.html#{self.id}"
+        return f"{self.kernel_id}.html{urls.shape(self.parameters, self.host_id)}"
+
+    @property
+    def lead(self) -> float | None:
+        """How many times better the best is than the next."""
+        return self.outcomes[1].behind if self.leaders and len(self.outcomes) > 1 else None
+
+    @property
     def has_sole_leader(self) -> bool:
-        return self.verdict in ("clear", "close", "reported")
+        return bool(self.leaders) and self.outcomes[0].place == "best"
 
     def against_the_best(self, own: Outcome) -> tuple[Outcome, float]:
         """The best of the others, and how many times better `own` is. Both must have passed."""
@@ -96,12 +124,17 @@ class TimelineSummary(Struct, frozen=True, gc=False):
     machine: Machine
     metric: Metric
     changes: tuple[Change, ...]
+    # Of each sitting that passed, its revision or else its day, and its value. None of a baseline.
+    marks: Sequence[str]
+    values: Sequence[float]
 
 
 class KernelSummary(Struct, frozen=True, gc=False):
     id: str
     kernel: Kernel
     cohorts: list[CohortSummary]
+    # Of its implementations, ranked or not.
+    names: set[str]
     # By host id, earlier runs included.
     runs: dict[str, int]
     failures: dict[str, int]
@@ -112,13 +145,16 @@ class KernelSummary(Struct, frozen=True, gc=False):
     # Runs that live on only as points of their timelines, and are not among `runs`.
     compacted: int
     compacted_failures: int
+    # The moment of each revision and tag that a timeline has.
+    revisions: dict[str, datetime]
 
     @property
     def all_credits(self) -> list[Credit]:
         return sorted(set().union(*self.credits.values()), key=repr)
 
 
-def summarise(analysis: KernelAnalysis) -> KernelSummary:
+def summarise(analysis: KernelAnalysis, whole: Container[str] | None = None) -> KernelSummary:
+    """`whole` holds the ids of the cohorts that are published whole, unless all are."""
     runs: dict[str, int] = defaultdict(int)
     failures: dict[str, int] = defaultdict(int)
     credits: dict[str, set[Credit]] = defaultdict(set)
@@ -135,73 +171,117 @@ def summarise(analysis: KernelAnalysis) -> KernelSummary:
         owed = [origin.credit for result in older for origin in result.origins if origin.credit]
         credits[timeline.points[-1].host.id].update(owed)
     serious = [warning.code for warning in analysis.warnings if warning.severity == "serious"]
+    baselines = {c.id: c.baseline.name for c in analysis.cohorts if c.baseline}
     return KernelSummary(
-        analysis.id,
-        analysis.kernel,
-        [_summary(analysis, cohort, serious) for cohort in analysis.cohorts],
-        dict(runs),
-        dict(failures),
-        dict(credits),
-        tuple(
-            TimelineSummary(t.implementation, t.machine, t.metric, t.changes)
-            for t in analysis.timelines
-        ),
-        {host_id: max(own) for host_id, own in dates.items() if own},
-        len(analysis.compacted),
-        sum(not result.estimate for result in analysis.compacted),
+        id=analysis.id,
+        kernel=analysis.kernel,
+        cohorts=[
+            _summary(analysis, cohort, serious, whole is None or cohort.id in whole)
+            for cohort in analysis.cohorts
+        ],
+        names={result.name for cohort in analysis.cohorts for result in cohort.results},
+        runs=dict(runs),
+        failures=dict(failures),
+        credits=dict(credits),
+        timelines=tuple(_followed(t, baselines.get(t.cohort_id)) for t in analysis.timelines),
+        last_run={host_id: max(own) for host_id, own in dates.items() if own},
+        compacted=len(analysis.compacted),
+        compacted_failures=sum(not result.estimate for result in analysis.compacted),
+        revisions=_revisions(analysis.timelines),
     )
 
 
-def _summary(analysis: KernelAnalysis, cohort: Cohort, serious: list[Code]) -> CohortSummary:
+def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
+    marks, values = [], array("d")
+    for point in (
+        timeline.points if timeline.ordered and baseline != timeline.implementation else ()
+    ):
+        run, found = point.result.run, point.result.estimate
+        if found and (when := run.committed_at or run.observed_at):
+            marks.append(run.revision_name or _day(when))
+            values.append(found.value)
+    return TimelineSummary(
+        timeline.implementation, timeline.machine, timeline.metric, timeline.changes, marks, values
+    )
+
+
+@lru_cache(maxsize=4096)
+def _day(when: datetime) -> str:
+    return when.date().isoformat()
+
+
+def _revisions(timelines: Sequence[Timeline]) -> dict[str, datetime]:
+    """Each is dated by its commit, or else by the last of its sittings."""
+    runs = {p.result.run.revision: p.result.run for t in timelines for p in t.points}
+    return {
+        name: when
+        for revision, run in runs.items()
+        if revision and (when := revision.committed_at or run.observed_at)
+        for name in filter(None, (revision.name, *run.tags))
+    }
+
+
+def _summary(
+    analysis: KernelAnalysis, cohort: Cohort, serious: list[Code], whole: bool
+) -> CohortSummary:
     leaders = cohort.verdict.leaders
     flags = [
         warning.code
         for warning in (*cohort.warnings, *(leaders[0].warnings if leaders else ()))
         if warning.severity == "serious" or warning.code in _CAUTIONS_KEPT
     ]
+    placed = zip(cohort.contenders, places(cohort), strict=True)
+    outcomes = [_outcome(cohort, result, place) for result, place in placed]
+    front = [outcome.name for outcome in outcomes if outcome.place not in ("behind", "unranked")]
     failed = {result.run.implementation: result for result in cohort.failed}
+    outcomes += [_outcome(cohort, result, "unranked") for result in failed.values()]
     return CohortSummary(
-        cohort.id,
-        analysis.id,
-        analysis.kernel,
-        cohort.host.id,
-        cohort.workload.key,
-        cohort.workload.label,
-        cohort.protocol.name,
-        cohort.protocol.key,
-        cohort.metric,
-        cohort.verdict.kind,
-        [result.name for result in leaders],
-        measured(leaders[0]).value if leaders else None,
-        cohort.contenders[1].behind if leaders and cohort.contenders[1:] else None,
-        cohort.baseline.run.implementation if cohort.baseline else None,
-        [_outcome(cohort, result) for result in (*cohort.contenders, *failed.values())],
-        list(dict.fromkeys(serious + flags)),
-        cohort.outdated,
+        id=cohort.id,
+        kernel_id=analysis.id,
+        kernel=analysis.kernel,
+        host_id=cohort.host.id,
+        workload_key=cohort.workload.key,
+        workload=cohort.workload.label,
+        parameters=cohort.workload.parameters,
+        protocol=cohort.protocol.name,
+        protocol_key=cohort.protocol.key,
+        metric=cohort.metric,
+        verdict=cohort.verdict.kind,
+        leaders=tuple(front),
+        baseline=cohort.baseline.run.implementation if cohort.baseline else None,
+        outcomes=tuple(outcomes),
+        flags=tuple(dict.fromkeys(serious + flags)),
+        outdated=cohort.outdated,
+        whole=whole,
     )
 
 
-_BY_DIRECTION: dict[int, OutcomeKind] = {1: "win", 0: "tie", -1: "loss"}
-
-
-def _outcome(cohort: Cohort, result: Result) -> Outcome:
+def _outcome(cohort: Cohort, result: Result, place: Place) -> Outcome:
     run, found = result.run, result.estimate
+    kind, speedup, has_interval = _standing(cohort, result, place)
     return Outcome(
-        run.implementation,
-        *_standing(cohort, result),
-        found.value if found else None,
-        found.bounds if found else None,
-        run.status,
-        run.reason,
-        result.peak,
-        run.details.flops,
-        run.details.bytes_moved,
-        run.details.attempt,
-        any(warning.severity == "serious" for warning in result.warnings),
+        implementation=run.implementation,
+        name=result.name,
+        kind=kind,
+        place=place,
+        behind=result.behind,
+        speedup=speedup,
+        has_interval=has_interval,
+        value=found.value if found else None,
+        bounds=found.bounds if found else None,
+        status=run.status,
+        reason=run.reason,
+        peak=result.peak,
+        flops=run.details.flops,
+        bytes_moved=run.details.bytes_moved,
+        attempt=run.details.attempt,
+        doubts=doubts(result) if result.warnings else (),
     )
 
 
-def _standing(cohort: Cohort, result: Result) -> tuple[OutcomeKind, float | None, bool]:
+def _standing(
+    cohort: Cohort, result: Result, place: Place
+) -> tuple[OutcomeKind, float | None, bool]:
     """With the speed-up, and whether intervals back it."""
     baseline, leaders = cohort.baseline, cohort.verdict.leaders
     if not result.estimate:
@@ -211,7 +291,13 @@ def _standing(cohort: Cohort, result: Result) -> tuple[OutcomeKind, float | None
         return "baseline", None, has_interval
     if len(cohort.contenders) < 2 or not leaders or (baseline and not baseline.estimate):
         return "alone", None, has_interval
-    if baseline:
-        return _BY_DIRECTION[result.direction], result.speedup, bool(result.speedup_interval)
-    leads = result.rank == leaders[0].rank or result is leaders[-1]
-    return "loss" if not leads else "tie" if len(leaders) > 1 else "win", None, has_interval
+    if not baseline:
+        return (
+            "win" if place == "best" else "loss" if place == "behind" else "tie",
+            None,
+            has_interval,
+        )
+    speedup = result.speedup or 1
+    kind: OutcomeKind = "win" if speedup > 1 else "loss"
+    clear = result.direction and max(speedup, 1 / speedup) >= CLOSE
+    return kind if clear else "tie", result.speedup, bool(result.speedup_interval)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from site_builder.analysis.places import at_the_front
+from site_builder.analysis.places import places
 from site_builder.analysis.results import Cohort
 from site_builder.model import Parameter
 
@@ -27,7 +27,7 @@ def series_of(cohorts: list[Cohort]) -> list[Series]:
     parameters = {
         cohort.id: {k: v for k, v in cohort.workload.parameters if k != _SEED} for cohort in cohorts
     }
-    axes = {k: None for values in parameters.values() for k, v in values.items() if _is_size(v)}
+    axes = {k: None for values in parameters.values() for k, v in values.items() if is_size(v)}
     options = [
         _along(axis, cohorts, parameters) for axis in list(axes)[:_MOST_AXES] if axis != _DEVICE
     ]
@@ -37,22 +37,23 @@ def series_of(cohorts: list[Cohort]) -> list[Series]:
     return [*sweeps, Series(rest)] if rest else sweeps
 
 
-def lead_changes(series: Series) -> list[tuple[tuple[str, ...], float, float]]:
-    """`(leaders, first size, last size)` for each stretch that has the same leaders.
+class Stretch(NamedTuple):
+    leader: str
+    # The sizes at which it was seen to be ahead.
+    sizes: list[float]
 
-    A near tie is no change of lead, so all who are in one are named.
-    """
-    points = [
-        (tuple(sorted(result.name for result in at_the_front(cohort))), size)
-        for cohort, size in zip(series.cohorts, series.sizes, strict=True)
+
+def lead_changes(series: Series) -> tuple[list[Stretch], list[float]]:
+    """The stretches of one leader, and the sizes with several at the front, which end none."""
+    fronts = list(zip(map(places, series.cohorts), series.cohorts, series.sizes, strict=True))
+    led = [(c.contenders[0].name, size) for found, c, size in fronts if found[:1] == ["best"]]
+    stretches = [
+        Stretch(name, [size for _, size in own]) for name, own in groupby(led, lambda p: p[0])
     ]
-    stretches = (
-        (names, [size for _, size in run]) for names, run in groupby(points, lambda p: p[0])
-    )
-    return [(names, sizes[0], sizes[-1]) for names, sizes in stretches]
+    return stretches, [size for found, _, size in fronts if found[:1] in (["tie"], ["near"])]
 
 
-def _is_size(value: Parameter | None) -> bool:
+def is_size(value: Parameter | None) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -64,7 +65,7 @@ def _quality(sweeps: list[Series]) -> tuple[int, int]:
 def _along(
     axis: str, cohorts: list[Cohort], parameters: dict[str, dict[str, Parameter]]
 ) -> list[Series]:
-    sized = [cohort for cohort in cohorts if _is_size(parameters[cohort.id].get(axis))]
+    sized = [cohort for cohort in cohorts if is_size(parameters[cohort.id].get(axis))]
     sized.sort(key=lambda cohort: float(parameters[cohort.id][axis]))
     followers = _followers(axis, [parameters[cohort.id] for cohort in sized])
     groups: dict[str, list[Cohort]] = defaultdict(list)
@@ -85,7 +86,7 @@ def _followers(axis: str, rows: list[dict[str, Parameter]]) -> set[str]:
     """Sizes that grow whenever the axis does, as in m = n = k, and so do not split a sweep."""
 
     def follows(key: str) -> bool:
-        if not all(_is_size(row.get(key)) for row in rows):
+        if not all(is_size(row.get(key)) for row in rows):
             return False
         points = sorted({(float(row[axis]), float(row[key])) for row in rows})
         return len(points) > 2 and all(a[0] < b[0] and a[1] < b[1] for a, b in pairwise(points))

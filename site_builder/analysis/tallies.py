@@ -1,7 +1,7 @@
 """Wins, ties and losses. Whatever shows a count of them takes it from here."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -77,7 +77,7 @@ def _entries(cohort: CohortSummary) -> Iterator[Entry]:
         yield Entry(cohort, own, kind, rival, ratio, doubted)
 
 
-def _of_baseline(outcomes: list[Outcome]) -> tuple[OutcomeKind, Outcome | None, float | None]:
+def _of_baseline(outcomes: Sequence[Outcome]) -> tuple[OutcomeKind, Outcome | None, float | None]:
     """It loses if any other beats it, and wins only if it beats them all."""
     rivals = [(outcome, outcome.speedup) for outcome in outcomes if outcome.speedup]
     if not rivals:

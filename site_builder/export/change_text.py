@@ -24,12 +24,12 @@ def story_text(story: Story) -> str:
             for own in alike.values()
         ]
         what = f"{listed(parts)} of {counted(story.workloads, 'workload')}"
-    return f"{subject(story.gravest)} {what} {_range(story.before, story.gravest)}"
+    return f"{subject(story.gravest)} {what} {span(story.before, story.gravest)}"
 
 
 def change_text(change: Change) -> str:
     where = f" at {shortened(change.workload.label, 200)}" if change.workload.label else ""
-    return f"{subject(change)} {happened([change])}{where} {_range(change.before, change)}"
+    return f"{subject(change)} {happened([change])}{where} {span(change.before, change)}"
 
 
 def happened(alike: Sequence[Change]) -> str:
@@ -71,7 +71,7 @@ def fate(change: Change) -> str:
     return f"{'Fixed' if change.direction == 'worse' else 'Lost again'} {where}"
 
 
-def _range(before: ChangeSide, change: Change) -> str:
+def span(before: ChangeSide, change: Change) -> str:
     if not change.drift:
         return _between(before, change.after)
     sittings = counted(change.after.index - change.before.index + 1, "sitting")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 # Those that vendors give a peak for, widest first.
-_SPELLINGS = {
+SPELLINGS = {
     "fp64": r"(?:fp|f|float)64",
     "fp32": r"(?:fp|f|float)32",
     "tf32": r"(?:tf|tfloat|tensorfloat)32",
@@ -17,9 +17,9 @@ _SPELLINGS = {
     "int8": r"(?:u?int|[isu])8",
     "int4": r"(?:u?int|[isu])4",
 }
-NUMBER_TYPES = tuple(_SPELLINGS)
+NUMBER_TYPES = tuple(SPELLINGS)
 
-_NAMED = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _SPELLINGS.items()))
+_NAMED = re.compile("|".join(f"(?P<{name}>{words})" for name, words in SPELLINGS.items()))
 # These are types only where a type is expected: a buffer can be "double", and a mask "half".
 _C_NAMES = {"double": "fp64", "float": "fp32", "half": "fp16"}
 _HOLDS_A_TYPE = re.compile(r"type|precision|^t\b|^template$", re.IGNORECASE)

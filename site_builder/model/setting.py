@@ -134,7 +134,7 @@ class Metric(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def title(self) -> str:
         """It never says "median", since a lone time is ranked among medians and may be none."""
-        vague = self.statistic in ("reported", "single", "unspecified", "median")
+        vague = self.statistic in ("reported", "single", "unspecified", "value", "median")
         return self.name if vague else f"{self.statistic} {self.name}"
 
 

@@ -1,7 +1,8 @@
-"""What changed, and at which revision."""
+"""What is still worse, how the whole has moved, and then every change by its revision."""
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -9,34 +10,42 @@ from markupsafe import Markup
 from site_builder import urls
 from site_builder.analysis.events import Event, Story
 from site_builder.analysis.overview import Overview
+from site_builder.analysis.regressions import OpenRegression, open_regressions
 from site_builder.analysis.results import Change
+from site_builder.analysis.trend import Trend, trends
 from site_builder.export import change_text
-from site_builder.model import Parameter, workload_of
-from site_builder.pages.paging import Block, Page, pack
+from site_builder.model import Parameter, Revision, workload_of
+from site_builder.pages.paging import Block, Page, chunks, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.units import amount, shortened
 
 _STORIES_AT_HOME = 4
-_STORIES_SHOWN = 6
 _STORIES_IN_A_FOLD = 25
+# The newest events are unfolded, until they hold this many.
+_STORIES_UNFOLDED = 8
+_ROWS_OF_A_STORY = 1.6
+_REGRESSIONS_SHOWN = 6
+_MOST_TRENDS = 4
+_MOST_REVISIONS = 1_000
 _WORKLOADS_LISTED = 4
 _LABEL_LENGTH = 120
 _SPARK_WIDTH, _SPARK_HEIGHT = 120, 30
+_POINTS_IN_A_TREND = 240
+# A trend's picture spans this at least, and a smaller movement is not told.
+_LEAST_SPAN, _LEAST_MOVEMENT = 1.1, 1.02
 
 
 class WorkloadRow(NamedTuple):
     change: Change
-    url: str
     label: str
     figures: str
 
 
 class StoryRow(NamedTuple):
     story: Story
-    text: str
-    url: str
     commits: str | None
-    spark: Markup
+    # The points before it and after it, as SVG paths.
+    spark: tuple[str, str]
     # The parameters that all its workloads share.
     shared: str
     workloads: list[WorkloadRow]
@@ -45,11 +54,34 @@ class StoryRow(NamedTuple):
 def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
     page = Page(renderer, urls.CHANGES, "Changes", overview.inventory.credits)
     events, repository = overview.events, overview.config.repository
-    blocks = [block for event in events for block in _blocks(event, repository, renderer)]
-    return page.write_blocks(
+    blocks: list[Block] = []
+    told = 0
+    for event in events:
+        told += len(event.stories)
+        blocks += _blocks(event, told <= _STORIES_UNFOLDED, repository, renderer)
+    still = [(found, _still(found)) for found in open_regressions(events)]
+    table = page.table(
+        "tables/regressions.html",
+        "open",
+        "Open regressions",
+        still,
+        shown=_REGRESSIONS_SHOWN,
+        words=change_text,
+        repository=repository,
+    )
+    moments = {name: at for kernel in overview.kernels for name, at in kernel.revisions.items()}
+    revisions = sorted(moments.items(), key=lambda pair: pair[::-1], reverse=True)
+    revisions = revisions[:_MOST_REVISIONS]
+    return page.write_filtered(
         "changes.html",
-        pack(blocks),
+        paginate(blocks, 60 + len(revisions) / 20),
         events=len(events),
+        regressions=len(still),
+        table=table,
+        trends=[_trend(trend) for trend in trends(overview.kernels)[:_MOST_TRENDS]],
+        decisions=overview.config.decision,
+        hardware=list({s.gravest.machine.hardware: None for e in events for s in e.stories}),
+        revisions=[(change_text.short_revision(Revision(name)), at) for name, at in revisions],
         timelines=sum(len(kernel.timelines) for kernel in overview.kernels),
         threshold=f"{overview.config.change_threshold:g}%",
     )
@@ -59,24 +91,59 @@ def latest_changes(events: Sequence[Event], repository: str | None, renderer: Re
     """For the home page: at most two stories of each of the newest events."""
     stories = [story for event in events[:_STORIES_AT_HOME] for story in event.stories[:2]]
     rows = [_story_row(story, repository) for story in stories[:_STORIES_AT_HOME]]
-    return renderer.fragment("changes/stories.html", rows=rows, fold="") if rows else Markup()
-
-
-def _blocks(event: Event, repository: str | None, renderer: Renderer) -> Iterator[Block]:
-    heading = renderer.fragment(
-        "changes/event.html",
-        event=event,
-        revision=change_text.short_revision(event.after.revision),
-        date=f"{event.moment:%Y-%m-%d %H:%M} UTC",
-        software=[shortened(text, 300) for text in event.software[:3]],
+    return (
+        renderer.fragment("changes/stories.html", rows=rows, words=change_text)
+        if rows
+        else Markup()
     )
-    rows = [_story_row(story, repository) for story in event.stories]
-    shown = renderer.fragment("changes/stories.html", rows=rows[:_STORIES_SHOWN], fold="")
-    yield Block(shown, heading)
-    for start in range(_STORIES_SHOWN, len(rows), _STORIES_IN_A_FOLD):
-        some = rows[start : start + _STORIES_IN_A_FOLD]
-        fold = f"{start + 1:,}–{start + len(some):,} of {len(rows):,}"
-        yield Block(renderer.fragment("changes/stories.html", rows=some, fold=fold), heading)
+
+
+def _still(found: OpenRegression) -> str:
+    if math.isinf(found.factor):
+        return "still fails"
+    metric = found.change.metric
+    ratio = found.factor if metric.better == "lower" else 1 / found.factor
+    return f"still {change_text.by_how_much([ratio], metric)}"
+
+
+def _trend(trend: Trend) -> dict[str, object]:
+    """Drawn in a box of 1000 by 100, on a logarithmic scale."""
+    stride = math.ceil(len(trend.moments) / _POINTS_IN_A_TREND)
+    points = list(zip(trend.moments, map(math.log, trend.values), strict=True))[::-stride][::-1]
+    start, end = trend.moments[0], trend.moments[-1]
+    low, high = min(0, *(log for _, log in points)), max(0, *(log for _, log in points))
+    spare = max(math.log(_LEAST_SPAN) - (high - low), 0) / 2
+
+    def height(log: float) -> str:
+        return f"{95 - 90 * (log - low + spare) / (high - low + 2 * spare):.1f}"
+
+    moved = abs(math.log(trend.overall)) >= math.log(_LEAST_MOVEMENT)
+    return {
+        "trend": trend,
+        "words": change_text.by_how_much([trend.overall], trend.metric) if moved else "",
+        "line": " ".join(
+            f"{1000 * (at - start) / (end - start):.0f},{height(v)}" for at, v in points
+        ),
+        "level": height(0),
+        "span": (math.exp(low), math.exp(high)),
+        "dates": [datetime.fromtimestamp(at, UTC).date() for at in (start, end)],
+    }
+
+
+def _blocks(
+    event: Event, opened: bool, repository: str | None, renderer: Renderer
+) -> Iterator[Block]:
+    for number, stories in enumerate(chunks(event.stories, _STORIES_IN_A_FOLD)):
+        html = renderer.fragment(
+            "changes/event.html",
+            event=event,
+            continued=number > 0,
+            opened=opened,
+            rows=[_story_row(story, repository) for story in stories],
+            words=change_text,
+        )
+        anchors = [event.id] * (number == 0) + [story.id for story in stories]
+        yield Block(html, 1 + len(stories) * _ROWS_OF_A_STORY, anchors=anchors)
 
 
 def _story_row(story: Story, repository: str | None) -> StoryRow:
@@ -87,17 +154,13 @@ def _story_row(story: Story, repository: str | None) -> StoryRow:
     for change in story.changes[:_WORKLOADS_LISTED]:
         own = [pair for pair in change.workload.parameters if pair not in shared]
         label = _label(own) or shortened(change.workload.label, _LABEL_LENGTH)
-        workloads.append(
-            WorkloadRow(change, change_text.chart_url(change), label, _figures(change))
-        )
+        workloads.append(WorkloadRow(change, label, _figures(change)))
     return StoryRow(
-        story,
-        change_text.story_text(story),
-        change_text.chart_url(gravest),
-        change_text.commits_url(story.before, gravest, repository),
-        _spark(gravest),
-        _label(in_common) if len(story.changes) > 1 else "",
-        workloads,
+        story=story,
+        commits=change_text.commits_url(story.before, gravest, repository),
+        spark=_spark(gravest),
+        shared=_label(in_common) if len(story.changes) > 1 else "",
+        workloads=workloads,
     )
 
 
@@ -110,27 +173,18 @@ def _figures(change: Change) -> str:
         amount(side.value, change.metric.unit) if side.value else "failing"
         for side in (change.before, change.after)
     )
-    if change.size is not None:
-        return f"{old} → {new} " + f"({change.size:+.0%})".replace("-", "−")
     return f"{old} → {shortened(change.reason, 120) or new}"
 
 
-def _spark(change: Change) -> Markup:
+def _spark(change: Change) -> tuple[str, str]:
     """The sittings around a change, on a logarithmic scale. A failure is an upright bar."""
     before, after = change.nearby
     logs = [math.log(value) for value in before + after if value]
     low, high = min(logs, default=0), max(logs, default=0)
-    step = (_SPARK_WIDTH - 8) / (len(before) + len(after) - 1)
-
-    def path(kind: str, values: Sequence[float | None], start: int) -> str:
-        dots = []
-        for number, value in enumerate(values, start):
-            height = (math.log(value) - low) / (high - low) if value and high > low else 0.5
-            span = _SPARK_HEIGHT - 8
-            mark = f"{4 + span * (1 - height):.0f}h0" if value else f"4v{span}"
-            dots.append(f"M{4 + number * step:.0f} {mark}")
-        return f'<path class="{kind}" d="{"".join(dots)}"/>'
-
-    box = f'viewBox="0 0 {_SPARK_WIDTH} {_SPARK_HEIGHT}"'
-    paths = path("old", before, 0) + path("new", after, len(before))
-    return Markup(f'<svg class="spark" {box} aria-hidden="true">{paths}</svg>')
+    step, span = (_SPARK_WIDTH - 8) / (len(before) + len(after) - 1), _SPARK_HEIGHT - 8
+    dots = []
+    for number, value in enumerate(before + after):
+        height = (math.log(value) - low) / (high - low) if value and high > low else 0.5
+        mark = f"{4 + span * (1 - height):.0f}h0" if value else f"4v{span}"
+        dots.append(f"M{4 + number * step:.0f} {mark}")
+    return "".join(dots[: len(before)]), "".join(dots[len(before) :])

@@ -139,11 +139,14 @@ def _history() -> alt.LayerChart:
     failures = _chart("failures", x=x, color=_TONE)
     return _layers(
         115,
+        _chart("spans", x=x, x2={"field": "end"}, color=_TONE).mark_rect(opacity=0.1),
         _chart("changes", x=x, color=_TONE).mark_rule(strokeWidth=1.5, strokeDash=dash),
         _chart("upgrades", x=x).mark_point(
             style="upgrade", shape="triangle-up", y="height", size=50
         ),
-        _chart("levels", x=x, x2={"field": "end"}, y=y).mark_rule(style="limit"),
+        _chart("levels", x=x, x2={"field": "end"}, y=y, y2={"field": "final"}).mark_rule(
+            style="limit"
+        ),
         intervals.mark_rule(opacity=0.45, clip=True),
         points.mark_point(style="value", filled=True, opacity=0.9, size=24),
         failures.mark_point(shape="M-1,-1L1,1M1,-1L-1,1", y=4, size=40, opacity=1, style="failure"),

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from site_builder import urls
 from site_builder.analysis.overview import Overview
-from site_builder.pages.paging import Block, Page, pack
+from site_builder.pages.paging import Block, Page, paginate
 from site_builder.pages.renderer import Renderer
 
 # More models get further tables, each of only the kernels that ran on its own. One table of all
@@ -41,5 +41,5 @@ def grid(overview: Overview, renderer: Renderer) -> urls.Files:
             shown=_ROWS_SHOWN if len(cells) == 1 else _ROWS_SHOWN_OF_SEVERAL,
             models=own,
         )
-        blocks.append(Block(html, "", [key]))
-    return page.write_filtered("grid.html", pack(blocks))
+        blocks.append(Block(html, 10 + min(len(rows), _ROWS_SHOWN_OF_SEVERAL), anchors=[key]))
+    return page.write_filtered("grid.html", paginate(blocks))

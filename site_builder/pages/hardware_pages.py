@@ -10,7 +10,7 @@ from site_builder.pages.chart_data import hardware_roofline_chart
 from site_builder.pages.family_pages import family_page, family_url
 from site_builder.pages.grid_page import grid
 from site_builder.pages.host_blocks import HostBlocks
-from site_builder.pages.paging import Page, pack, size
+from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 
 _MOST_HOST_LINKS = 24
@@ -52,7 +52,7 @@ def hardware_page(hardware_id: str, overview: Overview, renderer: Renderer) -> u
     body = HostBlocks(page, overview, machines)
     current = [c for h in totals.hosts for c in overview.cohorts_by_host[h.id] if not c.outdated]
     roofline = hardware_roofline_chart(current)
-    pages = pack(list(body.blocks()), more_on_first=size(roofline.data) if roofline else 0)
+    pages = paginate(list(body.blocks()), roofline.rows if roofline else 0)
     links = page.links(pages)
     peaks = totals.hosts[0].peaks
     family = overview.family_of(model)

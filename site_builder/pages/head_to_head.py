@@ -68,7 +68,15 @@ def _ranked(host_id: str, overview: Overview) -> list[CohortSummary]:
 
 
 def _directory(overview: Overview, edition: str) -> urls.Files:
-    kernels = [(kernel.id, kernel.kernel.name, kernel.kernel.detail) for kernel in overview.kernels]
+    kernels = [
+        (
+            own.id,
+            own.kernel.name,
+            own.kernel.detail,
+            any("suspect-workload" in c.flags for c in own.cohorts[:1]),
+        )
+        for own in overview.kernels
+    ]
     names = Numbering[str]()
     hosts = [
         _listing(host, cohorts, names)
@@ -105,7 +113,7 @@ def _host_data(
     measures = Numbering[tuple[str, str, Metric, bool]]()
     cohorts = [
         (
-            cohort.id,
+            cohort.id if cohort.whole else "",
             kernels[cohort.kernel_id],
             workloads[cohort.workload_key, shortened(cohort.workload, 120)],
             measures[cohort.protocol_key, cohort.protocol, cohort.metric, cohort.outdated],

@@ -1,6 +1,6 @@
 """The body of a hardware page: for each host, its standings and who leads on each kernel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from markupsafe import Markup
@@ -11,7 +11,7 @@ from site_builder.analysis.result_sets import ResultSet
 from site_builder.analysis.standings import Standings
 from site_builder.pages.chart_data import profile_chart
 from site_builder.pages.lead_rows import Headline, headline, lead_row
-from site_builder.pages.paging import Block, Page, joined, size
+from site_builder.pages.paging import Block, Page, chunks, joined
 from site_builder.pages.standings import (
     league_id,
     listed_standings,
@@ -19,7 +19,6 @@ from site_builder.pages.standings import (
     standing_row,
 )
 from site_builder.units import times
-from site_builder.workers import in_batches
 
 # These keep the page to a few screens. The rest is a click away.
 _OPEN_MACHINES = 3
@@ -28,10 +27,11 @@ _LEAGUES_SHOWN = 2
 _STANDINGS_SHOWN = 6
 _KERNELS_SHOWN = 8
 _KERNELS_SHOWN_ALONE = 30
-_FOLD_BYTES = 150_000
+_BLOCKS_IN_A_FOLD = 6
+_LEAGUES_IN_A_FOLD = 10
 _MOST_ACROSS_A_LABEL = 10
 _MOST_PEAK_NOTES = 4
-_CHOICES_BYTES = 8_000
+_MOST_CHOICES = 100
 
 
 class HostBlocks:
@@ -52,17 +52,20 @@ class HostBlocks:
 
     def _folded(self, hosts: list[KnownHost], title: str) -> Iterator[Block]:
         blocks = [(host, block) for host in hosts for block in self._host(host, opened=False)]
-        for batch in in_batches(blocks, lambda pair: _bytes(pair[1]), _FOLD_BYTES):
+        for batch in chunks(blocks, _BLOCKS_IN_A_FOLD):
             own = [block for _, block in batch]
             number = len({host.id for host, _ in batch})
             html = self._fragment("hardware/fold.html", title=title, hosts=number, body=joined(own))
-            yield Block(html, "", _anchors(own))
+            yield _around(own, html, 1)
 
     def _host(self, host: KnownHost, opened: bool) -> Iterator[Block]:
         heading = self._fragment("hardware/host.html", host=host)
         table_keys = (f"{host.id}-{number}" for number in count())
         for place, results in enumerate(self._overview.result_sets(host)):
-            line, is_open = headline(results), opened and place == 0 and results.counts
+            line, is_open = (
+                headline(results, self._page.renderer.colours),
+                opened and place == 0 and results.counts,
+            )
             leagues = [
                 self._league(own, line, next(table_keys), is_open) for own in results.leagues
             ]
@@ -79,11 +82,13 @@ class HostBlocks:
                 has_peak=bool(peaks),
                 peak_notes=[*{peak.note: None for peak in peaks if peak.note}][:_MOST_PEAK_NOTES],
             )
-            yield Block(html, heading, [*[host.id] * (place == 0), key, *_anchors(shown)])
-            for more in in_batches(leagues[_LEAGUES_SHOWN:], _bytes, _FOLD_BYTES):
+            rows = 2 + min(len(results.kernels), self._kernels_shown) / 3
+            yield _around(shown, html, rows, heading, [*[host.id] * (place == 0), key])
+            for more in chunks(leagues[_LEAGUES_SHOWN:], _LEAGUES_IN_A_FOLD):
                 values = {"line": line, "count": len(more), "leagues": joined(more)}
-                html = self._fragment("hardware/more_leagues.html", **values)
-                yield Block(html, heading, _anchors(more))
+                yield _around(
+                    more, self._fragment("hardware/more_leagues.html", **values), 1, heading
+                )
 
     def _league(self, league: Standings, line: Headline, key: str, opened: bool) -> Block:
         results, renderer = line.results, self._page.renderer
@@ -107,12 +112,13 @@ class HostBlocks:
             id=anchor,
             league=league,
             table=table,
-            names=in_batches(names, size, _CHOICES_BYTES)[0],
+            names=names[:_MOST_CHOICES],
             unlisted=len(league.everyone) - len(standings),
             chart=chart,
             chart_opened=chart_opened,
         )
-        return Block(html, "", [anchor, key])
+        weight = 2 + min(len(rows), _STANDINGS_SHOWN) + min(len(rows), _MOST_CHOICES) / 10
+        return Block(html, weight + (chart.rows if chart else 0), anchors=[anchor, key])
 
     def _kernels(self, line: Headline, key: str) -> Markup:
         results = line.results
@@ -139,9 +145,9 @@ def _across_label(results: ResultSet) -> list[tuple[str, int]]:
     ]
 
 
-def _anchors(blocks: list[Block]) -> list[str]:
-    return [anchor for block in blocks for anchor in block.anchors]
-
-
-def _bytes(block: Block) -> int:
-    return size(block.html) + size(block.heading)
+def _around(
+    inner: Sequence[Block], html: str, rows: float, heading: str = "", anchors: Sequence[str] = ()
+) -> Block:
+    """A block that holds others. `rows` and `anchors` are its own."""
+    within = [anchor for block in inner for anchor in block.anchors]
+    return Block(html, rows + sum(block.rows for block in inner), heading, [*anchors, *within])

@@ -12,7 +12,7 @@ from site_builder.analysis.summaries import KernelSummary
 from site_builder.analysis.tallies import Tally
 from site_builder.analysis.track_records import TrackRecord, track_records
 from site_builder.identity import page_id
-from site_builder.pages.paging import Block, Page, pack
+from site_builder.pages.paging import Block, Page, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.pages.standings import COUNTED, stacked, standing_row
 from site_builder.units import ratio_span, times
@@ -63,8 +63,8 @@ class ImplementationPages:
         if rest := [kernel for kernel in kernels if kernel.id not in counted]:
             table = page.table("tables/uncounted.html", "uncounted", "Other kernels", rest)
             html = self._renderer.fragment("implementation/uncounted.html", table=table)
-            blocks.append(Block(html, "", ["uncounted"]))
-        pages = pack(blocks)
+            blocks.append(Block(html, min(len(rest), 300) / 8, anchors=["uncounted"]))
+        pages = paginate(blocks)
         links = page.links(pages)
         quantities = [
             (record, f"{links[block.anchors[0]]}#{block.anchors[0]}")
@@ -98,7 +98,11 @@ def _block(record: TrackRecord, kernels: list[KernelSummary], page: Page, first:
         hosts=record.hosts and _hosts_table(record, keys[0], page),
         kernels=page.table("tables/outcomes.html", keys[-1], caption, rows, shown=_KERNELS_SHOWN),
     )
-    return Block(html, "", keys)
+    return Block(
+        html,
+        2 + min(len(record.hosts), _HOSTS_SHOWN) + min(len(rows), _KERNELS_SHOWN) / 4,
+        anchors=keys,
+    )
 
 
 def _hosts_table(record: TrackRecord, key: str, page: Page) -> Markup:

@@ -1,82 +1,116 @@
 """A kernel's page, and the pages that its evidence overflows into."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import groupby
+from typing import Any
 
 from markupsafe import Markup
 
 from site_builder import urls
-from site_builder.analysis.results import KernelAnalysis
+from site_builder.analysis.related import Relatives
+from site_builder.analysis.results import Cohort, KernelAnalysis
+from site_builder.analysis.summaries import KernelSummary
 from site_builder.analysis.verdicts import failure_tally
-from site_builder.model import Credit, Kernel
-from site_builder.pages.kernel.evidence import evidence_pieces
-from site_builder.pages.kernel.folds import as_blocks, nested
-from site_builder.pages.kernel.history import history_pieces, latest_change
-from site_builder.pages.kernel.subject import Subject
-from site_builder.pages.kernel.summary import SummaryWriter
-from site_builder.pages.paging import Page, fits_one_page, pack, size
+from site_builder.pages.kernel import markup
+from site_builder.pages.kernel.cohort import CohortView
+from site_builder.pages.kernel.evidence import Part, evidence_parts
+from site_builder.pages.kernel.history import HistoryPart, history_parts, latest_change
+from site_builder.pages.kernel.labels import workload_labels
+from site_builder.pages.kernel.notices import notices_of
+from site_builder.pages.kernel.summary import Summary
+from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.units import counted
 
-# The masthead, the warnings, the key and the credits.
-_SURROUNDINGS_BYTES = 50_000
-# With the surroundings and the anchors of later pages, this fills a first page.
-_SUMMARY_BYTES = 260_000
-# Links to later pages are longer, and make a summary up to this many times as large.
-_GROWTH_BY_LINKS = 2.5
+
+@dataclass(frozen=True)
+class KernelPages:
+    """What a worker process needs to make any kernel's pages."""
+
+    renderer: Renderer
+    notes: dict[str, Markup]
+    relatives: Relatives
+    repository: str | None
+
+    def of(
+        self, analysis: KernelAnalysis, summary: KernelSummary, shown: Sequence[Cohort]
+    ) -> urls.Files:
+        """`analysis` holds what is published whole, and `shown` is for the matrices."""
+        cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
+        page = Page(
+            self.renderer, urls.kernel(analysis.id), analysis.kernel.name, summary.all_credits
+        )
+        notices, opening = notices_of(analysis), Summary(shown, summary.cohorts)
+        parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
+        parts += evidence_parts(analysis)
+        pages = paginate(parts, opening.rows + len(notes) / 1000)
+        links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}
+        links |= _not_published(shown, summary)
+        by_id = {cohort.id: cohort for cohort in cohorts}
+        protocols = {cohort.protocol for cohort in cohorts}
+        lone = len({cohort.workload.key for cohort in cohorts}) == 1
+        return page.write_pages(
+            "kernel.html",
+            pages,
+            _nested,
+            kernel=analysis.kernel,
+            stem=urls.sibling(page.stem),
+            facts=_facts(summary),
+            failures=failure_tally([r for c in cohorts if not c.outdated for r in c.failed]),
+            related=self.relatives.of(analysis.kernel),
+            latest=latest_change(analysis.timelines),
+            decisions=analysis.decisions,
+            links=links,
+            notices=notices,
+            summary=opening,
+            notes=notes,
+            workload=workload_labels(cohorts).shared if lone else "",
+            protocol=protocols.pop() if len(protocols) == 1 else None,
+            has_marks=any(cohort.passed or cohort.unranked for cohort in cohorts),
+            view_of=cache(lambda cohort_id: CohortView(by_id[cohort_id], notices.stated)),
+            cells=partial(markup.matrix_cells, links=links),
+        )
+
+    def moved(self, old_id: str, new_id: str) -> urls.Files:
+        """The address that a kernel had before its alias."""
+        page = Page(self.renderer, urls.kernel(old_id), "This kernel was renamed")
+        return page.write("moved.html", target=urls.sibling(urls.html(urls.kernel(new_id))))
 
 
-def kernel_page(
-    analysis: KernelAnalysis,
-    renderer: Renderer,
-    credits: Sequence[Credit],
-    notes: Markup,
-    related: Sequence[Kernel] = (),
-) -> urls.Files:
-    cohorts = analysis.cohorts
-    page = Page(renderer, urls.kernel(analysis.id), analysis.kernel.name, credits)
-    subject = Subject(analysis, renderer)
-    protocols = {cohort.protocol for cohort in cohorts}
-    pieces = [
-        *history_pieces(analysis.timelines, renderer),
-        *evidence_pieces(subject, states_protocol=len(protocols) > 1),
-    ]
-    blocks = as_blocks(pieces)
-    summary_writer = SummaryWriter(subject)
-    room = _SUMMARY_BYTES - size(notes)
-    summary = summary_writer.write({}, room)
-    reserved = _SURROUNDINGS_BYTES + size(notes)
-    pages, links = [blocks], {}
-    if not fits_one_page(blocks, reserved + summary.size):
-        room = min(int(summary.size * _GROWTH_BY_LINKS), room)
-        pages = pack(blocks, _SURROUNDINGS_BYTES, size(notes) + room)
-        links = page.links([[], *pages[1:]])
-        summary = summary_writer.write(links, room)
-    current = [cohort for cohort in cohorts if not cohort.outdated]
-    return page.write_blocks(
-        "kernel.html",
-        nested(pieces, pages),
-        kernel=analysis.kernel,
-        stem=urls.sibling(page.stem),
-        facts=_facts(analysis),
-        failures=failure_tally([result for cohort in current for result in cohort.failed]),
-        related=related,
-        latest=latest_change(analysis.timelines),
-        links=links,
-        notices=subject.notices,
-        summary=summary,
-        notes=notes,
-        protocol=protocols.pop() if len(protocols) == 1 else None,
-        has_marks=any(cohort.passed or cohort.unranked for cohort in cohorts),
+def _nested(parts: list[HistoryPart | Part]) -> dict[str, Any]:
+    """One page's parts, under the folds that hold them."""
+    charts = [part for part in parts if isinstance(part, HistoryPart)]
+    cohorts = [part for part in parts if isinstance(part, Part)]
+    settings = [list(own) for _, own in groupby(cohorts, lambda part: id(part.setting))]
+    outdated = [own for own in settings if own[0].cohort.outdated]
+    return {
+        "histories": [list(own) for _, own in groupby(charts, lambda part: id(part.history))],
+        "newest": [own for own in settings if not own[0].cohort.outdated],
+        "outdated": outdated,
+        "upgraded": len({own[0].cohort.host for own in outdated}),
+    }
+
+
+def _not_published(shown: Sequence[Cohort], summary: KernelSummary) -> dict[str, str]:
+    """A run that is not published whole is reached by its shape."""
+    slim = (
+        {cohort.id: cohort.link for cohort in summary.cohorts if not cohort.whole} if shown else {}
     )
+    return {
+        anchor: slim[cohort.id]
+        for cohort in shown
+        if cohort.id in slim
+        for anchor in (cohort.id, *(result.id for result in cohort.current))
+    }
 
 
-def _facts(analysis: KernelAnalysis) -> str:
-    results = [result for cohort in analysis.cohorts for result in cohort.results]
+def _facts(summary: KernelSummary) -> str:
     facts = [
-        counted(len(results), "run"),
-        counted(len({cohort.host for cohort in analysis.cohorts}), "host"),
-        counted(len({result.name for result in results}), "implementation"),
+        counted(sum(summary.runs.values()), "run"),
+        counted(summary.compacted, "older point") if summary.compacted else "",
+        counted(len(summary.runs), "host"),
+        counted(len(summary.names), "implementation"),
     ]
-    if compacted := sum(timeline.compacted for timeline in analysis.timelines):
-        facts.insert(1, counted(compacted, "older point"))
-    return " · ".join(facts)
+    return " · ".join(filter(None, facts))

@@ -1,11 +1,12 @@
 """Who is ahead, in words: a row for each kernel, and a line for a whole set of results."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from site_builder.analysis.leads import KernelLead
 from site_builder.analysis.result_sets import ResultSet
 from site_builder.analysis.summaries import CohortSummary
+from site_builder.pages.colours import slots_of
 from site_builder.pages.standings import Segment, own_flags, stacked
 from site_builder.units import amount, counted, listed, shortened, times
 
@@ -17,7 +18,7 @@ _EVIDENCE = {
     "none": "no result",
     "setup": "set-up cost",
 }
-_NAMED_IN_A_BAR = ("first", "second")
+_NAMED_IN_A_BAR = 2
 _DETAIL_LENGTH = 90
 
 
@@ -54,44 +55,59 @@ class Headline(NamedTuple):
 def lead_row(lead: KernelLead, hardware_id: str, said: Collection[str] = ()) -> LeadRow:
     """`said` holds the warnings that stand above the table."""
     first, several = lead.cohorts[0], len(lead.cohorts) > 1
-    kernel, best = first.kernel, None if several else first.best_value
+    kernel = first.kernel
+    best = first.outcomes[0].value if first.leaders and not several else None
     tags = [("serious", f"{lead.failed:,} failed")] if lead.failed else []
     if lead.doubted:
         tags.append(("serious", f"{lead.doubted:,} doubted"))
     flags = {code: None for cohort in lead.cohorts for code in own_flags(cohort)}
     tags += [("caution", code) for code in flags if code not in said]
     return LeadRow(
-        f"{first.kernel_id}.html{f'?gpu={hardware_id}' if several else f'#{first.id}'}",
-        kernel.name,
-        kernel.detail if several else shortened(first.workload, _DETAIL_LENGTH) or kernel.detail,
-        listed(lead.leaders, 2) if len(lead.leaders) != 1 else lead.leaders[0],
-        times(lead.margin) if lead.margin and (several or first.verdict != "tie") else "",
-        _over_workloads(lead) if several else _evidence(first),
-        times(lead.speedup) if lead.speedup else "",
-        amount(best, first.metric.unit) if best else "",
-        f"{best:.6g}" if best else "",
-        _peak(lead) if lead.peaks else "",
-        f"{lead.peaks[-1].share:.4f}" if lead.peaks else "",
-        tags,
+        link=f"{first.kernel_id}.html?gpu={hardware_id}" if several else first.link,
+        name=kernel.name,
+        detail=kernel.detail
+        if several
+        else shortened(first.workload, _DETAIL_LENGTH) or kernel.detail,
+        leaders=listed(lead.leaders, 2),
+        margin=times(lead.margin) if lead.margin else "",
+        evidence=_over_workloads(lead) if several else _evidence(first),
+        speedup=times(lead.speedup) if lead.speedup else "",
+        best=amount(best, first.metric.unit) if best else "",
+        best_value=f"{best:.6g}" if best else "",
+        peak=_peak(lead) if lead.peaks else "",
+        peak_value=f"{lead.peaks[-1].share:.4f}" if lead.peaks else "",
+        tags=tags,
     )
 
 
+def lead_words(lead: KernelLead) -> str:
+    """Of several workloads, what a row says: `liger, by 1.20×; ahead on 3 of 4 workloads`."""
+    who = listed(lead.leaders, 2) + (f", by {times(lead.margin)}" if lead.margin else "")
+    return "; ".join(filter(None, (who, _over_workloads(lead))))
+
+
 def _evidence(cohort: CohortSummary) -> str:
-    if cohort.verdict == "close":
-        return f"within 2% of {shortened(cohort.outcomes[1].implementation, _DETAIL_LENGTH)}"
-    return _EVIDENCE[cohort.verdict]
+    return (
+        "within 2%" if cohort.verdict != "tie" and cohort.leaders[1:] else _EVIDENCE[cohort.verdict]
+    )
 
 
 def _over_workloads(lead: KernelLead) -> str:
-    workloads = counted(len(lead.cohorts), "workload")
     verdicts = {cohort.verdict for cohort in lead.cohorts}
-    if lead.ahead:
-        text = f"{'each ' * (len(lead.leaders) > 1)}on {lead.ahead:,} of {workloads}"
-        return text if verdicts & {"clear", "close"} else f"{text}; no intervals"
-    kind = next(kind for kind in ("tie", "alone", "setup", "none") if kind in verdicts)
-    count = sum(cohort.verdict == kind for cohort in lead.cohorts)
-    some = "" if count == len(lead.cohorts) else f"{count:,} of "
-    return f"{_EVIDENCE[kind]} on {some}{workloads}"
+    if not (ranking := lead.ranking):
+        kind = next(kind for kind in ("alone", "setup", "none") if kind in verdicts)
+        count = sum(cohort.verdict == kind for cohort in lead.cohorts)
+        some = "" if count == len(lead.cohorts) else f"{count:,} of "
+        return f"{_EVIDENCE[kind]} on {some}{counted(len(lead.cohorts), 'workload')}"
+    workloads = counted(ranking.workloads, "workload")
+    if not lead.leaders:
+        return f"too few of {workloads} in common to rank"
+    text = (
+        f"ahead on {ranking.rows[0].ahead:,} of {workloads}"
+        if lead.margin
+        else f"level over {workloads}"
+    )
+    return text if verdicts & {"clear", "close", "tie"} else f"{text}; no intervals"
 
 
 def _peak(lead: KernelLead) -> str:
@@ -105,7 +121,7 @@ def _percent(share: float) -> str:
     return f"{100 * share:.0f}" if share >= 0.01 else f"{100 * share:.1f}"
 
 
-def headline(results: ResultSet) -> Headline:
+def headline(results: ResultSet, colours: Mapping[str, int]) -> Headline:
     found, metric = results.leads, results.metric.title
     whole = counted(len(results.cohorts), results.noun)
     if not results.counts:
@@ -116,10 +132,15 @@ def headline(results: ResultSet) -> Headline:
         text = f"{whole}, with {'nothing to compare' if passed else 'no result'}"
         return Headline(results, metric, "", text, 0, [], [])
     contested = counted(found.contested, results.noun)
-    parts = [(kind, *own) for kind, own in zip(_NAMED_IN_A_BAR, found.ahead, strict=False)]
+    named = found.ahead[: _NAMED_IN_A_BAR + (len(found.ahead) == _NAMED_IN_A_BAR + 1)]
+    slots = slots_of([name for name, _ in named], colours)
+    parts = [(f"colour-{slot}", *own) for slot, own in zip(slots, named, strict=True)]
     rest = found.ahead[len(parts) :]
-    others = rest[0][0] if len(rest) == 1 else f"{len(rest):,} others"
-    parts += [("rest", others, sum(count for _, count in rest)), ("tie", "tied", found.ties)]
+    others = f"{len(rest):,} others"
+    parts += [
+        ("rest", others, sum(count for _, count in rest)),
+        ("tie", "no clear lead", found.ties),
+    ]
     bar = stacked([(kind, count) for kind, _, count in parts], found.contested)
     key = [part for part in parts if part[2]]
     if not found.ahead:
@@ -127,9 +148,9 @@ def headline(results: ResultSet) -> Headline:
     most = found.ahead[0][1]
     leaders = [name for name, count in found.ahead if count == most]
     if most == 1 and leaders[2:]:
-        text = f"{len(leaders):,} implementations each lead on one of {contested}"
+        text = f"{len(leaders):,} implementations are each ahead on one of {contested}"
         return Headline(results, metric, "", text, found.doubted.total(), [], [])
-    text = f"{'each lead' if leaders[1:] else 'leads'} on {most:,} of {contested}"
+    text = f"{'are each' if leaders[1:] else 'is'} ahead of all on {most:,} of {contested}"
     if found.without_interval == found.contested - found.ties:
         text += ", without intervals"
     doubted = sum(found.doubted[name] for name in leaders)

@@ -1,10 +1,9 @@
-"""Keeps every page under its size limit, by real bytes and not by a count of rows."""
+"""Spreads long pages and tables over several, by their number of rows."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from markupsafe import Markup
@@ -13,22 +12,37 @@ from site_builder import urls
 from site_builder.model import Credit
 from site_builder.pages.renderer import Renderer, script
 
-PAGE_BYTES = 480_000
-_SURROUNDINGS_BYTES = 60_000
-_TABLE_BYTES = 130_000
-# Of anchors on the first page for what lies on later ones. Past it, a script looks them up.
-_FORWARDING_BYTES = 170_000
+# A row is about a kilobyte, as a run's is. The aim is a page under 500 KB.
+ROWS_ON_A_PAGE = 400
+# So many anchors of later pages lie on the first. A script looks up the rest.
+_FORWARDED = 4_000
+_ANCHORS_IN_A_ROW = 32
 _ROWS_AT_FIRST = 300
+_ROWS_OF_A_TABLE = 500
 # A table is not cut for the sake of so few.
 _SPARE_ROWS = 3
 _NEARBY_PAGES = 3
 _COMPRESSION_LEVEL = 3
 
 
-class Block(NamedTuple):
+class Item(Protocol):
     """A piece of a page that is never split."""
 
+    @property
+    def rows(self) -> float: ...
+
+    @property
+    def anchors(self) -> Sequence[str]: ...
+
+
+_Item = TypeVar("_Item", bound=Item)
+
+
+class Block(NamedTuple):
+    """An item that is rendered already."""
+
     html: str
+    rows: float
     # Stands above the block, unless the block before it on the page has the same one.
     heading: str = ""
     anchors: Sequence[str] = ()
@@ -41,11 +55,35 @@ class Pager(NamedTuple):
     links: list[tuple[int, str] | None]
 
 
-def size(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode())
+def paginate(items: Sequence[_Item], taken: float = 0) -> list[list[_Item]]:
+    """`taken` is the rows of whatever else stands on the first page."""
+    if taken + sum([item.rows for item in items]) <= ROWS_ON_A_PAGE:
+        return [list(items)]
+    taken += min(sum(len(item.anchors) for item in items), _FORWARDED) / _ANCHORS_IN_A_ROW
+    pages: list[list[_Item]] = [[]]
+    for item in items:
+        if (taken := taken + item.rows) > ROWS_ON_A_PAGE:
+            pages.append([])
+            taken = item.rows
+        pages[-1].append(item)
+    return pages
 
 
-def pager(stem: str, current: int, last: int, first_link: str | None = None) -> Pager | None:
+def chunks(rows: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
+def joined(blocks: Iterable[Block]) -> Markup:
+    parts = []
+    heading = None
+    for block in blocks:
+        if block.heading != heading:
+            parts.append(heading := block.heading)
+        parts.append(block.html)
+    return Markup("\n".join(parts))
+
+
+def _pager(stem: str, current: int, last: int, first_link: str | None = None) -> Pager | None:
     if last == 1:
         return None
     links: list[tuple[int, str] | None] = []
@@ -69,8 +107,9 @@ class Page:
     credits: Sequence[Credit] = ()
     files: urls.Files = field(default_factory=dict)
 
-    def write(self, template: str, **values: Any) -> urls.Files:
-        self.files[urls.html(self.stem)] = self._render(template, urls.html(self.stem), values)
+    def write(self, template: str, path: str = "", **values: Any) -> urls.Files:
+        path = path or urls.html(self.stem)
+        self.files[path] = self.renderer.page(template, path, self.title, self.credits, **values)
         return self.files
 
     def table(
@@ -88,28 +127,31 @@ class Page:
         Of a long table, only the first `shown` rows are returned. The rest go to pages of their
         own, and to a script from which the browser can show, filter and sort them all.
         """
-        render = partial(self.renderer.fragment, template, root=urls.root_from(self.stem), **values)
-        chunks = _in_chunks(rows, shown, lambda some: render(rows=some))
-        stem = f"{self.stem}.{key}"
-        all_rows = self.data(key, list(map(str, chunks))) if chunks[1:] else None
-        home = f"{urls.sibling(urls.html(self.stem))}#{key}"
-        tables = [
+        shown = len(rows) if len(rows) <= shown + _SPARE_ROWS else shown
+        parts = [
+            self.renderer.fragment(template, root=urls.root_from(self.stem), rows=some, **values)
+            for some in (rows[:shown], *chunks(rows[shown:], _ROWS_OF_A_TABLE))
+        ]
+        stem, home = f"{self.stem}.{key}", f"{urls.sibling(urls.html(self.stem))}#{key}"
+        all_rows = self.data(key, list(map(str, parts))) if parts[1:] else None
+        first, *rest = (
             self.renderer.fragment(
                 "parts/table.html",
                 key=key,
                 caption=caption,
-                content=chunk,
+                content=part,
+                kind=values.get("kind"),
                 total=len(rows),
                 all_rows=all_rows,
-                pager=pager(stem, number, len(chunks), home),
+                pager=_pager(stem, number, len(parts), home),
             )
-            for number, chunk in enumerate(chunks, start=1)
-        ]
-        for number, table in enumerate(tables[1:], start=2):
-            values = {"table": table, "caption": caption, "back": home}
-            path = urls.html(stem, number)
-            self.files[path] = self._render("table.html", path, values)
-        return tables[0]
+            for number, part in enumerate(parts, start=1)
+        )
+        for number, table in enumerate(rest, start=2):
+            self.write(
+                "table.html", urls.html(stem, number), table=table, caption=caption, back=home
+            )
+        return first
 
     def data(self, name: str, value: object) -> str:
         """The address of a script that gives `value` to `siteBuild.data`.
@@ -123,107 +165,46 @@ class Page:
         return path
 
     def write_filtered(self, template: str, pages: list[list[Block]], **values: Any) -> urls.Files:
-        """As `write_blocks`, with `every_page` for a filter to load what lies on other pages."""
+        """With `every_page`, for a filter to load what lies on other pages."""
         bodies = self.data("pages", [str(joined(own)) for own in pages]) if pages[1:] else None
-        return self.write_blocks(template, pages, every_page=bodies, **values)
+        return self.write_pages(template, pages, joined, every_page=bodies, **values)
 
-    def write_blocks(self, template: str, pages: list[list[Block]], **values: Any) -> urls.Files:
+    def write_pages(
+        self,
+        template: str,
+        pages: list[list[_Item]],
+        body_of: Callable[[list[_Item]], object],
+        **values: Any,
+    ) -> urls.Files:
         """The template shows `body`, and `forwarding` for anchors that lie on later pages."""
-        lookup = None
-        if len(pages) > 1:
-            content = script("receiveAnchors", self.links(pages))
-            lookup = urls.versioned(f"{self.stem}.anchors.js", content)
-            self.files[lookup] = content
-        for number, blocks in enumerate(pages, start=1):
-            path = urls.html(self.stem, number)
-            own = {
-                "body": joined(blocks),
-                "pager": pager(self.stem, number, len(pages)),
-                "first": number == 1,
-                "forwarding": self._forwarding(pages) if number == 1 else [],
-                "anchor_lookup": lookup,
-            }
-            self.files[path] = self._render(template, path, values | own)
+        lookup = self.data("anchors", self.links(pages)) if pages[1:] else None
+        for number, items in enumerate(pages, start=1):
+            self.write(
+                template,
+                urls.html(self.stem, number),
+                body=body_of(items),
+                pager=_pager(self.stem, number, len(pages)),
+                first=number == 1,
+                forwarding=self._forwarding(pages) if number == 1 else {},
+                anchor_lookup=lookup,
+                **values,
+            )
         return self.files
 
-    def links(self, pages: list[list[Block]]) -> dict[str, str]:
+    def links(self, pages: Sequence[Sequence[Item]]) -> dict[str, str]:
         """Each anchor's page, as a link from this folder."""
         return {
             anchor: link
-            for number, blocks in enumerate(pages, start=1)
+            for number, items in enumerate(pages, start=1)
             for link in [urls.sibling(urls.html(self.stem, number))]
-            for block in blocks
-            for anchor in block.anchors
+            for item in items
+            for anchor in item.anchors
         }
 
-    def _forwarding(self, pages: list[list[Block]]) -> list[tuple[str, Markup]]:
+    def _forwarding(self, pages: Sequence[Sequence[Item]]) -> dict[str, list[str]]:
         """So that a permanent link resolves without a script. Other pages link to short ids."""
-        if len(pages) == 1:
-            return []
         moved = self.links([[], *pages[1:]])
         by_page: dict[str, list[str]] = {}
-        room = _FORWARDING_BYTES
-        for anchor in sorted(moved, key=len):
-            stub = f'<i id="{anchor}"></i>'
-            room -= len(stub) + (0 if moved[anchor] in by_page else 200)
-            if room < 0:
-                break
-            by_page.setdefault(moved[anchor], []).append(stub)
-        return [(link, Markup("".join(stubs))) for link, stubs in by_page.items()]
-
-    def _render(self, template: str, path: str, values: dict[str, Any]) -> bytes:
-        return self.renderer.page(template, path, self.title, self.credits, **values)
-
-
-def _in_chunks(
-    rows: Sequence[object], first: int, render: Callable[[Sequence[object]], Markup]
-) -> list[Markup]:
-    """Each chunk's size tells how many rows to try next, so few are rendered twice."""
-    chunks: list[Markup] = []
-    start, count = 0, len(rows) if len(rows) <= first + _SPARE_ROWS else first
-    while start < len(rows) or not chunks:
-        some = rows[start : start + count]
-        chunk = render(some)
-        fullness = (size(chunk) + 1) / _TABLE_BYTES
-        if fullness <= 1 or len(some) <= 1:
-            chunks.append(chunk)
-            start += len(some)
-        count = max(int(len(some) * 0.9 / fullness), 1)
-    return chunks
-
-
-def fits_one_page(blocks: list[Block], reserved: int) -> bool:
-    texts = [*{block.heading for block in blocks}, *(block.html for block in blocks)]
-    room = PAGE_BYTES - reserved
-    # Most pages fit even at four bytes a character, and need not be encoded to tell.
-    return 4 * sum(map(len, texts)) <= room or sum(map(size, texts)) <= room
-
-
-def pack(
-    blocks: list[Block], reserved: int = _SURROUNDINGS_BYTES, more_on_first: int = 0
-) -> list[list[Block]]:
-    """Fills pages in order, leaving room for what surrounds the blocks."""
-    reserved_on_first = reserved + more_on_first
-    if fits_one_page(blocks, reserved_on_first):
-        return [blocks]
-    stubs = sum(len(anchor) + 13 for block in blocks for anchor in block.anchors)
-    room = PAGE_BYTES - reserved_on_first - min(stubs + 20_000, _FORWARDING_BYTES)
-    pages: list[list[Block]] = [[]]
-    for block in blocks:
-        heading = block.heading if not pages[-1] or pages[-1][-1].heading != block.heading else ""
-        room -= size(block.html) + size(heading)
-        if room < 0:
-            pages.append([])
-            room = PAGE_BYTES - reserved - size(block.html) - size(block.heading)
-        pages[-1].append(block)
-    return pages
-
-
-def joined(blocks: list[Block]) -> Markup:
-    parts = []
-    heading = None
-    for block in blocks:
-        if block.heading != heading:
-            parts.append(heading := block.heading)
-        parts.append(block.html)
-    return Markup("\n".join(parts))
+        for anchor in sorted(moved, key=len)[:_FORWARDED]:
+            by_page.setdefault(moved[anchor], []).append(anchor)
+        return by_page

@@ -25,6 +25,7 @@ class Renderer:
     # (address, label)
     navigation: list[tuple[str, str]]
     implementation_pages: frozenset[str]
+    colours: dict[str, int]
     left_out: int
     templates: templating.Sources
     _repeated: dict[object, Markup] = field(default_factory=dict, compare=False)

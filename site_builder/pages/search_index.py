@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 
 from site_builder import urls
 from site_builder.analysis.inventory import Inventory, KernelRuns
+from site_builder.analysis.operations import SAME, operation
 from site_builder.analysis.overview import vendor_name
+from site_builder.model.number_types import SPELLINGS, number_types
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import script
 
@@ -25,7 +27,8 @@ def search_index(inventory: Inventory) -> bytes:
             kernel.kernel.name,
             kernel.kernel.suite,
             kernel.kernel.detail,
-            _labels(kernel),
+            operation(kernel.kernel.name),
+            *_labels(kernel),
             [
                 lineups[settings[hardware[model], text], *[names[name] for name in own]]
                 for (model, text), own in _lineups(kernel)
@@ -36,8 +39,11 @@ def search_index(inventory: Inventory) -> bytes:
     spanning = set(inventory.spanning_implementations)
     index = {
         "hardware": [
-            (m.id, m.name, m.architecture or "", m.family or "") for m in inventory.hardware
+            (m.id, m.name, m.architecture or "", m.family or "", m.vendor or "")
+            for m in inventory.hardware
         ],
+        "same": SAME,
+        "types": SPELLINGS,
         "families": _families(inventory),
         "implementations": [
             (n, urls.html(urls.implementation(n)) if n in spanning else "") for n in names
@@ -61,11 +67,16 @@ def _lineups(kernel: KernelRuns) -> list[tuple[tuple[str, str], list[str]]]:
     return sorted((setting, sorted(names)) for setting, names in found.items())
 
 
-def _labels(kernel: KernelRuns) -> str:
-    """Each distinct `n=4096` once, however many workloads hold it."""
+def _labels(kernel: KernelRuns) -> tuple[str, list[str]]:
+    """Each distinct `n=4096` once, however many workloads hold it; and the number types."""
     pieces = {piece: None for label in kernel.workloads for piece in label.split(", ")}
     key = [kernel.kernel.key] if kernel.kernel.key != kernel.kernel.name else []
-    return ", ".join([*key, *pieces])
+    stated = {run.protocol for run in kernel.runs}
+    fields = [("name", kernel.kernel.name), *(pair for own in stated for pair in own.settings)]
+    fields += [(name, value or name) for name, _, value in (p.partition("=") for p in pieces)]
+    fields += {pair for run in kernel.runs if run.workload.details for pair in run.workload.details}
+    types = {name for field in fields for name in number_types(*field)}
+    return ", ".join([*key, *pieces]), sorted(types)
 
 
 def _families(inventory: Inventory) -> list[tuple[str, str]]:

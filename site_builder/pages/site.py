@@ -1,45 +1,28 @@
 """Every page of a site, and the static files that they share."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
-
-from markupsafe import Markup
 
 from site_builder import urls
 from site_builder.analysis.inventory import Inventory
 from site_builder.analysis.leaderboards.boards import Board, may_have_boards
 from site_builder.analysis.overview import Overview
 from site_builder.analysis.related import Relatives
-from site_builder.analysis.results import KernelAnalysis
 from site_builder.config import Project
 from site_builder.diagnostics import Level
 from site_builder.export.shapes import Omission
-from site_builder.model import Credit
 from site_builder.pages import hardware_pages, head_to_head, index_pages
 from site_builder.pages.badges import badge_jobs
 from site_builder.pages.changes_page import changes_page
+from site_builder.pages.colours import colours_of
 from site_builder.pages.implementation_pages import ImplementationPages
-from site_builder.pages.kernel_page import kernel_page
+from site_builder.pages.kernel_page import KernelPages
 from site_builder.pages.leaderboard import leaderboard_pages
 from site_builder.pages.prose import load_content, render_markdown
 from site_builder.pages.renderer import Renderer, script
 from site_builder.pages.search_index import search_index
 from site_builder.pages.theme import load_theme
 from site_builder.pages.vega_runtime import vega_runtime
-
-
-@dataclass(frozen=True)
-class KernelPages:
-    """What a worker process needs to make any kernel's pages."""
-
-    renderer: Renderer
-    notes: dict[str, Markup]
-    relatives: Relatives
-
-    def of(self, analysis: KernelAnalysis, credits: Sequence[Credit]) -> urls.Files:
-        notes, related = self.notes.get(analysis.id, Markup()), self.relatives.of(analysis.kernel)
-        return kernel_page(analysis, self.renderer, credits, notes, related)
 
 
 class Pages:
@@ -50,19 +33,21 @@ class Pages:
         self._inventory, self._left_out = inventory, left_out
         self._theme = load_theme(project.folder)
         self._content = load_content(project.folder)
-        self.static_files, assets = self._static_files()
+        colours = colours_of(inventory)
+        self.static_files, assets = self._static_files(colours)
         self.renderer = Renderer(
-            project.config.title,
-            project.config.base_url,
-            assets,
-            self._navigation(),
-            frozenset(inventory.spanning_implementations),
-            len(left_out),
-            self._theme.templates,
+            title=project.config.title,
+            base_url=project.config.base_url,
+            assets=assets,
+            navigation=self._navigation(),
+            implementation_pages=frozenset(inventory.spanning_implementations),
+            colours=colours,
+            left_out=len(left_out),
+            templates=self._theme.templates,
         )
         notes, self.diagnostics = self._content.notes_for(inventory.kernels, unused)
         relatives = Relatives(kernel.kernel for kernel in inventory.kernels)
-        self.kernels = KernelPages(self.renderer, notes, relatives)
+        self.kernels = KernelPages(self.renderer, notes, relatives, project.config.repository)
 
     def plain(self) -> urls.Jobs:
         """The pages that need no analysis."""
@@ -75,6 +60,8 @@ class Pages:
         jobs[urls.NOT_FOUND] = partial(
             index_pages.not_found, renderer, static["site.css"], static["find-root.js"]
         )
+        for old, new in self._inventory.moved.items():
+            jobs[urls.kernel(old)] = partial(self.kernels.moved, old, new)
         if self._left_out:
             jobs[urls.LEFT_OUT] = partial(index_pages.left_out_page, self._left_out, renderer)
         return jobs
@@ -90,7 +77,8 @@ class Pages:
             jobs[urls.LEADERBOARD] = lambda: leaderboard_pages(boards(), overview, renderer)
         if renderer.base_url:
             kernels = (urls.kernel(kernel.id) for kernel in overview.kernels)
-            stems = sorted({*jobs, *self.plain(), *kernels} - {urls.NOT_FOUND})
+            unlisted = {urls.NOT_FOUND, *map(urls.kernel, self._inventory.moved)}
+            stems = sorted({*jobs, *self.plain(), *kernels} - unlisted)
             jobs[urls.SITEMAP] = partial(index_pages.sitemap, renderer.base_url, stems)
         return jobs | head_to_head.data_jobs(overview) | badge_jobs(overview, renderer)
 
@@ -99,7 +87,7 @@ class Pages:
         prose = render_markdown(text, "methods.md", urls.METHODS)
         return index_pages.prose_page(urls.METHODS, prose, self.renderer)
 
-    def _static_files(self) -> tuple[urls.Files, dict[str, str]]:
+    def _static_files(self, colours: dict[str, int]) -> tuple[urls.Files, dict[str, str]]:
         from site_builder.pages.chart_specs import chart_specs
 
         views = [
@@ -109,7 +97,7 @@ class Pages:
         ]
         contents = self._theme.static | {
             "vega.js": vega_runtime(),
-            "chart-specs.js": script("receiveSpecs", chart_specs(), views),
+            "chart-specs.js": script("receiveSpecs", chart_specs(), views, list(colours.items())),
             "search-index.js": search_index(self._inventory),
         }
         files: urls.Files = {".nojekyll": b""}

@@ -108,9 +108,8 @@ def outcome_lists(league: Standings) -> dict[str, object]:
                 continue
             if cohort.id not in places:
                 places[cohort.id] = len(cohorts)
-                link = f"{cohort.kernel_id}.html#{cohort.id}"
                 detail = cohort.workload or cohort.kernel.detail
-                cohorts.append((link, cohort.kernel.name, detail, own_flags(cohort)))
+                cohorts.append((cohort.link, cohort.kernel.name, detail, own_flags(cohort)))
             if rival and entry.ratio and own.value:
                 against = "" if rival.kind == "baseline" else rival.implementation
                 figures = times(entry.ratio), amount(own.value, unit), against

@@ -3,7 +3,7 @@
 import jinja2
 
 from site_builder import __version__, urls
-from site_builder.units import counted
+from site_builder.units import counted, times
 
 # A template's name to its source and the path of its file.
 Sources = dict[str, tuple[str, str]]
@@ -31,7 +31,7 @@ def _environment(sources: Sources) -> jinja2.Environment:
         cache_size=-1,
     )
     environment.globals |= {"urls": urls, "version": __version__}
-    environment.filters["counted"] = counted
+    environment.filters |= {"counted": counted, "times": times, "number": "{:,}".format}
     return environment
 
 

@@ -42,6 +42,8 @@ from site_builder.validation import quoted
 
 Shared = TypeVar("Shared", bound=Kernel | Workload | Host | Protocol | Credit | Revision)
 
+_ERROR = re.compile(r"(?i)error(?: [#C]\d[\w-]*)?: |undefined reference")
+_LEAD_IN = 200
 _PROSE_LENGTH = 600
 _MOST_FACTS = 40
 _CHANGED = re.compile(rf" #[0-9a-f]{{6}}$|{re.escape(HIDDEN)}")
@@ -116,6 +118,9 @@ def prose(text: str, length: int = _PROSE_LENGTH) -> str:
 
 
 def _log(text: str) -> str:
+    """From the line with its first error, which a compiler's flags would push out of sight."""
+    if (error := _ERROR.search(text)) and error.start() > _LEAD_IN:
+        text = text[text.rfind("\n", 0, error.start()) + 1 :]
     return shortened(public_log(text[: 20 * _PROSE_LENGTH]), _PROSE_LENGTH)
 
 

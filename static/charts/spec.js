@@ -17,18 +17,17 @@
   ];
   const SLOTS = [...SHAPES.keys()];
   const NARROW = 420;
-  const usualSlots = new Map();
 
   const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
-  const seriesColours = () => colour("series").split(/\s+/);
+  const seriesColours = () => SLOTS.map((slot) => colour(`series-${slot}`));
 
-  /** Each name's slot among the colours, dashes and shapes: the same in every chart if it can be. */
+  /** Each name's slot among the colours, dashes and shapes: the same on every page if it can be. */
   charts.keyFor = (names) => {
-    const slots = names.map((name) => usualSlots.get(name));
+    const slots = names.map((name) => charts.colours.get(name));
     slots.forEach((slot, at) => {
       if (slot !== undefined && slots.indexOf(slot) === at) return;
       slots[at] = SLOTS.find((free) => !slots.includes(free)) ?? 0;
-      if (slot === undefined) usualSlots.set(names[at], slots[at]);
+      if (slot === undefined) charts.colours.set(names[at], slots[at]);
     });
     return names.map((name, at) => ({ name, slot: slots[at] }));
   };

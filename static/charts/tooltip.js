@@ -1,31 +1,37 @@
-// Tells what is nearest to a pointer or a finger. It sets text only, so no name can become markup.
+// Tells what is nearest to a pointer or a finger, or is reached by the arrow keys.
+// It sets text only, so no name can become markup.
 "use strict";
 
 {
   const { charts, element } = siteBuild;
   const REACH = 40;
   const GAP = 14;
-  const tooltip = element("div", { class: "tooltip", role: "tooltip", hidden: "" });
+  const tooltip = element("div", { class: "tooltip", role: "tooltip", "aria-live": "polite", hidden: "" });
   const marker = element("div", { hidden: "" });
   document.body.append(marker, tooltip);
 
   const hide = () => (tooltip.hidden = marker.hidden = true);
 
-  /** The target nearest the pointer, with its place on the screen. One with no `y` is a column. */
-  const nearest = (chart, targets, { clientX, clientY }) => {
+  /** Each target with its place on the screen. One with no `y` is a column. */
+  const placed = (chart, targets) => {
     const { e: left, f: top } = chart.querySelector("svg > g").getScreenCTM();
     const [x, y] = ["x", "y"].map((name) => chart.view.scale(name));
-    let found;
-    for (const target of targets) {
+    return targets.map((target) => {
       const isColumn = target.y === undefined;
-      const place = { x: left + x(target.x), y: isColumn ? top : top + y(target.y) };
-      const distance = Math.hypot(place.x - clientX, isColumn ? 0 : place.y - clientY);
-      if (distance < (found?.distance ?? (isColumn ? Infinity : REACH))) found = { target, isColumn, distance, ...place };
+      return { target, isColumn, x: left + x(target.x), y: isColumn ? top : top + y(target.y) };
+    });
+  };
+
+  const nearest = (places, { clientX, clientY }) => {
+    let [found, least] = [undefined, Infinity];
+    for (const place of places) {
+      const distance = Math.hypot(place.x - clientX, place.isColumn ? 0 : place.y - clientY);
+      if (distance < least && (place.isColumn || distance < REACH)) [found, least] = [place, distance];
     }
     return found;
   };
 
-  const contentOf = ({ title, lines = [], notes = [], link }, marks, byTouch) => {
+  const contentOf = ({ title, lines = [], notes = [], link, linkText = "See the evidence" }, marks, byTouch) => {
     const line = ({ name, value, aside = "", slot, strong, failed }) =>
       element(
         "div",
@@ -38,7 +44,7 @@
       element("p", {}, element("b", {}, title)),
       element("div", { class: "lines" }, ...lines.map(line)),
       ...notes.filter(Boolean).map((note) => element("p", {}, element("small", {}, note))),
-      link && byTouch ? element("a", { href: link }, "See the evidence") : "",
+      link && byTouch ? element("a", { href: link }, linkText) : "",
     ];
   };
 
@@ -56,9 +62,8 @@
   };
 
   charts.addTooltip = (chart, { targets, tip, marks }) => {
-    let link;
-    const show = (event) => {
-      const found = nearest(chart, targets, event);
+    let [link, at] = [undefined, -1];
+    const show = (event, found = nearest(placed(chart, targets), event)) => {
       const told = found && tip(found.target);
       const byTouch = event.pointerType === "touch";
       link = byTouch ? undefined : told?.link;
@@ -69,13 +74,23 @@
       marker.className = found.isColumn ? "pointed column" : "pointed";
       marker.style.height = found.isColumn ? `${chart.view.height()}px` : "";
       moveTo(marker, found.x, found.y);
-      place(found.x, found.isColumn ? event.clientY : found.y);
+      place(found.x, found.isColumn ? (event.clientY ?? found.y) : found.y);
     };
     // A finger shows it on lifting, so that scrolling past a chart shows nothing.
     chart.onpointermove = (event) => event.pointerType !== "touch" && show(event);
     chart.onpointerup = show;
     chart.onpointerleave = (event) => event.pointerType !== "touch" && hide();
     chart.onclick = () => link && location.assign(link);
+    chart.tabIndex = 0;
+    chart.onblur = ({ relatedTarget }) => relatedTarget && !tooltip.contains(relatedTarget) && hide();
+    chart.onkeydown = (event) => {
+      const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, End: Infinity, Home: -Infinity }[event.key];
+      if (event.key === "Enter") chart.onclick();
+      if (!step) return;
+      event.preventDefault();
+      at = Math.min(Math.max(at + step, 0), targets.length - 1);
+      show(event, placed(chart, targets)[at]);
+    };
   };
 
   addEventListener("pointerdown", ({ target }) => tooltip.contains(target) || hide());

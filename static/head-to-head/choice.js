@@ -2,11 +2,12 @@
 "use strict";
 
 {
-  const { element, headToHead } = siteBuild;
+  const { address, element, headToHead } = siteBuild;
   const form = document.getElementById("choice");
   const report = document.getElementById("report");
   const FIELDS = ["a", "b", "host", "host2"];
   const { hosts, homes } = headToHead;
+  const MOST_TRIED = 12;
   let latest;
 
   const best = (entries, scores) => headToHead.sortedBy(entries, scores)[0];
@@ -30,17 +31,38 @@
     return { choice: { a, b, host }, comparisons, sides: { labels: [a, b] } };
   };
 
+  const isSound = ({ comparisons: [first] }) => first?.pairs.length && !first.otherInputs;
+
+  /** The first pair of hosts that has something in common and no doubt on it, or else the fullest. */
+  const soundest = async (name, pairs) => {
+    const tried = [];
+    for (const pair of pairs.slice(0, MOST_TRIED)) {
+      const cohorts = await Promise.all(pair.map(headToHead.cohortsOf));
+      tried.push({ pair, comparisons: headToHead.compare(cohorts.map((own) => ({ name, cohorts: own })), false) });
+      if (isSound(tried.at(-1))) return tried.at(-1);
+    }
+    return best(tried, ({ comparisons }) => [comparisons[0]?.pairs.length ?? 0]);
+  };
+
   const twoHosts = async (wish) => {
     const ranOn = (name, id) => homes.get(name).some((host) => isNamed(host, id));
     const a = best(travellers(), (name) => [name === wish.a, ranOn(name, wish.host) + ranOn(name, wish.host2), homes.get(name).some((one) => hasPeer(one, name)), homes.get(name).length]);
-    const host = best(homes.get(a), (one) => [isNamed(one, wish.host), !isNamed(one, wish.host2), hasPeer(one, a), isReaders(one), one.cohorts]);
-    const others = homes.get(a).filter((one) => one !== host);
-    const host2 = best(others, (one) => [isNamed(one, wish.host2), areAlike(host, one), one.hardware !== host.hardware, one.cohorts]);
-    const pair = [host, host2];
-    const cohorts = await Promise.all(pair.map(headToHead.cohortsOf));
+    const ranked = headToHead.sortedBy(homes.get(a), (one) => [isNamed(one, wish.host), hasPeer(one, a), isReaders(one), one.cohorts]);
+    const pairs = ranked.slice(0, MOST_TRIED).flatMap((host) => ranked.filter((one) => one !== host).map((one) => [host, one]));
+    const wanted = ([host, host2]) => isNamed(host, wish.host) + isNamed(host2, wish.host2);
+    const ordered = headToHead.sortedBy(pairs, (pair) => [wanted(pair), areAlike(...pair), pair[0].hardware !== pair[1].hardware]);
+    const most = wanted(ordered[0]);
+    const chosen = await soundest(a, ordered.filter((pair) => wanted(pair) === most));
+    const [host, host2] = chosen.pair;
     const part = ["hardware", "own"].find((name) => host[name] && host2[name] && host[name] !== host2[name]) ?? "name";
-    const sides = { implementation: a, hosts: pair, labels: pair.map((one) => one[part]) };
-    return { choice: { a, host, host2 }, comparisons: headToHead.compare(cohorts.map((own) => ({ name: a, cohorts: own })), false), sides };
+    const sides = { implementation: a, hosts: chosen.pair, labels: chosen.pair.map((one) => one[part]) };
+    if (!isSound(chosen)) {
+      const kin = (one) => headToHead.sortedBy(ranked.filter((other) => other === one || (other.family && other.family === one.family)), (other) => [other.hardware === one.hardware]);
+      const others = kin(host).flatMap((one) => kin(host2).filter((other) => other !== one && areAlike(one, other)).map((other) => [one, other]));
+      const instead = others.length && (await soundest(a, others));
+      if (instead && isSound(instead)) sides.instead = { hosts: instead.pair, mean: instead.comparisons[0].mean, link: `?${new URLSearchParams({ a, host: instead.pair[0].id, host2: instead.pair[1].id })}` };
+    }
+    return { choice: { a, host, host2 }, comparisons: chosen.comparisons, sides };
   };
 
   const fillPickers = (choice) => {
@@ -60,19 +82,23 @@
     form.hidden = false;
   };
 
-  const writeAddress = () => {
-    const address = new URL(location.href);
-    for (const field of FIELDS) {
-      if (form.elements[field].disabled) address.searchParams.delete(field);
-      else address.searchParams.set(field, form.elements[field].value);
-    }
-    history.replaceState(history.state, "", address);
+  const writeAddress = (isFromLink) => {
+    const values = Object.fromEntries(FIELDS.map((field) => [field, form.elements[field].disabled ? "" : form.elements[field].value]));
+    if (!isFromLink) return address.set(values);
+    // The defaults that were filled in are no step for Back to undo.
+    const kept = [...new URLSearchParams(location.search)].filter(([name]) => !FIELDS.includes(name));
+    history.replaceState(history.state, "", `?${new URLSearchParams([...kept, ...Object.entries(values).filter(([, value]) => value)])}`);
+    address.shown = location.search;
   };
 
-  const explainStaleLink = (wish, choice) => {
+  const explain = (wish, choice, isFromLink) => {
     const isMet = (field) => (field.startsWith("host") ? choice[field] && isNamed(choice[field], wish[field]) : choice[field] === wish[field]);
-    const unmet = FIELDS.filter((field) => wish[field] && !isMet(field)).map((field) => `${field.startsWith("host") ? "the host " : ""}“${wish[field]}”`);
-    if (unmet.length) siteBuild.notify(`This link names ${unmet.join(" and ")}, with no results to compare here. Another pair is shown.`);
+    const unmet = FIELDS.filter((field) => wish[field] && !isMet(field));
+    const named = (field) => (field.startsWith("host") ? `the host “${hosts.find(({ id }) => id === wish[field])?.name ?? wish[field]}”` : `“${wish[field]}”`);
+    const names = unmet.map(named).join(" and ");
+    const told = unmet.length && !isFromLink ? `There is nothing to compare here for ${names}, so that choice has changed too.` : "";
+    document.getElementById("adjusted").textContent = wish.note ?? told;
+    if (unmet.length && isFromLink) siteBuild.notify(`This link names ${names}, with no results to compare here. Another pair is shown.`);
   };
 
   const show = async (wish, isFromLink) => {
@@ -85,9 +111,9 @@
       }
       const { choice, comparisons, sides } = await (spansHosts ? twoHosts(wish) : twoImplementations(wish));
       if (latest !== wish) return;
-      if (isFromLink) explainStaleLink(wish, choice);
+      explain(wish, choice, isFromLink);
       fillPickers(choice);
-      writeAddress();
+      writeAddress(isFromLink);
       report.replaceChildren(...headToHead.report(comparisons, sides));
       document.getElementById("announcement").textContent = report.querySelector("h2").textContent;
     } catch (error) {
@@ -104,9 +130,9 @@
     const [before, wish] = [Object.fromEntries(new URLSearchParams(location.search)), picked()];
     // Choosing what the other side has swaps the two.
     const other = wish.host2 === undefined ? { a: "b", b: "a" }[target.name] : { host: "host2", host2: "host" }[target.name];
-    if (other && wish[other] === target.value) wish[other] = before[target.name];
+    if (other && wish[other] === target.value) Object.assign(wish, { [other]: before[target.name], note: "The other side had that already, so the two are swapped." });
     // What was being looked at stays, unless no other host could be paired with it.
-    if (wish.host2 === "" && !hasPeer(hosts.find(({ id }) => id === wish.host), wish.a)) wish.a = wish.host = undefined;
+    if (wish.host2 === "" && !hasPeer(hosts.find(({ id }) => id === wish.host), wish.a)) Object.assign(wish, { a: undefined, host: undefined, note: `No other host timed “${wish.a}” in the same way, so another pair is shown.` });
     show(wish);
   };
   form.elements.swap.onclick = () => {
@@ -114,5 +140,7 @@
     show(host2 ? { a, host: host2, host2: host } : { a: b, b: a, host });
   };
 
-  show(Object.fromEntries(new URLSearchParams(location.search)), true);
+  const showAddress = () => show(Object.fromEntries(new URLSearchParams(location.search)), true);
+  address.onBack(showAddress);
+  showAddress();
 }

@@ -59,14 +59,16 @@
     if (isOutdated) return;
     const keyed = measures.map(([protocolKey, protocol, metric, outdated]) => ({ key: JSON.stringify([protocolKey, metric]), protocol, metric, outdated }));
     const unpack = ([id, kernelAt, workloadAt, measureAt, ...runs]) => {
-      const [[kernelId, name, detail], [workloadKey, workload]] = [kernels[kernelAt], workloads[workloadAt]];
+      const [[kernelId, name, detail, suspect], [workloadKey, workload]] = [kernels[kernelAt], workloads[workloadAt]];
       return {
         kernelId,
         name,
         detail: [detail, workload].filter(Boolean).join(" · "),
         key: `${kernelId} ${workloadKey}`,
         hasWorkload: Boolean(workloadKey),
-        link: `kernels/${kernelId}.html#${id}`,
+        // Its page says that some hosts probably gave it other inputs.
+        suspect: suspect && !workloadKey,
+        link: `kernels/${kernelId}.html${id ? `#${id}` : `?${new URLSearchParams([...workload.split(", ").map((pair) => [pair.split("=")[0], pair.slice(pair.indexOf("=") + 1)]), ["host", hostId]])}#shape`}`,
         measure: keyed[measureAt],
         runs: new Map(runs.map((run) => [texts[run[0]], runOf(run, texts)])),
       };

@@ -2,6 +2,10 @@
 "use strict";
 
 {
+  // As in analysis/verdicts.py: a smaller lead is none.
+  const CLOSE = 1.02;
+  const OTHER_INPUTS = 2;
+
   /** Highest first, by scores that are compared in order. */
   const sortedBy = (entries, scoresOf) =>
     entries
@@ -21,8 +25,15 @@
     const areAlone = () => [...runs.values()].filter(({ value }) => value).length === 2;
     if (a.isBaseline && b.standing !== undefined) return 0 - b.standing;
     if (a.standing !== undefined && (b.isBaseline || areAlone())) return a.standing;
-    const lower = a.high < b.low ? 1 : b.high < a.low ? -1 : 0;
+    const lower = a.high < b.low && a.value * CLOSE <= b.value ? 1 : b.high < a.low && b.value * CLOSE <= a.value ? -1 : 0;
     return measure.metric.better === "lower" ? lower : 0 - lower;
+  };
+
+  /** Whether two hosts differ far more on the suspect kernels than on the rest. `pairs` are in order. */
+  const hadOtherInputs = (pairs) => {
+    const [suspect, rest] = [true, false].map((is) => pairs.filter(({ cohort }) => Boolean(cohort.suspect) === is));
+    const [ours, theirs] = [suspect, rest].map((own) => own[own.length >> 1]?.ratio);
+    return Boolean(ours) && !(Math.max(ours / theirs, theirs / ours) < OTHER_INPUTS);
   };
 
   /** A side is an implementation's `name` and its host's `cohorts`. Measures are never pooled. */
@@ -52,6 +63,7 @@
         metric,
         outdated,
         pairs,
+        otherInputs: !isOneHost && hadOtherInputs(pairs),
         total: all.length,
         noun: new Set(all.map(({ cohort }) => cohort.kernelId)).size === all.length ? "kernel" : "workload",
         mean: Math.exp(pairs.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / pairs.length),

@@ -20,7 +20,7 @@
   const toneOf = ({ result }) => RESULTS.get(result)?.tone ?? "plain";
   const caution = (text) => element("p", { class: "warning caution" }, text);
   const titleOf = ({ metric: { name, statistic, unit }, protocol, outdated }) => {
-    const quantity = ["reported", "single", "unspecified", "median"].includes(statistic) ? name : `${statistic} ${name}`;
+    const quantity = ["reported", "single", "unspecified", "value", "median"].includes(statistic) ? name : `${statistic} ${name}`;
     return [unit === "ns" ? quantity : `${quantity} (${unit})`, protocol, outdated && "since measured again with other software"].filter(Boolean).join(" · ");
   };
 
@@ -133,13 +133,21 @@
     ];
   };
 
+  const instead = ({ instead: sound }) => {
+    const link = sound && element("a", { href: sound.link }, `${sound.hosts[0].name} against ${sound.hosts[1].name}`);
+    return sound ? element("p", { class: "instead" }, "A pair that can be compared is ", link, `: ${times(sound.mean)}.`) : "";
+  };
+
   const section = (comparison, sides, number) => {
-    const { pairs, failures, noun } = comparison;
+    const { pairs, failures, noun, otherInputs } = comparison;
+    const suspects = pairs.filter(({ cohort }) => cohort.suspect).length;
     const unrecorded = sides.implementation === undefined ? 0 : pairs.filter(({ cohort }) => !cohort.hasWorkload).length;
     const doubted = pairs.filter(({ runs }) => runs.some((run) => run.doubted)).length;
-    const heading = element("h2", {}, ...(pairs.length ? answer(comparison, sides) : [`No ${noun} where both passed`]), " ", element("small", {}, titleOf(comparison)));
+    const heading = element("h2", {}, ...(otherInputs ? ["These hosts probably ran other inputs, so there is no ratio to give"] : pairs.length ? answer(comparison, sides) : [`No ${noun} where both passed`]), " ", element("small", {}, titleOf(comparison)));
     const body = [
-      pairs.length ? element("p", { class: "meta" }, coverage(comparison, sides)) : "",
+      otherInputs ? caution(`${counted(suspects, "kernel")} of these record no workload, and differ over five times between hosts of one model. These two differ on them far more than on the rest.`) : "",
+      number === 0 ? instead(sides) : "",
+      pairs.length && !otherInputs ? element("p", { class: "meta" }, coverage(comparison, sides)) : "",
       tally(comparison, sides),
       ...(sides.hosts && number === 0 ? differences(sides.hosts, sides.labels) : []),
       unrecorded ? caution(`The workload is not recorded for ${counted(unrecorded, "kernel")}, so the two hosts may have run different sizes.`) : "",
@@ -161,7 +169,7 @@
       return element("li", {}, `${titleOf(comparison)}: ${counts.filter(Boolean).join(", and ")}`);
     });
     return [
-      ...(sections.length ? sections : [element("h2", {}, "These two have no kernel, workload, protocol and metric in common")]),
+      ...(sections.length ? sections : [element("h2", {}, "These two have no kernel, workload, protocol and metric in common"), instead(sides)]),
       ...(apart.length ? [element("h3", {}, "Not paired ", element("small", {}, "the other side has no run with the same protocol, timer, settings and metric")), element("ul", { class: "footnote" }, ...apart)] : []),
     ];
   };

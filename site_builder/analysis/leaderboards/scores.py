@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct
 
 from site_builder.analysis.summaries import CohortSummary, Outcome
-from site_builder.analysis.verdicts import CLOSE
 from site_builder.stats.ranking import geometric_mean
 
 # The values of p in KernelBench's own table.
@@ -111,7 +110,10 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
         # As in KernelBench, a problem that lacks that sample counts as not compiled.
         counted = {entry.cohort.id for entry in (*correct, *incorrect, *not_compiled)}
         lacking = {e.cohort.id: e.cohort for e in entries if e.cohort.id not in counted}
-        absent = Outcome(name, "failed", status="skipped", reason=f"There is no sample {first}.")
+        why = f"There is no sample {first}."
+        absent = Outcome(
+            implementation=name, name=name, kind="failed", status="skipped", reason=why
+        )
         not_compiled += [Entry(cohort, absent) for cohort in lacking.values()]
     return Score(
         name,
@@ -126,7 +128,7 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
         (len(correct), *(len(timed) - bisect_right(speedups, p) for p in THRESHOLDS[1:])),
         sum(map(is_clear_win, timed)),
         [entry for entry in correct if entry.outcome.doubted],
-        sum(map(_leads_alone, correct)),
+        sum(map(leads_alone, correct)),
         _solved_at_k(tries.values()) if tries else {1: len(correct)},
         tries,
         Counter(entry.cohort.id for entry in entries if is_model and entry.outcome.doubted),
@@ -134,8 +136,7 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
 
 
 def is_clear_win(entry: Entry) -> bool:
-    outcome = entry.outcome
-    return outcome.kind == "win" and outcome.has_interval and (outcome.speedup or 0) >= CLOSE
+    return entry.outcome.kind == "win" and entry.outcome.has_interval
 
 
 def _pass_at_k(samples: int, correct: int, k: int) -> float:
@@ -147,10 +148,8 @@ def _is_correct(outcome: Outcome) -> bool:
     return outcome.attempt.correct if outcome.attempt else outcome.status == "passed"
 
 
-def _leads_alone(entry: Entry) -> bool:
-    cohort, outcome = entry.cohort, entry.outcome
-    is_first = outcome is cohort.outcomes[0]
-    return is_first and cohort.has_sole_leader and not outcome.doubted
+def leads_alone(entry: Entry) -> bool:
+    return entry.outcome.place == "best" and not entry.outcome.doubted
 
 
 def _tries(entries: Iterable[Entry]) -> dict[str, list[bool]]:

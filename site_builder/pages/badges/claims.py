@@ -1,11 +1,11 @@
 """The few words on a badge. They claim no more than the verdicts behind them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from site_builder.analysis.badges import Subject
 from site_builder.analysis.leaderboards.boards import Board
+from site_builder.analysis.leads import leads
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.pages.badges.text import fitted
 from site_builder.units import amount, counted, listed, times
@@ -45,7 +45,7 @@ def _of_one(cohort: CohortSummary) -> Claim:
         case "clear" if cohort.lead:
             lead = f"{times(cohort.lead)} faster than {_short(rest[0].implementation)}"
             return Claim(f"{name} {lead}", "sure")
-        case "close":
+        case "close" | "reported" if not cohort.has_sole_leader:
             return Claim(f"{name} and {_short(rest[0].implementation)} within 2%")
         case "tie":
             return Claim(f"no clear difference: {listed([*map(_short, cohort.leaders)], 3)}")
@@ -61,13 +61,13 @@ def _of_many(cohorts: Sequence[CohortSummary]) -> Claim:
         ("reported", "best reported", "unsure"),
     )
     for verdict, words, tone in ways:
-        led = Counter(c.outcomes[0].implementation for c in cohorts if c.verdict == verdict)
-        if most := max(led.values(), default=0):
-            names = [_short(name) for name, count in led.items() if count == most]
+        if led := leads([cohort for cohort in cohorts if cohort.verdict == verdict]).ahead:
+            most = led[0][1]
+            names = [_short(name) for name, count in led if count == most]
             each = " each" if len(names) > 1 else ""
             text = f"{listed(names, 3)}{each} {words} in {most:,} of {workloads}"
             return Claim(text, tone if 2 * most > len(cohorts) else "unsure")
-    if any(cohort.verdict in ("close", "tie") for cohort in cohorts):
+    if leads(cohorts).ties:
         return Claim(f"no clear winner in {workloads}")
     return Claim(f"{workloads}, not compared")
 

@@ -27,8 +27,8 @@ class Facet(Struct, frozen=True, gc=False):
     id: str
     title: str
     detail: str
-    # (tone, text) for its latest changes.
-    changes: list[tuple[str, str]]
+    # (tone, text, the address of the commits) for its latest changes.
+    changes: list[tuple[str, str, str | None]]
 
 
 class Chart(Struct, gc=False):
@@ -37,6 +37,11 @@ class Chart(Struct, gc=False):
     caption: str
     views: Sequence[View] = ()
     panels: Sequence[Facet] = ()
+
+    @property
+    def rows(self) -> float:
+        """How many of a page's rows it is worth."""
+        return 1 + len(self.panels) / 2 + len(self.data) / 1000
 
     @property
     def anchors(self) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from site_builder.analysis.results import Change, ChangeSide, Point, Timeline
+from site_builder.analysis.results import Change, Point, Timeline
 from site_builder.analysis.verdicts import failure_text
-from site_builder.export.change_text import happened, short_revision
+from site_builder.export.change_text import commits_url, fate, happened, short_revision
 from site_builder.model import Workload, workload_of
 from site_builder.pages.chart_data.chart import Chart, Facet, axis, short, with_interval
 from site_builder.pages.renderer import embedded_json
@@ -20,6 +20,7 @@ _POINTS_IN_A_CHART = 400
 _POINTS_IN_A_PANEL = 120
 # A longer timeline keeps its newest points, and the extremes of each stretch before them.
 _NEWEST = 30
+_AROUND = 4
 _MOST_UPGRADES = 30
 _CHANGES_IN_WORDS = 3
 
@@ -27,21 +28,24 @@ _CHANGES_IN_WORDS = 3
 _Sitting = tuple[str, int | None, int | None]
 
 
-def history_charts(timelines: Sequence[Timeline]) -> list[Chart]:
+def history_charts(timelines: Sequence[Timeline], repository: str | None) -> list[Chart]:
     """The timelines share a machine, a protocol and a metric. Those that changed come first."""
     labels = _differences({timeline.workload for timeline in timelines})
     ordered = sorted(timelines, key=lambda timeline: not timeline.changes)
     longest = max((len(timeline.points) for timeline in timelines), default=1)
     count = _MOST_PANELS // 2 if longest > _LONG_TIMELINE else _MOST_PANELS
     return [
-        _chart(ordered[start : start + count], labels) for start in range(0, len(ordered), count)
+        _chart(ordered[start : start + count], labels, repository)
+        for start in range(0, len(ordered), count)
     ]
 
 
-def _chart(timelines: Sequence[Timeline], labels: dict[Workload, str]) -> Chart:
+def _chart(
+    timelines: Sequence[Timeline], labels: dict[Workload, str], repository: str | None
+) -> Chart:
     sittings: dict[_Sitting, int] = {}
     most = max(_POINTS_IN_A_PANEL, _POINTS_IN_A_CHART // len(timelines))
-    series = [_series(timeline, most, sittings) for timeline in timelines]
+    series = [_series(timeline, most, sittings, repository) for timeline in timelines]
     caption = "A point for each sitting."
     if any(timeline.levels for timeline in timelines):
         caption += " Level lines are the usual value between changes."
@@ -55,24 +59,32 @@ def _chart(timelines: Sequence[Timeline], labels: dict[Workload, str]) -> Chart:
     if not all(timeline.ordered for timeline in timelines):
         caption += " Sittings that cannot be put in order of time are in order of file."
     data = {"sittings": list(sittings), "timelines": series}
-    panels = [_panel(timeline, labels.get(timeline.workload, "")) for timeline in timelines]
+    panels = [
+        _panel(timeline, labels.get(timeline.workload, ""), repository) for timeline in timelines
+    ]
     return Chart("history", embedded_json(data), caption, panels=panels)
 
 
-def _panel(timeline: Timeline, workload: str) -> Facet:
+def _panel(timeline: Timeline, workload: str, repository: str | None) -> Facet:
     changes = [
-        (_tone(change), _in_words(change, _where(change.after)))
+        (
+            _tone(change),
+            _in_words(change, _where(change)),
+            commits_url(change.before, change, repository),
+        )
         for change in timeline.changes[-_CHANGES_IN_WORDS:]
     ]
     if earlier := timeline.changes[:-_CHANGES_IN_WORDS]:
-        changes.insert(0, ("", counted(len(earlier), "earlier change")))
+        changes.insert(0, ("", counted(len(earlier), "earlier change"), None))
     detail = [shortened(workload, 120), counted(len(timeline.points), "sitting")]
     if failed := sum(point.value is None for point in timeline.points):
         detail.append(f"{failed:,} failed")
     return Facet(timeline.id, timeline.implementation, " · ".join(filter(None, detail)), changes)
 
 
-def _series(timeline: Timeline, most: int, sittings: dict[_Sitting, int]) -> dict[str, Any]:
+def _series(
+    timeline: Timeline, most: int, sittings: dict[_Sitting, int], repository: str | None
+) -> dict[str, Any]:
     values = [point.value for point in timeline.points]
     passed = [value for value in values if value]
     unit = display_unit(timeline.metric.unit, min(passed, default=1))
@@ -90,8 +102,20 @@ def _series(timeline: Timeline, most: int, sittings: dict[_Sitting, int]) -> dic
         "value": axis(unit.name, passed),
         "points": points,
         "notes": notes,
-        "levels": [(lv.start, lv.end, short(lv.value / unit.size)) for lv in timeline.levels],
-        "changes": [(c.after.index, _tone(c), _in_words(c)) for c in timeline.changes],
+        "levels": [
+            (level.start, level.end, short(level.value / unit.size), short(level.final / unit.size))
+            for level in timeline.levels
+        ],
+        "changes": [
+            (
+                c.before.index,
+                c.after.index,
+                _tone(c),
+                _in_words(c),
+                commits_url(c.before, c, repository),
+            )
+            for c in timeline.changes
+        ],
         "upgrades": [(index, shortened(text, 160)) for index, text in upgrades.items()],
     }
 
@@ -109,7 +133,13 @@ def _kept(
     if len(values) <= most:
         return range(len(values))
     older = len(values) - _NEWEST
-    steps = [side.index for change in timeline.changes for side in (change.before, change.after)]
+    # A link to a change narrows the chart to the points around it.
+    steps = [
+        index
+        for change in timeline.changes
+        for side in (change.before, change.after)
+        for index in range(max(side.index - _AROUND, 0), min(side.index + _AROUND + 1, len(values)))
+    ]
     extremes = _extremes(values[:older], (most - _NEWEST) // 2)
     return sorted({0, *extremes, *steps, *upgrades, *range(older, len(values))})
 
@@ -151,13 +181,18 @@ def _tone(change: Change) -> str:
 
 def _in_words(change: Change, where: str = "") -> str:
     text = happened([change]).removeprefix("got ") + where
-    return text if change.confirmed else f"{text}, unconfirmed"
+    text += "" if change.confirmed else ", unconfirmed"
+    return f"{text}. {shortened(fate(change), 120)}" if change.status != "open" else text
 
 
-def _where(side: ChangeSide) -> str:
+def _where(change: Change) -> str:
+    side, word = (
+        change.after,
+        "by" if change.drift or change.after.index > change.before.index + 1 else "",
+    )
     if revision := short_revision(side.revision):
-        return f" at {revision}"
-    return f" on {side.observed_at:%Y-%m-%d}" if side.observed_at else ""
+        return f" {word or 'at'} {revision}"
+    return f" {word or 'on'} {side.observed_at:%Y-%m-%d}" if side.observed_at else ""
 
 
 def _differences(workloads: set[Workload]) -> dict[Workload, str]:

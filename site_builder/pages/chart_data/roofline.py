@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder import urls
 from site_builder.analysis.results import Cohort, PeakShare, measured
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.model.peaks import TERA
@@ -56,7 +55,7 @@ def hardware_roofline_chart(cohorts: Sequence[CohortSummary]) -> Chart | None:
             cohort.kernel.name,
             f"{cohort.kernel.name}: {best.implementation}",
             cohort.workload,
-            f"../{urls.html(urls.kernel(cohort.kernel_id))}#{cohort.id}",
+            f"../kernels/{cohort.link}",
             best.flops,
             best.bytes_moved,
             best.value,

@@ -42,6 +42,12 @@ def samples_chart(cohort: Cohort, unit: DisplayUnit) -> Chart | None:
     return Chart("samples", embedded_json(data), caption, _VIEWS)
 
 
+def samples_rows(cohort: Cohort) -> float:
+    """How many of a page's rows its chart is worth."""
+    counts = [len(measured(result).ordered) for result in cohort.passed[:MOST_SERIES]]
+    return sum([8 if count > _MOST_POINTS else 0.5 + count / 300 for count in counts if count > 1])
+
+
 def paired_chart(paired: PairedRounds) -> Chart:
     rounds = [(number, round(ratio, 5)) for number, ratio in paired.ratios[:_MOST_ROUNDS]]
     data = {"title": f"{paired.reference} ÷ {paired.other}", "rounds": rounds}

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from site_builder import urls
 from site_builder.identity import natural_key
 from site_builder.model import Metric
 from site_builder.pages.kernel.labels import WorkloadLabels
 from site_builder.units import shortened
 
-# What else the address of a kernel's page may hold.
-_TAKEN = ("metric", "rows", "table", "hardware", "gpu", "q")
 _LONGEST_OPTION = 100
 
 
@@ -56,5 +55,4 @@ def controls_for(panels: Sequence[tuple[Metric, WorkloadLabels]]) -> list[Contro
 def _parameter(
     name: str, panels: Sequence[tuple[Metric, WorkloadLabels]]
 ) -> tuple[str, str, list[str | None]]:
-    key = f"parameter.{name}" if name in _TAKEN else name
-    return key, name, [labels.fixed.get(name) for _, labels in panels]
+    return urls.parameter(name), name, [labels.fixed.get(name) for _, labels in panels]

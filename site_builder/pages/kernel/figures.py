@@ -4,26 +4,19 @@ from itertools import pairwise
 
 from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.results import Cohort
-from site_builder.pages.kernel.labels import text
 from site_builder.units import display_unit, figure
 
 
 class Figures:
-    """Its methods give HTML."""
-
     def __init__(self, cohort: Cohort) -> None:
         timed = cohort.passed or cohort.unranked or cohort.history
         values = sorted([result.estimate.value for result in timed if result.estimate])
         self.unit = display_unit(cohort.metric.unit, values[0] if values else 1)
-        self.unit_name = text(self.unit.name)
         self._size = self.unit.size
         self._digits = self._digits_to_tell_apart(values)
-        self._amounts: dict[float, str] = {}
 
-    def amount(self, value: float) -> str:
-        if value not in self._amounts:
-            self._amounts[value] = f"{figure(value / self._size, self._digits)} {self.unit_name}"
-        return self._amounts[value]
+    def number(self, value: float) -> str:
+        return figure(value / self._size, self._digits)
 
     def span(self, low: float, high: float, more_digits: int = 0) -> str:
         size, digits = self._size, self._digits + more_digits

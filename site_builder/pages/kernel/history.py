@@ -9,11 +9,7 @@ from site_builder.analysis.events import when
 from site_builder.analysis.results import Change, Timeline
 from site_builder.export.change_text import change_text
 from site_builder.pages import chart_data
-from site_builder.pages.kernel.folds import Fold, Piece
-from site_builder.pages.renderer import Renderer
-from site_builder.units import counted, shortened
-
-_SECTION = Fold("section", 'class="history"', "<h2>History</h2>")
+from site_builder.units import shortened
 
 
 class LatestChange(NamedTuple):
@@ -22,33 +18,48 @@ class LatestChange(NamedTuple):
     others: int
 
 
-def history_pieces(timelines: Sequence[Timeline], renderer: Renderer) -> Iterator[Piece]:
+class History(NamedTuple):
+    """The timelines of one machine, protocol and metric."""
+
+    first: Timeline
+    timelines: int
+    sittings: int
+    worse: int
+    better: int
+    opened: bool
+
+
+class HistoryPart(NamedTuple):
+    history: History
+    chart: chart_data.Chart
+    # It follows another chart, and is folded.
+    later: bool
+
+    @property
+    def rows(self) -> float:
+        return self.chart.rows
+
+    @property
+    def anchors(self) -> list[str]:
+        return self.chart.anchors
+
+
+def history_parts(timelines: Sequence[Timeline], repository: str | None) -> Iterator[HistoryPart]:
     settings: dict[object, list[Timeline]] = defaultdict(list)
     for timeline in timelines:
         settings[timeline.machine, timeline.protocol.key, timeline.metric].append(timeline)
-    several_protocols = len({timeline.protocol.key for timeline in timelines}) > 1
     for number, own in enumerate(sorted(settings.values(), key=_interest)):
-        first = own[0]
-        changes = [change for timeline in own for change in timeline.changes]
-        heading = renderer.fragment(
-            "kernel/history.html",
-            host=first.points[-1].host,
-            title=first.metric.title,
-            protocol=first.protocol if several_protocols else None,
+        directions = [change.direction for timeline in own for change in timeline.changes]
+        history = History(
+            first=own[0],
             timelines=len(own),
             sittings=max(len(timeline.points) for timeline in own),
-            worse=sum(change.direction == "worse" for change in changes),
-            better=sum(change.direction == "better" for change in changes),
+            worse=directions.count("worse"),
+            better=directions.count("better"),
+            opened=number == 0,
         )
-        attributes = f'class="setting" data-hardware="{first.machine.hardware.id}"'
-        folds = _SECTION, Fold("details", attributes, heading, opened=number == 0)
-        charts = chart_data.history_charts(own)
-        yield _piece(charts[0], folds, renderer)
-        if later := charts[1:]:
-            label = counted(sum(len(chart.anchors) for chart in later), "more timeline")
-            label += ", some with changes" if later[0].changed else ", with no change"
-            more = Fold("details", 'class="fold"', f"<summary>{label}</summary>")
-            yield from (_piece(chart, (*folds, more), renderer) for chart in later)
+        for place, chart in enumerate(chart_data.history_charts(own, repository)):
+            yield HistoryPart(history, chart, later=place > 0)
 
 
 def latest_change(timelines: Sequence[Timeline]) -> LatestChange | None:
@@ -68,7 +79,3 @@ def _interest(timelines: list[Timeline]) -> tuple[bool, bool, bool, int]:
         not any(timeline.changes for timeline in timelines),
         -sum(len(timeline.points) for timeline in timelines),
     )
-
-
-def _piece(chart: chart_data.Chart, folds: tuple[Fold, ...], renderer: Renderer) -> Piece:
-    return Piece(renderer.fragment("kernel/chart.html", chart=chart), chart.anchors, folds)

@@ -1,23 +1,14 @@
 """Short names for workloads, hosts and metrics, which say only what differs."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from html import escape
 from typing import NamedTuple
 
 from site_builder.analysis.hosts import KnownHost
-from site_builder.analysis.results import Cohort, PeakShare
+from site_builder.analysis.results import Cohort
 from site_builder.model import Parameter, Workload
 from site_builder.units import shortened
 
 _LONGEST = 300
-
-text = lru_cache(maxsize=8192)(escape)
-
-
-def tag(words: str, severity: str = "serious") -> str:
-    """After a space. `words` are the site's own, and never a record's."""
-    return f' <span class="tag {severity}">{words}</span>'
 
 
 class WorkloadLabels(NamedTuple):
@@ -71,11 +62,6 @@ def setting_notes(cohorts: Sequence[Cohort]) -> list[str]:
         for cohort, parts in zip(same, _differences(same), strict=True):
             notes[cohort.id] = shortened(" · ".join(filter(None, parts)), 120)
     return [notes[cohort.id] for cohort in cohorts]
-
-
-def share_of_peak(peak: PeakShare) -> str:
-    share = f"{peak.share:.0%}" if peak.share >= 0.01 else "under 1%"
-    return f"{share} of {text(peak.label)}"
 
 
 def _differences(same_machine: list[Cohort]) -> list[list[str]]:

@@ -7,9 +7,9 @@ from itertools import filterfalse
 from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.results import Result
 from site_builder.model import NO_DETAILS, Facts, IntervalMethod, Metric, Origin
-from site_builder.pages.kernel.figures import Figures
-from site_builder.pages.kernel.labels import text
-from site_builder.units import amount, figure, shortened
+from site_builder.units import DisplayUnit, amount, figure, shortened
+
+Fact = tuple[str, str]
 
 _METHODS = {
     "reported": "interval as reported",
@@ -21,78 +21,76 @@ _MOST_SOURCES = 5
 
 
 def shared_and_own(
-    results: Sequence[Result], metric: Metric, figures: Figures
-) -> tuple[str, list[str]]:
-    """Each as the items of a description list."""
-    facts = [_facts(result, metric, figures) for result in results]
+    results: Sequence[Result], metric: Metric, unit: DisplayUnit
+) -> tuple[list[Fact], list[list[Fact]]]:
+    facts = [_facts(result, metric, unit) for result in results]
     first, *rest = facts or [[]]
     shared = set(first).intersection(*rest).__contains__
-    return "".join(filter(shared, first)), ["".join(filterfalse(shared, own)) for own in facts]
+    return list(filter(shared, first)), [list(filterfalse(shared, own)) for own in facts]
 
 
 def software(versions: Facts) -> str:
-    return text(shortened(", ".join(f"{name} {value}" for name, value in versions), 300))
+    return shortened(", ".join(f"{name} {value}" for name, value in versions), 300)
 
 
-def _facts(result: Result, metric: Metric, figures: Figures) -> list[str]:
+def _facts(result: Result, metric: Metric, unit: DisplayUnit) -> list[Fact]:
     run = result.run
-    facts = _of_estimate(result.estimate, metric, figures) if result.estimate else []
+    facts = _of_estimate(result.estimate, metric, unit) if result.estimate else []
     if run.observed_at:
-        facts.append(f"<dt>Measured<dd>{run.observed_at.isoformat(' ')[:16]} UTC")
+        facts.append(("Measured", f"{run.observed_at.isoformat(' ')[:16]} UTC"))
     if run.revision and run.revision.name:
-        facts.append(f"<dt>Revision<dd>{text(run.revision.name)}")
+        facts.append(("Revision", run.revision.name))
     if run.details is not NO_DETAILS:
         facts += _of_details(result, metric)
-    facts.append(_sources(result.origins))
+    facts.append(("Source", _sources(result.origins)))
     return facts
 
 
-def _of_estimate(found: Estimate, metric: Metric, figures: Figures) -> list[str]:
-    given, size = found.figures, figures.unit.size
+def _of_estimate(found: Estimate, metric: Metric, unit: DisplayUnit) -> list[Fact]:
+    given = found.figures
     lone = metric.statistic == "median" and not found.is_median
-    facts = [_basis("single" if lone else metric.statistic, given.count, found.method)]
+    facts = [("Value", _basis("single" if lone else metric.statistic, given.count, found.method))]
     if given.deviation:
-        facts.append(f"<dt>Deviation<dd>{figure(given.deviation / size)} {figures.unit_name}")
+        facts.append(("Deviation", f"{figure(given.deviation / unit.size)} {unit.name}"))
     if given.quantiles:
-        quantiles = [f"p{percent} {figure(x / size)}" for percent, x in given.quantiles]
-        facts.append(f"<dt>Quantiles<dd>{', '.join(quantiles)} {figures.unit_name}")
+        quantiles = [f"p{percent} {figure(x / unit.size)}" for percent, x in given.quantiles]
+        facts.append(("Quantiles", f"{', '.join(quantiles)} {unit.name}"))
     return facts
 
 
 @lru_cache(maxsize=1024)
 def _basis(statistic: str, count: int | None, method: IntervalMethod | None) -> str:
-    basis = "one figure" if statistic in ("reported", "single") else text(statistic)
+    basis = "one figure" if statistic in ("reported", "single", "value") else statistic
     if count:
         basis = f"{basis} of {count:,} samples" if count > 1 else "one sample"
-    return f"<dt>Value<dd>{basis}; {_METHODS[method]}"
+    return f"{basis}; {_METHODS[method]}"
 
 
-def _of_details(result: Result, metric: Metric) -> list[str]:
+def _of_details(result: Result, metric: Metric) -> list[Fact]:
     details, facts = result.run.details, []
     if result.estimate and metric.unit == "ns":
         nanoseconds = result.estimate.value
         work = ((details.flops, 1e3, "TFLOP/s"), (details.bytes_moved, 1, "GB/s"))
         if rates := [f"{figure(n / nanoseconds / per)} {name}" for n, per, name in work if n]:
-            facts.append(f"<dt>Rate<dd>{', '.join(rates)}")
+            facts.append(("Rate", ", ".join(rates)))
         if reference := details.reference_value:
-            facts.append(
-                f"<dt>Reported speed-up<dd>{figure(reference / nanoseconds)}× over the "
-                f"{amount(reference, 'ns')} reference time that the run carries; not ranked"
-            )
+            over = f"over the {amount(reference, 'ns')} reference time that the run carries"
+            ratio = figure(reference / nanoseconds)
+            facts.append(("Reported speed-up", f"{ratio}× {over}; not ranked"))
     if tool := details.utilisation:
         shares = (("DRAM", tool.memory), ("compute", tool.compute))
         if stated := [f"{name} {share:.1%}" for name, share in shares if share is not None]:
-            facts.append(f"<dt>Utilisation, by the tool<dd>{', '.join(stated)}")
+            facts.append(("Utilisation, by the tool", ", ".join(stated)))
     if details.check:
         error = "" if details.max_error is None else f"; largest error {details.max_error:.3g}"
-        facts.append(f"<dt>Output checked<dd>{text(details.check)}{error}")
+        facts.append(("Output checked", details.check + error))
     if details.software:
-        facts.append(f"<dt>Software<dd>{software(details.software)}")
+        facts.append(("Software", software(details.software)))
     if details.notes:
-        notes = shortened("; ".join(f"{name}: {value}" for name, value in details.notes), 1200)
-        facts.append(f"<dt>Also recorded<dd>{text(notes)}")
+        notes = "; ".join(f"{name}: {value}" for name, value in details.notes)
+        facts.append(("Also recorded", shortened(notes, 1200)))
     if details.code_url:
-        facts.append(f'<dt>Links<dd><a href="{text(details.code_url)}">its code</a>')
+        facts.append(("Links", details.code_url))
     return facts
 
 
@@ -100,4 +98,4 @@ def _of_details(result: Result, metric: Metric) -> list[str]:
 def _sources(origins: tuple[Origin, ...]) -> str:
     cited = [f"{o.file} ({o.credit.text})" if o.credit else o.file for o in origins[:_MOST_SOURCES]]
     more = len(origins) - _MOST_SOURCES
-    return f"<dt>Source<dd>{text('; '.join(cited))}" + (f"; and {more:,} more" if more > 0 else "")
+    return "; ".join(cited) + (f"; and {more:,} more" if more > 0 else "")

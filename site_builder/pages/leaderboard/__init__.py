@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from site_builder import urls
 from site_builder.analysis.inventory import KernelRuns
@@ -10,13 +11,12 @@ from site_builder.analysis.overview import Overview
 from site_builder.pages.chart_data import fast_p_chart
 from site_builder.pages.leaderboard.problems import ProblemPages
 from site_builder.pages.leaderboard.rows import table_of
-from site_builder.pages.paging import Block, Page, pack
+from site_builder.pages.paging import Block, Page, joined, paginate
 from site_builder.pages.renderer import Renderer
+from site_builder.pages.standings import own_flags
 from site_builder.units import shortened
 
-_SURROUNDINGS_BYTES = 120_000
 _ROWS_SHOWN = 20
-_ROWS_IN_A_FOLD = 80
 _BOARDS_IN_CONTENTS = 60
 _PROBLEMS_FOR_A_CURVE = 3
 # These are of single runs, and are counted in their rows or matter only on a kernel's page.
@@ -27,17 +27,15 @@ def leaderboard_pages(boards: list[Board], overview: Overview, renderer: Rendere
     credits = overview.inventory.credits
     kernels = {kernel.id: kernel for kernel in overview.inventory.kernels}
     problems = ProblemPages([part for board in boards for part in _shown(board)], credits, renderer)
-    blocks = [
-        block
-        for board in boards
-        for block in _blocks(board, _protocol(board, kernels), problems, renderer)
-    ]
     page = Page(renderer, urls.LEADERBOARD, "Leaderboards", credits)
-    pages = pack(blocks, _SURROUNDINGS_BYTES)
+    blocks = [
+        b for board in boards for b in _blocks(board, _protocol(board, kernels), problems, page)
+    ]
+    pages = paginate(blocks, 20)
     links = page.links(pages)
     contents = [(board, f"{links[board.id]}#{board.id}") for board in boards[:_BOARDS_IN_CONTENTS]]
-    files = page.write_blocks("leaderboard.html", pages, contents=contents, total=len(boards))
-    return files | problems.files
+    page.write_pages("leaderboard.html", pages, joined, contents=contents, total=len(boards))
+    return page.files | problems.files
 
 
 def _shown(board: Board) -> tuple[Board, ...]:
@@ -55,25 +53,30 @@ def _protocol(board: Board, kernels: Mapping[str, KernelRuns]) -> str:
     return shortened(", ".join(filter(None, (measure, protocol.timer, *settings))), 80)
 
 
-def _blocks(
-    whole: Board, protocol: str, problems: ProblemPages, renderer: Renderer
-) -> Iterator[Block]:
-    heading = renderer.fragment("leaderboard/heading.html", board=whole, protocol=protocol)
+def _blocks(whole: Board, protocol: str, problems: ProblemPages, page: Page) -> Iterator[Block]:
+    heading = page.renderer.fragment("leaderboard/heading.html", board=whole, protocol=protocol)
     for board in _shown(whole):
-        table = table_of(board, problems.write(board), renderer)
+        table = table_of(board, problems.write(board), page.renderer)
         speedups = {row.name: row.speedups for row in board.rows}
         baseline = board.baseline if board.problems >= _PROBLEMS_FOR_A_CURVE else None
-        flags = Counter(code for cohort in board.cohorts for code in cohort.flags)
-        html = renderer.fragment(
+        chart = fast_p_chart(speedups, board.problems, baseline) if baseline else None
+        flags = Counter(code for cohort in board.cohorts for code in own_flags(cohort))
+        key, caption = f"{board.id}-rows", " ".join(filter(None, (board.suite, board.group)))
+        values: dict[str, Any] = {"board": board, "table": table}
+        html = page.renderer.fragment(
             "leaderboard/board.html" if board is whole else "leaderboard/part.html",
-            board=board,
-            table=table,
-            rows=table.rows[:_ROWS_SHOWN],
+            scores=page.table(
+                "tables/scores.html",
+                key,
+                caption,
+                table.rows,
+                shown=_ROWS_SHOWN,
+                kind="scores",
+                **values,
+            ),
             flags=[(code, count) for code, count in flags.items() if code not in _OF_RUNS],
-            chart=baseline and fast_p_chart(speedups, board.problems, baseline),
+            chart=chart,
+            **values,
         )
-        yield Block(html, heading, [board.id])
-        for start in range(_ROWS_SHOWN, len(table.rows), _ROWS_IN_A_FOLD):
-            rows = table.rows[start : start + _ROWS_IN_A_FOLD]
-            values = {"board": board, "table": table, "rows": rows, "start": start}
-            yield Block(renderer.fragment("leaderboard/more_rows.html", **values), heading)
+        rows = 2 * (1 + min(len(table.rows), _ROWS_SHOWN)) + (chart.rows if chart else 0)
+        yield Block(html, rows, heading, [board.id, key])

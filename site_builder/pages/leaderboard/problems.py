@@ -1,25 +1,28 @@
 """The problems behind a board's cells.
 
-Each row's problems run from the worst outcome to the best, in bands. So whatever a cell counts is
-one band and those after it, and the cell links to that band.
+Each row's problems run from the worst outcome to the best, in bands. What a cell counts is one
+band and those after it, so the cell links to that band, whose heading gives the same count.
 """
 
-import html
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
 from msgspec import Struct
 
 from site_builder import urls
 from site_builder.analysis.leaderboards.boards import Board
-from site_builder.analysis.leaderboards.scores import THRESHOLDS, Entry, Score
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.leaderboards.scores import (
+    THRESHOLDS,
+    Entry,
+    Score,
+    is_clear_win,
+    leads_alone,
+)
 from site_builder.analysis.verdicts import STATUS_WORDS
 from site_builder.identity import fingerprint
 from site_builder.model import Credit
-from site_builder.pages.paging import Block, Page, pack
+from site_builder.pages.paging import Block, Page, joined, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.units import amount, shortened, times
 
@@ -32,13 +35,19 @@ _BAND_LENGTHS = (100_000, 1_000, 500, 250, 120, 60, 30, 10)
 class Band(NamedTuple):
     key: str
     title: str
+    # How many the title is true of, here and in the bands after it.
+    total: int
     entries: Sequence[Entry]
+    # What sets this band's own apart from those.
+    own: str = ""
     # Its lines tell why, and are never cut short.
     has_reasons: bool = False
 
 
 class Line(Struct, frozen=True, gc=False):
-    link: Markup
+    link: str
+    name: str
+    detail: str
     figure: str
     status: str
     reason: str
@@ -53,25 +62,53 @@ BandLinks = dict[str, dict[str, str]]
 def bands_of(row: Score, board: Board) -> list[Band]:
     ends = [bisect_right(row.speedups, p) for p in THRESHOLDS]
     spans = zip(THRESHOLDS, (*THRESHOLDS[1:], None), ends, (*ends[1:], None), strict=True)
+    key, title, wins = "wins", "Clear wins", list(filter(is_clear_win, row.timed))
+    if not board.baseline:
+        key, title, wins = (
+            "best",
+            "Ahead of all",
+            list(filter(leads_alone, row.untimed + row.timed)),
+        )
     bands = [
-        Band("flagged", "Flagged as suspect, and also listed below", row.flagged, True),
-        Band("not-compiled", "Did not compile", row.not_compiled, True),
-        Band("incorrect", "Compiled, but failed", row.incorrect, True),
-        Band("untimed", "Correct, with no speed-up" if board.baseline else "Correct", row.untimed),
-        *(Band(f"over-{p}", _speed(p, top), row.timed[start:end]) for p, top, start, end in spans),
+        Band(
+            "flagged",
+            "Flagged as suspect, and also listed below",
+            len(row.flagged),
+            row.flagged,
+            "",
+            True,
+        ),
+        Band("not-compiled", "Did not compile", len(row.not_compiled), row.not_compiled, "", True),
+        Band("incorrect", "Compiled", row.compiled, row.incorrect, "that failed", True),
+        Band(
+            "untimed",
+            "Correct",
+            row.correct,
+            row.untimed,
+            "with no speed-up" * bool(board.baseline),
+        ),
+        *(
+            Band(
+                f"over-{p}",
+                _speed(p),
+                len(row.timed) - start,
+                row.timed[start:end],
+                f"up to {top}×" * bool(top),
+            )
+            for p, top, start, end in spans
+        ),
+        Band(key, f"{title}, also listed above", len(wins), wins),
     ]
     return [band for band in bands if band.entries]
 
 
-def _speed(low: float, high: float | None) -> str:
-    span = f"over {low}×" if not high else f"over {low}× to {high}×" if low else f"up to {high}×"
-    return f"Correct, {span}"
+def _speed(least: float) -> str:
+    return f"Correct and over {least}×" if least else "Correct and timed"
 
 
 class ProblemPages:
     def __init__(self, boards: Sequence[Board], credits: Sequence[Credit], renderer: Renderer):
         self._credits, self._renderer = credits, renderer
-        self._links: dict[str, Markup] = {}
         self.files: urls.Files = {}
         bands = (band for board in boards for row in board.rows for band in bands_of(row, board))
         lengths = [len(band.entries) for band in bands if not band.has_reasons]
@@ -87,8 +124,8 @@ class ProblemPages:
         blocks = [block for row in board.rows for block in self._blocks(row, bands[row.name])]
         title = ", ".join(filter(None, (board.suite, board.group))) or "Problems"
         page = Page(self._renderer, f"{urls.LEADERBOARD}.{board.id}", title, self._credits)
-        pages = pack(blocks)
-        self.files |= page.write_blocks("leaderboard/problems.html", pages, board=board)
+        pages = paginate(blocks)
+        self.files |= page.write_pages("leaderboard/problems.html", pages, joined, board=board)
         page_of = page.links(pages)
         return {
             name: {b.key: f"{page_of[at]}#{at}" for b in own for at in [_anchor(name, b)]}
@@ -110,7 +147,12 @@ class ProblemPages:
                     lines=[self._line(entry, row) for entry in some],
                     left_out=len(band.entries) - len(entries),
                 )
-                yield Block(text, heading, [anchor] if anchor else [])
+                yield Block(
+                    text,
+                    len(some) / (2 if band.has_reasons else 5),
+                    heading,
+                    [anchor] if anchor else [],
+                )
 
     def _line(self, entry: Entry, row: Score) -> Line:
         cohort, outcome = entry.cohort, entry.outcome
@@ -126,23 +168,19 @@ class ProblemPages:
         if outcome.value and cohort.baseline and not outcome.speedup:
             theirs = next(o for o in cohort.outcomes if o.implementation == cohort.baseline)
             notes += [] if theirs.value else [f"baseline: {STATUS_WORDS[theirs.status]}"]
-        return Line(
-            self._links.get(cohort.id) or self._link(cohort),
-            figure,
-            "" if outcome.value else STATUS_WORDS[outcome.status],
-            shortened(outcome.reason, 300) if outcome.reason else "",
-            " · ".join(notes),
-            outcome.doubted,
-        )
-
-    def _link(self, cohort: CohortSummary) -> Markup:
-        kernel, page = cohort.kernel, urls.html(urls.kernel(cohort.kernel_id))
+        kernel = cohort.kernel
         # A kernel that is known only by its number has it for a name.
         detail = "" if kernel.name.lower() == kernel.detail.replace(",", "") else kernel.detail
-        detail = shortened(", ".join(filter(None, (detail, cohort.workload))), 120)
-        name, detail = html.escape(shortened(kernel.name, 120)), html.escape(detail)
-        link = Markup(f'<a href="{page}#{cohort.id}">{name}</a> <small>{detail}</small>')
-        return self._links.setdefault(cohort.id, link)
+        return Line(
+            link=cohort.link,
+            name=shortened(kernel.name, 120),
+            detail=shortened(", ".join(filter(None, (detail, cohort.workload))), 120),
+            figure=figure,
+            status="" if outcome.value else STATUS_WORDS[outcome.status],
+            reason=shortened(outcome.reason, 300) if outcome.reason else "",
+            note=" · ".join(notes),
+            flagged=outcome.doubted,
+        )
 
 
 def _anchor(name: str, band: Band) -> str:

@@ -46,16 +46,14 @@ def table_of(board: Board, links: BandLinks, renderer: Renderer) -> Table:
     has_samples = any(len(own) > 1 for row in board.rows for own in row.tries.values())
     most = max(k for row in board.rows for k in row.solved_at_k)
     ks = sorted({most, *(k for k in _KS_SHOWN if k < most)}) if has_samples else []
-    columns = [("Compiled", ""), ("Correct", "fast_0" if board.baseline else "")]
+    columns = (
+        [("Clear wins", "in fast_1"), ("Geometric mean", "speed-up")] if board.baseline else []
+    )
+    if not board.baseline and len(board.rows) > 1:
+        columns = [("Best " + ("time" if board.metric.unit == "ns" else "rate"), "among rivals")]
+    columns += [("Compiled", ""), ("Correct", "fast_0" if board.baseline else "")]
     columns += [(f"pass@{k}", "") for k in ks]
-    if board.baseline:
-        columns.append(("Geometric mean", "speed-up"))
-        columns += [(f"fast_{p}", f"over {p}×") for p in THRESHOLDS[1:]]
-        columns.append(("Clear wins", "in fast_1"))
-    elif len(board.rows) > 1:
-        columns.append(
-            ("Best " + ("time" if board.metric.unit == "ns" else "rate"), "among rivals")
-        )
+    columns += [(f"fast_{p}", f"over {p}×") for p in THRESHOLDS[1:] if board.baseline]
     rows = [
         Row(
             row,
@@ -101,9 +99,11 @@ def _cells(row: Score, board: Board, ks: list[int], links: dict[str, str]) -> li
         shade = math.ceil(_SHADES * number / problems)
         return Cell(text, first(bands), "", shade, flagged)
 
-    # A reader who asks about a count of successes wants to see what is missing from it.
+    cells = [
+        count(row.compiled, ["incorrect", *_CORRECT_BANDS]),
+        count(row.correct, _CORRECT_BANDS),
+    ]
     every_band = ["not-compiled", "incorrect", *_CORRECT_BANDS]
-    cells = [count(row.compiled, every_band), count(row.correct, every_band[1:] + every_band)]
     cells += [
         share(row.solved_at_k[k], every_band, row.flagged_tries.total())
         if k in row.solved_at_k
@@ -111,20 +111,20 @@ def _cells(row: Score, board: Board, ks: list[int], links: dict[str, str]) -> li
         for k in ks
     ]
     if not board.baseline:
-        best = Cell(f"{row.best:,}", first(_CORRECT_BANDS))
-        return [*cells, best] if len(board.rows) > 1 else cells
+        return [Cell(f"{row.best:,}", links.get("best")), *cells] if len(board.rows) > 1 else cells
     if not board.knows_speed_of(row):
-        return cells + [Cell("")] * (len(THRESHOLDS) + 1)
-    mean = f"{figure(row.geomean)}×" if row.geomean else ""
-    basis = f"of {len(row.timed):,}" if row.timed else ""
-    cells.append(Cell(mean, first(_SPEED_BANDS), basis, flagged=row.flagged_over(0)))
+        return [Cell(""), Cell(""), *cells, *[Cell("")] * (len(THRESHOLDS) - 1)]
     for at, p in enumerate(THRESHOLDS[1:], start=1):
         cells.append(share(row.faster[at], _SPEED_BANDS[at:], row.flagged_over(p)))
-    at = THRESHOLDS.index(1)
-    wins, basis = f"{row.clear_wins:,}", f"of {row.faster[at]:,}"
-    if row.faster[at] and not any(entry.outcome.has_interval for entry in row.timed):
-        wins, basis = "", "no intervals"
-    return [*cells, Cell(wins, first(_SPEED_BANDS[at:]), basis, flagged=row.flagged_over(1))]
+    faster = row.faster[THRESHOLDS.index(1)]
+    wins = Cell(
+        f"{row.clear_wins:,}", links.get("wins"), f"of {faster:,}", flagged=row.flagged_over(1)
+    )
+    if faster and not any(entry.outcome.has_interval for entry in row.timed):
+        wins = Cell("", note="no intervals")
+    mean = f"{figure(row.geomean)}×" if row.geomean else ""
+    basis = f"of {len(row.timed):,}" if row.timed else ""
+    return [wins, Cell(mean, first(_SPEED_BANDS), basis, flagged=row.flagged_over(0)), *cells]
 
 
 def _percent(count: int, total: int) -> str:
