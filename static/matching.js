@@ -50,7 +50,8 @@
       if (this.type) return kernel.types.includes(this.type) ? WHOLE : 0;
       if (this.models) return WHOLE * this.whole.test(kernel.text);
       if (this.value) return WHOLE * kernel.labels.includes(` ${spaced(this.name).trim()} `);
-      const inName = this.fit(kernel.text);
+      // A kernel may be named for its level, which is still no name of a kernel.
+      const inName = /^level\d+$/.test(this.word) ? 0 : this.fit(kernel.text);
       return inName ? IN_THE_NAME + inName : this.fit(kernel.labels);
     }
   }
@@ -75,8 +76,8 @@
 
   siteBuild.SearchIndex = class {
     constructor(data) {
-      this.hardware = data.hardware.map(([id, name, architecture, family, vendor]) => {
-        return { id, name, architecture, family, vendor, url: `hardware/${id}.html`, text: spaced(`${name}, ${architecture}, ${vendor}`) };
+      this.hardware = data.hardware.map(([id, name, architecture, family, vendor, generation]) => {
+        return { id, name, architecture, family, vendor, generation, url: `hardware/${id}.html`, text: spaced(`${name}, ${architecture}, ${vendor}`) };
       });
       this.familyPages = data.families.map(([name, url]) => ({ name, url, text: spaced(name) }));
       this.implementations = data.implementations.map(([name, url]) => ({ name, url, text: spaced(name) }));
@@ -91,7 +92,7 @@
       // What names hardware: a family, an architecture or a vendor.
       this.groups = new Map();
       for (const model of this.hardware) {
-        for (const name of new Set([model.family, model.architecture, model.architecture.split(" ")[0], model.vendor].map(fold).filter(Boolean))) {
+        for (const name of new Set([model.family, model.architecture, model.generation, model.generation.split(" ")[0], model.vendor].map(fold).filter(Boolean))) {
           this.groups.set(name, [...(this.groups.get(name) ?? []), model]);
         }
       }
@@ -141,7 +142,8 @@
         const joined = (count) => (at + count <= typed.length && !typed.slice(at, at + count).join("").includes("=") ? fold(typed.slice(at, at + count).join("")) : "");
         const named = (count) => this.same.has(joined(count)) || this.groups.has(joined(count));
         const numbered = () => /^\d+$/.test(typed[at + 1]) && (joined(1) === "level" || this.#inKernels(new Term(joined(2)).whole));
-        const ran = () => !this.groups.has(joined(1)) && this.#inLineups(new Term(joined(2)).whole);
+        const isKernel = (word) => this.kernels.some(({ operation }) => operation === (this.same.get(word)?.[0] ?? word));
+        const ran = () => !this.groups.has(joined(1)) && !isKernel(fold(typed[at + 1])) && this.#inLineups(new Term(joined(2)).whole);
         const count = [4, 3, 2].find(named) ?? (joined(2) && /^\p{L}+$/u.test(joined(1)) && (numbered() || ran()) ? 2 : 1);
         phrases.push(typed.slice(at, at + count).join(" "));
         at += count;

@@ -36,7 +36,7 @@
     const pages = pagesFor(index, found.terms);
     const kernels = found.kernels.slice(0, MOST_RESULTS - pages.length).map((kernel) => suggestion(index, kernel, found));
     const all = {
-      name: found.kernels.length ? `All ${siteBuild.count(found.kernels.length)} matching kernels` : "No kernel matches",
+      name: ["No kernel matches", "In the list of kernels"][found.kernels.length] ?? `All ${siteBuild.count(found.kernels.length)} matching kernels`,
       detail: "",
       url: `kernels/index.html?q=${encodeURIComponent(query)}`,
     };

@@ -24,13 +24,13 @@ class Trend(NamedTuple):
     machine: Machine
     metric: Metric
     timelines: int
-    # In seconds, and the mean at each as a multiple of its first value.
+    # In seconds, and the mean at each as a multiple of its level at the start.
     moments: list[float]
     values: list[float]
 
     @property
     def overall(self) -> float:
-        return median(self.values[-_AT_EACH_END:]) / median(self.values[:_AT_EACH_END])
+        return median(self.values[-_AT_EACH_END:])
 
 
 def trends(kernels: Sequence[KernelSummary]) -> list[Trend]:
@@ -71,4 +71,5 @@ def _chained(
         total += moves[moment] / spanning if spanning else 0
         values.append(math.exp(total))
         spanning += joining[moment]
-    return moments, values
+    start = median(values[:_AT_EACH_END])
+    return moments, [value / start for value in values]

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
+from statistics import median
 
-from site_builder.analysis.gate.by_kernel import Movement, by_kernel
+from site_builder.analysis.gate.by_kernel import Movement, by_kernel, is_baseline
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.config import literal_glob, toml_table
 from site_builder.export.change_text import by_how_much
+from site_builder.model import Metric
 from site_builder.units import counted, listed, shortened
 
 _MOST_KERNELS = 16
@@ -42,6 +44,7 @@ def kernel_lines(result: GateResult) -> tuple[list[tuple[str, str]], list[str]]:
     if rest := [one.kernel.name for one in (own or news)[len(shown) :]]:
         remarks.append(f"Also changed: {listed([shortened(name, 40) for name in rest], 12)}.")
     baselines = [f for one in news for m in one.movements if m.is_baseline for f in m.findings]
+    baselines = [finding for finding in baselines if finding.change]
     if own and baselines:
         names = listed(sorted({shortened(f.benchmark.result.name, 40) for f in baselines}))
         tally = ", ".join(
@@ -51,14 +54,33 @@ def kernel_lines(result: GateResult) -> tuple[list[tuple[str, str]], list[str]]:
             f"The baselines moved as well ({names}: {tally}), "
             "so the machine or its software may be the cause."
         )
-    if quiet := len(
-        {f.benchmark.kernel for f in result.findings if f.judged}
-        - {one.kernel for one in own or news}
-    ):
+    unsure = [
+        f for f in result.findings if f.unsure and f.change and f.benchmark.cohort.metric.is_speed
+    ]
+    remarks += _doubtful(unsure)
+    told_of = {one.kernel for one in own or news} | {f.benchmark.kernel for f in unsure}
+    if quiet := len({f.benchmark.kernel for f in result.findings if f.judged} - told_of):
         remarks.append(
-            f"No clear change in {counted(quiet, 'other kernel' if lines else 'kernel')}."
+            f"No clear change in {counted(quiet, 'other kernel' if told_of else 'kernel')}."
         )
     return lines, remarks
+
+
+def _doubtful(findings: list[Finding]) -> Iterator[str]:
+    """Those that look slower, by no more than their sittings differ anyway."""
+
+    def typically(own: list[Finding]) -> str:
+        factor = median(max(1 + (f.change or 0), 1 / (1 + (f.change or 0))) for f in own)
+        return f"{counted(len(own), 'result')}, typically {by_how_much([factor], Metric())}"
+
+    ours, theirs = ([f for f in findings if is_baseline(f) == wanted] for wanted in (False, True))
+    if ours:
+        kernels = Counter(shortened(f.benchmark.kernel.name, 40) for f in ours).most_common()
+        names = listed([name for name, _ in kernels], 6)
+        yield f"Perhaps slower, but sittings differ as much: {typically(ours)}, in {names}."
+    if theirs:
+        cause = ", so the machine may be the cause" * bool(ours)
+        yield f"The baselines look slower{' as well' * bool(ours)}{cause}: {typically(theirs)}."
 
 
 def _told(movement: Movement) -> str:

@@ -22,6 +22,17 @@ class Hardware(Struct, frozen=True, cache_hash=True, gc=False):
 
 UNKNOWN_HARDWARE = Hardware("unknown", "Unknown hardware")
 
+_GENERATIONS = {
+    "Volta": "sm_70",
+    "Turing": "sm_75",
+    "Ampere": "sm_80 sm_86",
+    "Ada Lovelace": "sm_89",
+    "Hopper": "sm_90",
+    "Blackwell": "sm_100 sm_103 sm_120 sm_121",
+    "CDNA 2": "gfx90a",
+    "CDNA 3": "gfx942",
+    "CDNA 4": "gfx950",
+}
 VENDOR_NAMES = {
     "nvidia": "NVIDIA",
     "amd": "AMD",
@@ -118,3 +129,9 @@ def _family(name: str, words: list[str], vendor: str | None) -> str:
         if generation and re.fullmatch(r"RTX \d[05]00", model)
         else model
     )
+
+
+def generation(model: Hardware) -> str:
+    """What people call its architecture, such as Hopper."""
+    found = (name for name, own in _GENERATIONS.items() if model.architecture in own.split())
+    return next(found, "")

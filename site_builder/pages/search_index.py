@@ -6,6 +6,7 @@ from site_builder import urls
 from site_builder.analysis.inventory import Inventory, KernelRuns
 from site_builder.analysis.operations import SAME, operation
 from site_builder.analysis.overview import vendor_name
+from site_builder.model.hardware import generation
 from site_builder.model.number_types import SPELLINGS, number_types
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import script
@@ -39,7 +40,7 @@ def search_index(inventory: Inventory) -> bytes:
     spanning = set(inventory.spanning_implementations)
     index = {
         "hardware": [
-            (m.id, m.name, m.architecture or "", m.family or "", m.vendor or "")
+            (m.id, m.name, m.architecture or "", m.family or "", m.vendor or "", generation(m))
             for m in inventory.hardware
         ],
         "same": SAME,
@@ -72,10 +73,12 @@ def _labels(kernel: KernelRuns) -> tuple[str, list[str]]:
     pieces = {piece: None for label in kernel.workloads for piece in label.split(", ")}
     key = [kernel.kernel.key] if kernel.kernel.key != kernel.kernel.name else []
     stated = {run.protocol for run in kernel.runs}
-    fields = [("name", kernel.kernel.name), *(pair for own in stated for pair in own.settings)]
+    fields = [pair for own in stated for pair in own.settings]
     fields += [(name, value or name) for name, _, value in (p.partition("=") for p in pieces)]
     fields += {pair for run in kernel.runs if run.workload.details for pair in run.workload.details}
-    types = {name for field in fields for name in number_types(*field)}
+    # An fp4 kernel whose output is bf16 is no bf16 kernel.
+    named = number_types("name", kernel.kernel.name)
+    types = set(named) or {name for field in fields for name in number_types(*field)}
     return ", ".join([*key, *pieces]), sorted(types)
 
 

@@ -100,7 +100,7 @@ def test_a_step_on_an_old_commit_is_as_new_as_its_sitting(project):
         "2026-03-11",
         "2026-03-06",
     ]
-    assert "2026-01-01" not in site.page("changes.html").text
+    assert "2026-01-01" not in site.page("changes.html").text.partition("Every change")[2]
 
 
 def test_two_stacks_timed_side_by_side_are_two_timelines(project):

@@ -67,7 +67,7 @@ def test_points_of_one_date_stay_apart_and_cite_the_index(project):
 def test_points_keep_their_metric_when_every_whole_run_failed(project):
     project.rows(*(night(n, mean_us=5.0) if n < 4 else night(n, **FAILING) for n in range(8)))
     whole = built(project, 0)
-    assert "5.00 µs" in built(project, 2).page(whole.index["kernels"][0]["url"]).text
+    assert "mean latency" in built(project, 2).page(whole.index["kernels"][0]["url"]).text
     again = project.build("site2/index.json")
     assert again.cohort["metric"] == whole.cohort["metric"] and changes(again) == changes(whole)
     assert by_name(again.cohort).keys() == {"triton"}

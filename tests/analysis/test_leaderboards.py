@@ -156,13 +156,18 @@ def test_a_failure_that_records_less_than_a_pass_still_counts_on_its_board(proje
     assert "baseline: timeout" in site.page(problems).text
 
 
-def test_a_timeout_that_names_no_device_counts_on_each_that_its_host_had(project):
+def test_a_timeout_that_names_no_device_counts_once_on_its_host(project):
     lost = sample(0, "broken") | {"metadata": {"error": "Timed out"}}
     on_t4 = sample(0, timing(1) | {"hardware": "NVIDIA T4"})
     project.record("a_level1/eval_results.json", {"1": sample(0, timing(1)), "2": on_t4, "3": lost})
     site = project.build()
     boards = site.json("leaderboard.json")["boards"]
-    assert [(b["problems"], b["rows"][0]["correct"]) for b in boards] == [(2, 1)] * 4
+    assert [(b["problems"], b["rows"][0]["correct"]) for b in boards] == [
+        (2, 1),
+        (2, 1),
+        (1, 1),
+        (1, 1),
+    ]
 
 
 def test_a_problem_without_the_first_sample_is_listed_and_counts_alike_on_every_board(project):
@@ -226,8 +231,10 @@ def test_a_long_board_keeps_every_row(project):
     project.write("site.toml", SUITE)
     names = [f"entry {number}." for number in range(25)]
     project.rows(*(row(name, parameters={"n": n}) for name in names for n in (1, 2)))
-    text = project.build().page("leaderboard.html").text
-    assert "Rows 21–25 of 25" in text
+    site = project.build()
+    text = " ".join(site.page(path).text for path in site.folder.glob("leaderboard*rows*.html"))
+    assert text.count("entry ") == 5
+    text += site.page("leaderboard.html").text
     assert all(name in text for name in names)
 
 

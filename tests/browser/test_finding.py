@@ -55,8 +55,8 @@ def first_cells(page, table=".listing"):
 
 def suggested(page, query):
     page.fill("#search", query)
-    expect(page.locator("#search-results a").last).to_have_attribute("href", re.compile(r"\?q="))
-    return page.locator("#search-results a span").all_inner_texts()[:-1]
+    expect(page.locator("#search-results a[href*='?q=']")).to_have_count(1)
+    return page.locator("#search-results a:not([href*='?q=']) span").all_inner_texts()
 
 
 SEARCHES = {
@@ -69,12 +69,14 @@ SEARCHES = {
     "softmax banana": ["Softmax", "24_LogSoftmax"],
     "flash attention": ["gqa_decode", "SelfAttention"],
     "attention": ["SelfAttention", "gqa_decode"],
-    "gemm": ["GemmLayerNorm", "Matmul"],
+    "gemm": ["Matmul", "GemmLayerNorm"],
     "bf16": ["Matmul"],
     "fp16": ["LeakyReLU"],
     "n=512": ["Matmul"],
     "problem 23": ["Tanh", "Mish"],
     "level 2": ["Mish", "Swish"],
+    "softmax for the t4": ["Softmax", "24_LogSoftmax"],
+    "hopper amd softmax": ["Softmax", "24_LogSoftmax"],
     "level 2 problem 23": ["Mish"],
     "rack-7": ["copy", "fill", "Softmax"],
     "t4 max-autotune": [],
@@ -105,15 +107,16 @@ def test_the_keyboard_is_enough(index, open_page):
     expect(page.locator("h1")).to_have_text("24_LogSoftmax")
 
 
-def test_a_gpu_named_in_a_search_or_chosen_is_remembered(index, host, open_page):
+def test_only_a_gpu_that_the_reader_chose_is_remembered(index, host, open_page):
     address = host(index.folder)
     page = open_page(address)
     page.fill("#search", "h100 pcie softmax")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"kernels/softmax-.*\?gpu=nvidia-h100-pcie"))
-    page.goto(address + index.url("Matmul"))
-    expect(page.locator("#gpu summary")).to_have_text("H100 PCIe")
     expect(page.locator(".matrix tbody tr").first).to_contain_text("H100 PCIe")
+    expect(page.locator("#gpu summary")).to_have_text("Your GPU")
+    page.goto(address + index.url("Matmul"))
+    expect(page.locator(".matrix tbody tr").first).to_contain_text("MI300X")
 
     page.click("#gpu summary")
     page.get_by_role("button", name="Tesla T4").click()
@@ -132,7 +135,7 @@ def test_facets_query_and_sort_live_in_the_address(index, open_page):
     expect(first_cells(page)).to_have_count(len(_NAMED))
     page.select_option("[name=implementation]", "max-autotune")
     expect(first_cells(page)).to_have_count(0)
-    expect(page.locator("#reading")).to_contain_text("never ran together")
+    expect(page.locator("#no-match")).to_contain_text("never ran together")
     page.select_option("[name=hardware]", label="Any H100")
     page.select_option("[name=suite]", "Bench")
     page.fill("#filter", "soft")
@@ -143,6 +146,10 @@ def test_facets_query_and_sort_live_in_the_address(index, open_page):
     expect(first_cells(page)).to_have_text(["24_LogSoftmax", "Softmax"])
     expect(page.locator("[name=suite]")).to_have_value("Bench")
     expect(page.locator("#filter")).to_have_value("soft")
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#filter")).to_have_value("")
+    expect(first_cells(page)).to_have_count(2)
 
 
 def test_each_count_in_the_standings_lists_what_it_counts_by_size(index, open_page):
@@ -270,7 +277,7 @@ def test_a_filter_covers_every_page_of_a_table(index, open_page):
 
 
 def test_a_filter_covers_the_hosts_on_later_pages(project, open_page):
-    crowd = (row(kernel=f"{n % 8}{'x' * 900}", host=f"h{n // 8}", time_us=1) for n in range(480))
+    crowd = (row(kernel=f"k{n % 8}", host=f"h{n // 8}", time_us=1) for n in range(960))
     project.rows(*crowd, row(kernel="needle", host="last", time_us=1))
     site = project.build()
     url = site.hardware_url("NVIDIA L4")

@@ -11,7 +11,7 @@ def test_an_implementations_record(everything_site):
     times, memory = text_of("liger").split(" Memory ")
     assert " fused_linear_cross_entropy 0 0 8 0.17–0.89×" in times
     assert " fused_linear_cross_entropy 4 0 0 " in memory
-    assert "against the best of the others 0.79× on 250 of 250 kernels 59 46 145 0" in text_of(
+    assert "against the best of the others 0.79× on 250 of 250 kernels 31 85 134 0" in text_of(
         "pytorch-eager"
     )
 
@@ -28,18 +28,61 @@ def test_hardware_pages(everything_site, open_page):
     expect(page.get_by_text("14 of 250 match.")).to_be_visible()
     visit("NVIDIA L40S")
     page.locator(".league select").first.select_option("torch.compile (inductor)")
-    page.get_by_role("link", name="Losses 153").click()
+    page.locator(".outcomes").get_by_role("link", name="Losses").click()
     expect(page.locator(".ratio-cell").first).to_have_text("0.053×")
 
 
+# What Enter opens: a kernel's name, a page's, or the list.
+SEARCHES = {
+    "sofmax": "Softmax",
+    "softmax on h100": "Softmax",
+    "liger rmsnorm": "rms_norm",
+    "flash attention": "ScaledDotProductAttention",
+    "layer norm a100": "LayerNorm",
+    "rotary embedding": "rope",
+    "fused linear cross entropy": "fused_linear_cross_entropy",
+    "prefix sum": "cumsum",
+    "fastest relu for l40s": "ReLU",
+    "nvfp4 gemv": "NVFP4 GEMV",
+    "h100": "H100",
+    "level 2": "All 105 matching kernels",
+    "a100 h100": "All 260 matching kernels",
+    "flashinfer": "All 84 matching kernels",
+}
+
+
 def test_searches(everything_site, open_page):
-    page = open_page(everything_site.folder / "kernels/index.html")
-    for query, first, count in (
-        ("sofmax", "Softmax", 17),
-        ("problem 23", "Softmax", 3),
-        ("level 2", "Gemm Add ReLU", 105),
-        ("flash attention", "AMD MLA decode", 45),
+    page = open_page(everything_site.folder / "methods.html")
+    for query, first in SEARCHES.items():
+        page.fill("#search", query)
+        expect(page.locator("#search-results span").first).to_have_text(first)
+    page.fill("#search", "bf16 gemm")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Left out: “bf16”")
+
+
+def test_every_filter_reads_a_query_alike(everything_site, open_page):
+    page = open_page(everything_site.folder / "methods.html")
+    for url, count in (
+        ("kernels/index.html?q=level+2", 105),
+        ("hardware/grid.html?q=level+2", 105),
+        (f"{everything_site.hardware_url('NVIDIA L40S')}?q=level+2", 100),
+        ("kernels/index.html?hardware=A100&also=H100", 260),
+        ("hardware/grid.html?hardware=A100&also=H100", 260),
+        ("kernels/index.html?q=hopper+level+3", 55),
     ):
-        page.fill("#filter", query)
-        expect(page.locator(".listing [role=status]")).to_contain_text(f"{count} of ")
-        expect(page.locator("tbody a").first).to_have_text(first)
+        page.goto(f"{everything_site.folder.as_uri()}/{url}")
+        expect(page.locator(".listing:visible [role=status]").first).to_contain_text(f"{count} of ")
+
+
+def test_hosts_that_ran_other_inputs_get_no_ratio_and_a_link_to_a_sound_pair(
+    everything_site, open_page
+):
+    ids = {c["host"]: c["environment"]["id"] for c in everything_site.kernel("Softmax")["cohorts"]}
+    address = f"{everything_site.folder.as_uri()}/head-to-head.html?a=PyTorch+eager"
+    page = open_page(f"{address}&host={ids['H100_Modal']}&host2={ids['A100-80GB_modal']}")
+    expect(page.locator("#report h2").first).to_contain_text("probably ran other inputs")
+    page.locator(".instead a").click()
+    expect(page.locator("#report h2").first).to_contain_text("2.27×")
+    page.goto(f"{address}&host=H100&host2=A100")
+    expect(page.locator("#report h2").first).to_contain_text("× as fast")

@@ -1,4 +1,5 @@
 import json
+import os
 import struct
 import tomllib
 
@@ -137,7 +138,9 @@ def test_the_revision_may_come_from_another_checkout_and_says_when_it_was_modifi
     project.write("out.json", [row()])
     assert note(add(project, "out.json", "--code", "code"))["revision"] == head
     project.write("code/kernel.cu", "// faster")
+    project.write("out.json", [row(scale=2)])
     assert note(add(project, "out.json", "--code", "code"))["revision"] == f"{head} (modified)"
+    project.write("out.json", [row(scale=3)])
     git(project.folder / "code", "tag", "v1")
     tagged = note(add(project, "out.json", "--code", "code", "--revision", "v1"))
     assert (tagged["revision"], tagged["committed_at"][:10]) == ("v1", "2026-03-01")
@@ -158,7 +161,7 @@ def test_the_rule_that_it_prints_holds_for_every_later_sitting(project, machine)
     project.write("site.toml", "\n".join(line for line in printed if line.startswith("    ")))
     for night in (1, 2):
         machine.night(night)
-        add(project, "out/a.csv")
+        add(project, project.write("out/a.csv", f"kernel,implementation,time\nk,a,{night}\n"))
     assert len(project.build("--strict").runs) == 2
 
 
@@ -166,13 +169,13 @@ def test_it_never_overwrites_and_says_when_results_are_stale(project, machine):
     project.write("out.json", [row()])
     first = tree(add(project, "out.json"))
     assert "already" in project.run("add", "out.json").err
-    project.write("out.json", [row(scale=2)])
-    add(project, "out.json")
-    assert first in [tree(folder) for folder in project.records.iterdir()]
     machine.night(2)
-    add(project, "out.json")
+    add(project, project.write("out.json", [row(scale=2)]))
+    assert first in [tree(folder) for folder in project.records.iterdir()]
     machine.night(3)
-    assert "the very same results" in project.run("add", "out.json").err
+    os.utime(project.folder / "out.json", (0, 0))
+    assert "filed before" in project.run("add", project.folder / "out.json").err
+    assert len(list(project.records.iterdir())) == 2
 
 
 @pytest.mark.parametrize("path", ["content/records/rows.jsonl", ".", "missing.json", "empty"])
@@ -231,3 +234,68 @@ def test_the_note_is_data_that_is_checked_and_followed(project):
     assert project.build(folder / "out.json").cohort["host"] == "shed"
     project.write(file, 'observed_at = "soon"')
     assert project.error()["file"].endswith(NOTE)
+
+
+def test_its_copy_holds_nothing_private_and_reads_to_the_same_runs(project):
+    token = "ghp_" + "a1B2" * 9
+    log = f"GITHUB_TOKEN={token} failed in /home/ada/k.cu; write to ada@example.org"
+    original = project.write("out.json", [row(), row("b", status="failed", error=log)])
+    before = original.read_bytes()
+    outcome = project.run("add", "out.json")
+    filed = b"".join(tree(project.records).values()).decode()
+    assert token not in filed and "ada" not in filed and "replaced" in outcome.err
+    assert original.read_bytes() == before
+    assert [run["value"] for run in project.build("--strict").runs] == [100_050, None]
+
+
+@pytest.mark.parametrize("appended", [True, False], ids=["one log", "a file a night"])
+def test_only_what_is_new_is_filed(project, machine, appended):
+    head, lines = "kernel,implementation,time_us\n", ""
+    for night in range(1, 10):
+        machine.night(night)
+        line = f"k,a,{(10 if night < 7 else 15) + night / 100}\n"
+        lines += line
+        project.write(
+            "out/log.csv" if appended else f"out/{night}.csv", head + (lines if appended else line)
+        )
+        add(project, "out", "--revision", f"r{night}")
+    site = project.build("--strict")
+    (change,) = site.json("changes.json")["changes"]
+    assert (len(site.runs), change["after"]["revision"]) == (9, "r7")
+
+
+def test_commits_of_results_are_no_revisions_and_the_branch_and_tags_are_noted(project):
+    head = commit(project.folder)
+    git(project.folder, "checkout", "-qb", "tuning")
+    git(project.folder, "tag", "v2")
+    for scale in (1, 2):
+        noted = note(add(project, project.write("out.json", [row(scale=scale)])))
+        assert (noted["revision"], noted["branch"], noted["tags"]) == (head, "tuning", ["v2"])
+        git(project.folder, "add", "content")
+        git(project.folder, "commit", "-qm", "Results")
+
+
+def test_a_checkout_that_git_refuses_stops_it(project, machine, monkeypatch):
+    commit(project.folder)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    outcome = project.run("add", project.write("out.json", [row()]))
+    assert outcome.status == 1 and "dubious ownership" in outcome.err
+
+
+def test_a_display_card_beside_an_amd_gpu_is_not_taken_for_it(project, machine):
+    machine.tool("nvidia-smi", "NVIDIA T400, 580.1")
+    machine.tool("amd-smi", json.dumps(AMD))
+    assert "--hardware" in project.run("add", project.write("o.json", [row(hardware=None)])).err
+
+
+def test_a_mig_slice_is_not_the_whole_card(project, machine):
+    listing = f"GPU 0: {H100} (UUID: GPU-1)\\n  MIG 1g.10gb Device 0: (UUID: MIG-2)"
+    machine.script("nvidia-smi", f'[ "$1" = -L ] && printf "{listing}" || echo "{H100}, 580.1"')
+    add(project, project.write("out.json", [row(hardware=None)]))
+    assert project.build().cohort["environment"]["hardware_name"] == f"{H100} MIG 1g.10gb"
+
+
+def test_what_a_killed_add_left_is_cleared(project):
+    project.record(".adding-0123/out.json", [row(scale=9)])
+    folder = add(project, project.write("out.json", [row()]))
+    assert list(project.records.iterdir()) == [folder]

@@ -56,7 +56,7 @@ def test_a_failure_that_is_not_new_does_not_fail_the_gate(compare):
     assert verdicts(compare(old, new)) == (0, ["fixed", "no clear difference", "still fails"])
 
 
-def test_p_values_are_scipys_with_its_correction(compare):
+def test_p_values_are_scipys(compare):
     dice = random.Random(0)
     sides = [
         [[dice.gauss(100 + shift, 2) for _ in range(count)] for shift in (0, 1)]
@@ -64,7 +64,7 @@ def test_p_values_are_scipys_with_its_correction(compare):
     ]
     old, new = ([row(str(n), samples_us=pair[at]) for n, pair in enumerate(sides)] for at in (0, 1))
     results = sorted(compare(old, new).json["results"], key=lambda found: found["implementation"])
-    expected = stats.false_discovery_control([stats.mannwhitneyu(*pair).pvalue for pair in sides])
+    expected = [stats.mannwhitneyu(*pair).pvalue for pair in sides]
     assert [result["adjusted_p"] for result in results] == pytest.approx(expected)
 
 
@@ -72,19 +72,20 @@ def test_the_threshold_can_be_set(compare):
     assert verdicts(compare([row()], [row(scale=1.04)], "--threshold=3")) == (1, ["slower"])
 
 
-def test_only_common_shapes_are_compared_and_none_in_common_fails(compare):
+def test_a_missing_shape_fails_unless_allowed_and_none_in_common_always_does(compare):
     def shapes(*sizes):
         return [row(parameters={"n": size}) for size in sizes]
 
-    outcome = compare(shapes(1, 2, 3), shapes(3, 4))
+    assert compare(shapes(1, 2, 3), shapes(3, 4)).json["failure"] == "a result is missing"
+    outcome = compare(shapes(1, 2, 3), shapes(3, 4), "--allow-missing")
     assert outcome.status == 0
     assert {result["workload"]: result["verdict"] for result in outcome.json["results"]} == {
-        "n=1": "only in old",
-        "n=2": "only in old",
+        "n=1": "missing",
+        "n=2": "missing",
         "n=3": "no clear difference",
         "n=4": "only in new",
     }
-    outcome = compare(shapes(1), shapes(2))
+    outcome = compare(shapes(1), shapes(2), "--allow-missing")
     assert (outcome.status, outcome.json["failure"]) == (1, "nothing could be compared")
 
 
@@ -145,7 +146,7 @@ def test_names_stay_text_in_markdown(compare):
     page = Page(MarkdownIt("commonmark").enable("table").render(markdown))
     tags = [tag for tag, _ in page.elements]
     assert name in page.text and tags.count("td") == tags.count("th")
-    assert {"img", "a", "em", "code"}.isdisjoint(tags)
+    assert {"img", "a", "em"}.isdisjoint(tags) and tags.count("code") == tags.count("pre")
 
 
 def test_of_500_kernels_only_the_one_slowed_by_a_tenth_is_named(tmp_path):

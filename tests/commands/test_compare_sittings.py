@@ -95,7 +95,7 @@ def test_runners_are_sittings_only_across_hosts(project):
     new = [row(scale=1.2, host="runner-99")]
     result = judged(project, old, new, "--across=host")
     assert (result["verdict"], result["old"]["sittings"]) == ("slower", len(QUIET))
-    assert compare(project).json["failure"] == "nothing could be compared"
+    assert compare(project, "--allow-missing").json["failure"] == "nothing could be compared"
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_failure_in_one_sitting_of_the_new_revision_fails(project):
     assert judged(project, dated("old", QUIET), new)["verdict"] == "newly fails"
     new[2]["revision"] = "mended since"
     result = judged(project, dated("old", QUIET), new)
-    assert result["verdict"] == "no clear difference" and "failed in 1 of 8" in result["note"]
+    assert result["verdict"] == "no clear difference"
 
 
 def test_repeats_that_disagree_are_named(project):

@@ -12,7 +12,7 @@ SOURCE = "https://example.org/site-build.git@v1"
 @pytest.fixture
 def workflows(project):
     """Those that `init` writes, and this repository's own."""
-    assert project.run("init", "--nightly", "--install-from", SOURCE).status == 0
+    assert project.run("init", "--nightly", "--gate", "--install-from", SOURCE).status == 0
     return [path for root in (project.folder, REPOSITORY) for path in root.glob(".github/*/*.yml")]
 
 
@@ -46,7 +46,7 @@ def test_this_repository_deploys_as_a_publishers_does(project, workflows):
 def test_workflows_pass_actionlint(project, workflows):
     need("actionlint", shutil.which("actionlint"), "actionlint is not on PATH")
     done = subprocess.run(["actionlint", *workflows], capture_output=True, text=True, check=False)
-    assert (len(workflows), done.returncode, done.stdout) == (6, 0, "")
+    assert (len(workflows), done.returncode, done.stdout) == (8, 0, "")
 
 
 def test_only_deploying_and_recording_may_write_and_no_expression_reaches_a_shell(workflows):
@@ -56,6 +56,17 @@ def test_only_deploying_and_recording_may_write_and_no_expression_reaches_a_shel
         for name, job in workflow["jobs"].items():
             granted = workflow["permissions"] | job.get("permissions", {})
             writes = {scope for scope, level in granted.items() if level == "write"}
-            needed = {"deploy": {"pages", "id-token"}, "measure": {"contents"}}
+            needed = {
+                "deploy": {"pages", "id-token"},
+                "measure": {"contents"},
+                "comment": {"pull-requests"},
+            }
             assert writes == needed.get(name, set())
+            assert name != "comment" or "checkout" not in str(job)
             assert not any("${{" in step.get("run", "") for step in job["steps"])
+
+
+def test_it_says_when_an_earlier_workflow_would_publish_without_the_nightly_results(project):
+    project.write(".github/workflows/pages.yml", "name: Pages")
+    assert "without the nightly results" not in project.run("init").err
+    assert "pages.yml: builds without the nightly results" in project.run("init", "--nightly").err

@@ -70,7 +70,7 @@ def test_from_nothing_to_a_site_under_a_sub_path(project, clone, path):
         workflow = yaml.safe_load((project.folder / f".github/workflows/{name}.yml").read_text())
         for step in workflow["jobs"][job]["steps"]:
             # Both install it in the same words.
-            if step in done or "run" not in step:
+            if step in done or "run" not in step or "nightly" in step["name"]:
                 continue
             done.append(step)
             env = step.get("env", {}).copy()

@@ -1,21 +1,24 @@
-"""The nightly workflow's own steps, played against a repository on disk."""
+"""The workflows' own steps, played against a repository on disk."""
 
 import json
 import os
 import random
+import re
 import shlex
-import shutil
 import subprocess
+import sys
 from functools import cache
 
 import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from tests.github import github
 from tests.machines import Machine, git
-from tests.support import COMMAND, REPOSITORY, Page, Project, Site, row
+from tests.support import COMMAND, Page, Project, Site, row
 
 ADDRESS = "https://example.org/repo"
+FETCH = "Fetch any nightly results"
 parsed = cache(yaml.safe_load)
 
 
@@ -30,7 +33,7 @@ def machine(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def origin(project, machine, tmp_path_factory):
     """The publisher's repository, as GitHub holds it."""
-    assert project.run("init", "--nightly").status == 0
+    assert project.run("init", "--nightly", "--gate").status == 0
     (project.records / "example.json").unlink()
     project.write("benchmark.sh", '#!/bin/sh\ncp "$TONIGHT" "$1/bench.json"\n').chmod(0o755)
     bare = tmp_path_factory.mktemp("origin")
@@ -46,114 +49,212 @@ def origin(project, machine, tmp_path_factory):
 class Job(Project):
     """A fresh runner, with the shallow clone that actions/checkout makes."""
 
-    def __init__(self, origin, temporary, name, started_at=None):
+    def __init__(self, origin, temporary, name, workflow="nightly", run=0):
         super().__init__(temporary / "work")
         git(self.folder, "clone", "-q", "--depth=1", origin.as_uri(), ".")
-        workflow = parsed((self.folder / ".github/workflows/nightly.yml").read_text())
-        self.steps = {step.get("name"): step for step in workflow["jobs"][name]["steps"]}
-        self.summary = temporary / "summary.md"
-        self.env = {
-            "GITHUB_SHA": started_at or git(self.folder, "rev-parse", "HEAD"),
-            "GITHUB_REF": "refs/heads/main",
+        job = parsed((self.folder / f".github/workflows/{workflow}.yml").read_text())["jobs"][name]
+        self.steps = {step.get("name"): step for step in job["steps"]}
+        self.summary, self.outputs = temporary / "summary.md", temporary / "outputs"
+        self.env = {name: str(value) for name, value in job.get("env", {}).items()} | {
+            "GITHUB_SHA": git(self.folder, "rev-parse", "HEAD"),
+            "GITHUB_RUN_ID": str(run),
             "GITHUB_STEP_SUMMARY": str(self.summary),
+            "GITHUB_OUTPUT": str(self.outputs),
             "RUNNER_TEMP": str(temporary),
             "TONIGHT": str(temporary / "tonight.json"),
             "BASE_URL": ADDRESS,
+            "HOST": "ci",
         }
 
-    def step(self, name):
+    def step(self, name, status=0):
         step = self.steps[name]
-        if step["run"].startswith("site-build "):
-            # In this process, which is what makes 40 nights quick.
-            outcome = self.run(*shlex.split(step["run"].replace("$BASE_URL", ADDRESS))[1:])
+        if step["run"].startswith("site-build add"):
+            # In this process, which is what makes 60 nights quick.
+            outcome = self.run(*shlex.split(step["run"].replace("$HOST", "ci"))[1:])
             assert outcome.status == 0, outcome.err
             return
         env = os.environ | step.get("env", {}) | self.env
-        command = ["bash", "-e", "-c", step["run"]]
+        shell = [sys.executable] if step.get("shell") == "python" else ["bash", "-eo", "pipefail"]
+        command = [*shell, "-c", step["run"]]
         done = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == status, done.stderr
 
     def measure(self, runner, times):
         timed = [{"name": name, "real_time": time, "time_unit": "us"} for name, time in times]
         self.write(self.env["TONIGHT"], {"context": {"host_name": runner}, "benchmarks": timed})
-        self.step("Run the benchmarks")
-        self.step("Add the results")
+        for step in (FETCH, "Run the benchmarks", "Add the results"):
+            self.step(step)
+
+    def publish(self):
+        for step in (FETCH, "Build", "Report the new changes"):
+            self.step(step)
+        return Site(self.output / self.env["FOLDER"])
 
 
-def test_forty_nights_find_exactly_the_one_regression(project, machine, origin, tmp_path_factory):
-    noise = random.Random(40)
+def levels_of(night):
+    levels = {
+        "matmul" if night < 30 else "gemm": 100 if night < 12 else 125,
+        "fused": 50 if night < 20 else 70,
+        "scan": 45 if 35 <= night < 42 else 30,
+        "softmax": 10,
+    }
+    return levels | ({"cached": 5 if night < 15 else 9} if night < 45 else {})
+
+
+def test_sixty_nights_leave_exactly_the_one_real_regression_open(
+    project, machine, origin, tmp_path_factory
+):
+    noise = random.Random(60)
     commits, news = {}, {}
-    yesterday = project.write("yesterday.json", {"changes": []})
-    for night in range(1, 41):
+    for night in range(1, 61):
         machine.night(night)
-        machine.tool("nvidia-smi", f"NVIDIA L4, {'570.86' if night < 15 else '580.65'}")
-        git(project.folder, "pull", "-q", "origin", "main")
-        git(project.folder, "commit", "-q", "--allow-empty", "-m", f"Day {night}")
+        machine.tool("nvidia-smi", f"NVIDIA L4, {'570.86' if night < 25 else '580.65'}")
+        decided = {
+            23: f'[[decision]]\nrevision = "{commits.get(20)}"\naccept = "Safer"\n',
+            33: '[kernels]\nmatmul = "gemm"\n',
+            46: '[[decision]]\nkernel = "cached"\nwithdraw = "It cached its output"\n',
+        }
+        project.write(
+            "site.toml", (project.folder / "site.toml").read_text() + decided.get(night, "")
+        )
+        git(project.folder, "commit", "-qa", "--allow-empty", "-m", f"Day {night}")
         git(project.folder, "push", "-q", "origin", "main")
-        job = Job(origin, tmp_path_factory.mktemp("measure"), "measure")
+        job = Job(origin, tmp_path_factory.mktemp("measure"), "measure", run=night)
         commits[night] = job.env["GITHUB_SHA"]
-        levels = {"softmax/256": 10, "softmax/4096": 80 if night < 25 else 100, "scan/256": 30}
-        times = [(name, level * noise.gauss(1, 0.01)) for name, level in levels.items()]
+        times = [(name, level * noise.gauss(1, 0.01)) for name, level in levels_of(night).items()]
         job.measure(f"fv-az{noise.randrange(999)}-{night}", times)
         job.step("Commit the results")
-        if night not in (1, 14, 15, 17, 24, 25, 26, 27, 28, 40):
-            continue
-        job = Job(origin, tmp_path_factory.mktemp("deploy"), "deploy", commits[night])
-        job.step("Build")
-        news[night] = job.run("changes", "--since", yesterday).out
-        shutil.copy(job.output / "changes.json", yesterday)
-        if night in (1, 25):
-            job.step("Report the new changes")
-            news[night] = job.summary.read_text()
+        if night in (1, 12, 60):
+            job = Job(origin, tmp_path_factory.mktemp("build"), "build", run=night)
+            site, news[night] = job.publish(), job.summary.read_text()
 
-    site = Site(job.output)
-    (change,) = site.json("changes.json")["changes"]
-    assert (change["before"]["revision"], change["after"]["revision"]) == (commits[24], commits[25])
-    assert change["change"] == pytest.approx(0.25, abs=0.02) and change["confirmed"]
-    assert "4096" in change["workload"] and change["host"] == "ci"
-    for timeline in site.kernel("softmax")["timelines"]:
-        assert len(timeline["points"] + timeline["runs"]) == 40
-        upgrade = timeline["software"][1]
-        assert (upgrade["first"], upgrade["versions"]) == (14, {"driver": "580.65"})
-    told = [text for text in news.values() if "slower" in text]
-    assert len(told) == 2 and "Unconfirmed" in news[25] and "Worse" in told[1]
-    assert f"({ADDRESS}/{change['url']})" in news[25] and "No changes" in news[1]
+    assert git(origin, "rev-parse", "main") == commits[60]
+    assert job.outputs.read_text() == f"version={git(origin, 'rev-parse', 'benchmark-results')}\n"
+    worse = {
+        c["kernel"].partition("-")[0]: c
+        for c in site.json("changes.json")["changes"]
+        if c["change"] > 0
+    }
+    assert {name: c["status"] for name, c in worse.items()} == {
+        "gemm": "open",
+        "fused": "accepted",
+        "scan": "recovered",
+    }
+    assert (worse["gemm"]["before"]["revision"], worse["gemm"]["after"]["revision"]) == (
+        commits[11],
+        commits[12],
+    )
+    still = site.page("changes.html").text.partition("The whole project")[0]
+    assert "1 regression still open" in still and "gemm" in still
+    (timeline,) = site.kernel("gemm")["timelines"]
+    assert len(timeline["points"] + timeline["runs"]) == 60
+    assert "No changes" in news[1] and "No new changes" in news[60]
+    assert "Unconfirmed" in news[12] and f"({ADDRESS}/kernels/matmul-" in news[12]
 
 
-def test_two_jobs_that_race_both_keep_their_results(machine, origin, tmp_path_factory):
+def test_two_jobs_that_race_both_keep_their_results_and_every_workflow_sees_them(
+    machine, origin, tmp_path_factory
+):
     jobs = [Job(origin, tmp_path_factory.mktemp("measure"), "measure") for _ in range(2)]
     for job, device in zip(jobs, ("NVIDIA L4", "NVIDIA A10"), strict=True):
         machine.tool("nvidia-smi", f"{device}, 580.65")
         job.measure("runner-1", [("scan/256", 30)])
-    jobs[1].write("site.toml", "# A tracked file that the benchmarks left changed.")
     for job in jobs:
         job.step("Commit the results")
-    site = Job(origin, tmp_path_factory.mktemp("deploy"), "deploy").build()
-    assert [model["name"] for model in site.index["hardware"]] == ["NVIDIA A10", "NVIDIA L4"]
-    assert git(origin, "show", "main:site.toml").startswith("# `site-build schema")
+    for workflow, name in (("pages", "build"), ("check", "check")):
+        job = Job(origin, tmp_path_factory.mktemp(name), name, workflow)
+        job.step(FETCH)
+        assert [model["name"] for model in job.build().index["hardware"]] == [
+            "NVIDIA A10",
+            "NVIDIA L4",
+        ]
+
+    job = Job(origin, tmp_path_factory.mktemp("build"), "build")
+    job.env["FOLDER"] = "benchmarks"
+    docs = job.write("_site/index.html", "The docs")
+    assert f"{ADDRESS}/benchmarks/index.html" in job.publish().page("index.html").values("href")
+    assert docs.read_text() == "The docs"
 
 
-def test_the_manuals_recipe_for_pull_requests_fails_a_slower_one(project, machine):
-    manual = MarkdownIt().parse((REPOSITORY / "docs" / "publishing.md").read_text("utf-8"))
-    (recipe,) = (yaml.safe_load(token.content) for token in manual if token.info == "yaml")
-    steps = {step.get("name"): step.get("run") for step in recipe["jobs"]["speed"]["steps"]}
+@pytest.mark.parametrize(("status", "exit_status"), [("succeed", 0), ("deployment_failed", 1)])
+def test_a_deployment_is_named_by_the_results(origin, tmp_path_factory, status, exit_status):
+    job = Job(origin, tmp_path_factory.mktemp("deploy"), "deploy")
+    answers = {"/token": {"value": "oidc"}, "/repos/o/r/pages/deployments/abc": {"status": status}}
+    with github(lambda path: answers.get(path, {})) as (env, writes):
+        job.env |= env | {"ARTIFACT": "7", "VERSION": "abc"}
+        job.step("Deploy", exit_status)
+    body = {"artifact_id": 7, "pages_build_version": "abc", "oidc_token": "oidc"}
+    assert writes == [("POST", "/repos/o/r/pages/deployments", body)]
+
+
+def test_the_gate_compares_with_the_merges_first_parent(project, machine, origin, tmp_path_factory):
+    job = Job(origin, tmp_path_factory.mktemp("speed"), "speed", "gate")
+    # Main slowed down after the pull request began, which is not its doing.
+    for branch, start, name in (("pr", "main", "ours"), ("main", "main", "theirs")):
+        git(project.folder, "checkout", "-qB", branch, start)
+        project.write(name, "slow")
+        git(project.folder, "add", name)
+        git(project.folder, "commit", "-qm", name)
+    git(project.folder, "merge", "-q", "--no-edit", "pr")
+    git(job.folder, "clone", "-q", "--depth=2", project.folder.as_uri(), "head")
+    job.step("Check out the base")
     # The shell only says what it would run, and that is then run in this process.
-    machine.script("site-build", 'echo "$@"')
-    for side in ("base", "head"):
-        project.write(f"{side}/benchmark.sh", "#!/bin/sh").chmod(0o755)
-        project.write(f"{side}/site.toml", "")
-        git(project.folder / side, "init", "-q")
-        git(project.folder / side, "commit", "-q", "--allow-empty", "-m", side)
-    script = steps["Take turns"] + steps["Compare"].partition(">>")[0]
-    said = subprocess.check_output(["bash", "-ec", script], cwd=project.folder, text=True)
-    *adds, compare = map(str.split, said.splitlines())
-    for turn, words in enumerate(adds):
+    machine.script("site-build", f'echo "$@" >> {job.folder}/said')
+    job.write(job.env["TONIGHT"], "")
+    job.step("Take turns")
+    (job.folder / "results/bench.json").unlink()
+    for turn, line in enumerate((job.folder / "said").read_text().splitlines()):
         machine.night(turn)
-        slower = 1.3 if words[-1] == "timed/head" else 1
-        project.write("results/out.json", [row(scale=slower + turn % 3 / 100)])
-        assert project.run(*words).status == 0
-    outcome = project.run(*compare)
-    assert outcome.status == 1 and "slower" in outcome.out.lower()
+        side = job.folder / line.split()[-1].removeprefix("timed/")
+        scales = {name: 1.3 if (side / name).exists() else 1 for name in ("ours", "theirs")}
+        job.write(
+            "results/out.json", [row(kernel=k, scale=s + turn / 999) for k, s in scales.items()]
+        )
+        assert job.run(*line.split()).status == 0
+    machine.script("site-build", f'exec {shlex.join(COMMAND)} "$@"')
+    job.step("Compare", status=1)
+    summary = (job.folder / "report.md").read_text().partition("<details>")[0]
+    assert "| ours | a 30% slower |" in summary and "theirs" not in summary
+
+
+@pytest.mark.parametrize(
+    ("earlier", "sha", "report", "expected"),
+    [
+        (
+            "someone",
+            "abc",
+            "**Passed** @all <details>",
+            ("POST", "issues/5/comments", "**Passed**"),
+        ),
+        ("github-actions[bot]", "abc", "**Failed**", ("PATCH", "issues/comments/9", "**Failed**")),
+        ("github-actions[bot]", "abc", None, ("PATCH", "issues/comments/9", "did not finish")),
+        ("github-actions[bot]", "newer", "**Passed**", None),
+    ],
+    ids=["first", "updated in place", "no report", "an outdated run"],
+)
+def test_the_comment(origin, tmp_path_factory, earlier, sha, report, expected):
+    job = Job(origin, temporary := tmp_path_factory.mktemp("comment"), "comment", "gate-comment")
+    head = {
+        "head_sha": "abc",
+        "head_branch": "a&b",
+        "head_repository": {"owner": {"login": "fork"}},
+    }
+    event = job.write("event.json", {"workflow_run": head | {"conclusion": "x", "html_url": "u"}})
+    if report:
+        job.write(temporary / "report/report.md", report)
+    comments = "/repos/o/r/issues/5/comments?per_page=100&page="
+    answers = {
+        "/repos/o/r/pulls?state=open&head=fork%3Aa%26b": [{"number": 5, "head": {"sha": sha}}],
+        f"{comments}1": [{"id": 8, "user": {"login": "github-actions[bot]"}, "body": "Coverage"}],
+        f"{comments}2": [{"id": 9, "user": {"login": earlier}, "body": "<!-- site-build -->"}],
+    }
+    with github(lambda path: answers.get(path, [])) as (env, writes):
+        job.env |= env | {"GITHUB_EVENT_PATH": str(event)}
+        job.step("Comment")
+    assert len(writes) == bool(expected)
+    for method, path, body in writes:
+        assert (method, path) == (expected[0], f"/repos/o/r/{expected[1]}")
+        assert expected[2] in body["body"] and not re.search("@all|<details", body["body"])
 
 
 def change(name, **fields):

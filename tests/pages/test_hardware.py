@@ -49,7 +49,7 @@ def test_a_kernel_has_one_row_and_a_loss_reads_as_one(site):
     text = site.page(site.hardware_url(PCIE)).text
     assert "quick ours 4.00× clear 4.00× 25.0 µs" in text
     assert "slow eager 5.00× clear 0.20× 100 µs" in text
-    assert "swept ours 1.26× on 2 of 3 workloads 1.26×" in text
+    assert "swept ours 1.26× ahead on 2 of 3 workloads 1.26×" in text
 
 
 def test_times_and_memory_are_never_counted_together(project):
@@ -88,8 +88,8 @@ def test_a_family_says_which_variant_has_a_kernel(site):
 
 def test_the_home_page_leads_with_families_and_what_wins_there(site):
     text = site.page("index.html").text
-    assert "H100 NVIDIA · sm_90 ours leads on 3 of 6 workloads" in text
-    assert text.index("H100 NVIDIA") < text.index("L4 NVIDIA L4") < text.index("Most widely")
+    assert "H100 NVIDIA · sm_90 ours is ahead of all on 3 of 6 workloads" in text
+    assert text.index("H100 NVIDIA ·") < text.index("L4 NVIDIA L4") < text.index("Most widely")
 
 
 def test_a_devices_peaks_are_given_with_their_source(site):
@@ -111,7 +111,7 @@ def test_a_doubted_run_is_marked_wherever_it_is_counted(project):
     site = project.build()
     hardware = site.page(site.hardware_url("NVIDIA L4")).text
     assert "ours 1 doubted 15.9×" in hardware and "clear 1 doubted above-peak" in hardware
-    assert "ours leads on 3 of 3 kernels 1 doubted" in site.page("index.html").text
+    assert "ours is ahead of all on 3 of 3 kernels 1 doubted" in site.page("index.html").text
     assert "z 1 doubted 1 0 0" in text_of(site, "implementations/ours-*.html")
 
 
@@ -133,3 +133,25 @@ def test_hundreds_of_baselines_keep_a_page_small(project):
     pages = [path.read_text() for path in project.build().folder.glob("hardware/nvidia-*.html")]
     assert max(map(len, pages)) < 500_000
     assert sum(page.count("<h4>Against reference") for page in pages) == 160
+
+
+def test_the_one_ahead_across_workloads_is_never_behind_by_its_own_figure(project):
+    scales = (0.9, 0.9, 9)
+    project.rows(*(r for n, s in enumerate(scales) for r in _pair(s, parameters={"n": n})))
+    site = project.build()
+    assert "eager 1.94× ahead on 1 of 3 workloads" in site.page(site.hardware_url("NVIDIA L4")).text
+
+
+def test_a_family_says_when_hosts_disagree(project):
+    on = {"hardware": SXM}
+    project.rows(*_pair(0.5, host="a", **on), *_pair(5, host="b", **on), *_pair(1, hardware=PCIE))
+    text = text_of(project.build(), "hardware/family-h100-*.html")
+    assert "the hosts disagree ours 2.00× clear · a eager 5.00× clear · b" in text
+
+
+def test_an_implementation_has_one_colour_on_every_card(project):
+    project.rows(*_pair(0.5), *_pair(2, hardware="T4"), *_pair(0.5, hardware="T4", kernel="x"))
+    found = set(
+        re.findall(r'class="is-colour-(\d)">(\w+)', project.build().page("index.html").html)
+    )
+    assert len(found) == len(dict(found)) == 2

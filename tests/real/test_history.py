@@ -26,4 +26,12 @@ def test_an_index_of_real_data_gives_the_same_results(project, december_site):
 def test_a_history_from_github_action_benchmark_needs_no_rule(julia_site):
     found = julia_site.json("changes.json")["changes"]
     assert len({cohort["host"] for cohort in julia_site.cohorts}) == 1
-    assert found and all("/compare/" in change["commits_url"] for change in found)
+    assert all("/compare/" in c["commits_url"] for c in found if c["kind"] == "step")
+    construct = [c["after"]["revision"][:7] for c in found if "array/construct " in c["text"]]
+    assert "eb45b2c" in construct
+
+
+def test_the_changes_page_opens_with_what_is_still_slower_and_the_whole(julia_site):
+    opening = julia_site.page("changes.html").text.partition("Every change")[0]
+    assert opening.partition("CUDA.jl ")[2].startswith("array/broadcast")
+    assert "still 2.1× slower" in opening and "of 56 timelines" in opening

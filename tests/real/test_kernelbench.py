@@ -45,7 +45,10 @@ def test_runs_failures_kernels_cohorts_and_hardware(request, name, counts):
 def test_wins_losses_and_ties(december_site, host, hardware, tally, mean):
     ranks = Counter((ours["rank"], eager["rank"]) for eager, ours in pairs(december_site, host))
     assert (ranks[1, 2], ranks[2, 1], ranks[1, 1]) == tally
-    wins, losses, ties = tally
+    # On the page, a lead of under 2% is a tie.
+    clear = [o["speedup"] for e, o in pairs(december_site, host) if o["rank"] != e["rank"]]
+    wins, losses = sum(s >= 1.02 for s in clear), sum(1 / s >= 1.02 for s in clear)
+    ties = 250 - wins - losses
     page = december_site.page(december_site.hardware_url(hardware))
     assert f"{INDUCTOR} {mean} on 250 of 250 kernels {wins} {ties} {losses} 0" in page.text
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from benchmarks.steps import NOISES, planted, scores
+from benchmarks.steps import NOISES, creeps, is_one_drift, planted, scores
 from site_builder.stats.cuts import cheapest_cuts
 from site_builder.stats.steps import Step, find_steps
 
@@ -22,15 +22,15 @@ def times(factor, count=None):
         ([], []),
         ([1, 9], []),
         ([5] * 40, []),
-        ([4] * 3 + [8] * 3, [Step(3, 4, 8, True)]),
-        (QUIET + times(1.25), [Step(8, 100, 125, True)]),
-        (QUIET + times(0.5) + QUIET, [Step(8, 100, 50, True), Step(16, 50, 100, True)]),
+        ([4] * 3 + [8] * 3, [Step(2, 3, 4, 8, True)]),
+        (QUIET + times(1.25), [Step(7, 8, 100, 125, True)]),
+        (QUIET + times(0.5) + QUIET, [Step(7, 8, 100, 50, True), Step(15, 16, 50, 100, True)]),
         (QUIET + times(1.04), []),
         ([*QUIET, 900, *QUIET], []),
         ([900, *QUIET], []),
-        ([*QUIET, 125], [Step(8, 100, 125, False)]),
-        ([*QUIET, 124, 126], [Step(8, 100, 125, False)]),
-        (QUIET + times(1.25, 3), [Step(8, 100, 125, True)]),
+        ([*QUIET, 125], [Step(7, 8, 100, 125, False)]),
+        ([*QUIET, 124, 126], [Step(7, 8, 100, 125, False)]),
+        (QUIET + times(1.25, 3), [Step(7, 8, 100, 125, True)]),
         # It has spiked as far before.
         ([*QUIET, 130, *QUIET, 125], []),
         ([10, 11, 10, 10, 11, 11, 10, 11, 10, 10, 11, 11, 11], []),
@@ -40,9 +40,20 @@ def test_steps(values, expected):
     assert find_steps(values, 0.05) == expected
 
 
-def test_a_long_creep_is_told_as_several_steps():
-    steps = find_steps([1.003**n * QUIET[n % 8] for n in range(600)], 0.05)
-    assert len(steps) > 3 and steps[-1].after / steps[0].before > 3
+def test_a_long_creep_is_one_drift():
+    (drift,) = find_steps([1.003**n * QUIET[n % 8] for n in range(600)], 0.05)
+    assert drift.drift and drift.after / drift.before == pytest.approx(6, rel=0.02)
+
+
+@pytest.mark.parametrize("noise", [0.005, 0.02])
+def test_simulated_creeps_are_told_as_one_drift(noise):
+    found = [is_one_drift(values, factor) for values, factor in creeps(noise, 3)]
+    assert sum(found) >= 0.9 * len(found)
+
+
+def test_a_step_is_placed_at_its_jump_though_the_points_after_it_are_far_from_both_levels():
+    values = QUIET * 2 + [3, 0.5, 4] + times(0.02) * 2
+    assert (find_steps(values, 0.05)[0].last, find_steps(values, 0.05)[0].start) == (15, 16)
 
 
 def test_the_threshold_can_be_lowered():
@@ -62,7 +73,7 @@ def test_short_series_of_noise_seldom_show_a_step():
 
 def test_steps_planted_in_a_real_history_are_found(shared):
     rows = map(json.loads, (shared / "data" / "planted-steps.jsonl").read_text().splitlines())
-    assert scores((row["values"], row["steps"]) for row in rows)[2] >= 0.88
+    assert scores((row["values"], row["steps"]) for row in rows)[2] >= 0.9
 
 
 def test_cuts_cost_no_more_than_the_best_that_a_plain_search_finds():

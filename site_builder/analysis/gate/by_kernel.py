@@ -37,32 +37,34 @@ class KernelNews(NamedTuple):
 
 def by_kernel(findings: Sequence[Finding]) -> list[KernelNews]:
     """The gravest first. Kernels in which nothing changed are left out."""
-    baselines = {f.benchmark.cohort.id: f.change for f in findings if _is_baseline(f)}
+    baselines = {f.benchmark.cohort.id: f.change for f in findings if is_baseline(f)}
     totals = Counter(map(_subject, findings))
     alike = defaultdict(list)
     for finding in (finding for finding in findings if finding.outcome in _NEWS):
         alike[_subject(finding), finding.outcome, finding.change is None].append(finding)
     news = defaultdict(list)
     for (subject, *_), own in alike.items():
-        is_baseline = _is_baseline(own[0])
+        of_baseline = is_baseline(own[0])
         moved = [
             f
             for f in own
-            if not is_baseline and _went_along(f, baselines.get(f.benchmark.cohort.id))
+            if not of_baseline and _went_along(f, baselines.get(f.benchmark.cohort.id))
         ]
         news[own[0].benchmark.kernel].append(
-            Movement(own, totals[subject], is_baseline, len(moved))
+            Movement(own, totals[subject], of_baseline, len(moved))
         )
     found = [KernelNews(kernel, sorted(own, key=_gravity)) for kernel, own in news.items()]
     return sorted(found, key=lambda one: (_gravity(one.movements[0]), one.kernel.name))
 
 
 def _subject(finding: Finding) -> tuple[str, str, str]:
+    """Sizes are told metric by metric, and what is missing all together."""
     benchmark = finding.benchmark
-    return benchmark.kernel_id, benchmark.result.name, benchmark.cohort.metric.name
+    metric = benchmark.cohort.metric.name if finding.pair.new else ""
+    return benchmark.kernel_id, benchmark.result.name, metric
 
 
-def _is_baseline(finding: Finding) -> bool:
+def is_baseline(finding: Finding) -> bool:
     baseline = finding.benchmark.cohort.baseline
     return baseline is not None and baseline.name == finding.benchmark.result.name
 

@@ -136,7 +136,8 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
 
 
 def is_clear_win(entry: Entry) -> bool:
-    return entry.outcome.kind == "win" and entry.outcome.has_interval
+    outcome = entry.outcome
+    return outcome.kind == "win" and outcome.has_interval and bool(outcome.speedup)
 
 
 def _pass_at_k(samples: int, correct: int, k: int) -> float:

@@ -100,7 +100,7 @@ def test_history_is_unfolded_with_its_changes_and_what_reruns_say(project):
     assert "across 20 sittings" in tables(page, "timings")[0][1][1]
 
 
-def test_an_earlier_run_is_one_line_and_a_compacted_one_is_less(project):
+def test_an_earlier_run_is_one_line_and_a_compacted_one_has_one_only_if_it_failed(project):
     project.write("site.toml", "history_detail = 3")
     project.rows(
         night("a", 1),
@@ -115,8 +115,7 @@ def test_an_earlier_run_is_one_line_and_a_compacted_one_is_less(project):
     assert "outlier The maximum, 900 µs" in outlier[4]
     assert earlier == [
         ["2026-01-03 00:00", "r3", "out of resources No room."],
-        ["2026-01-02 00:00", "r2", "timeout"],
-        ["2026-01-01 00:00", "r1", "100 µs", "99.0–101"],
+        ["2026-01-02 00:00", "r2", "timeout It hung."],
     ]
     assert {run["id"] for run in site.runs} <= {*site.page().values("id")}
 

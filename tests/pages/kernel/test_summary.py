@@ -81,8 +81,8 @@ def test_a_ranking_across_workloads_is_a_geometric_mean_with_coverage(project):
     ((_, *ranking),) = tables(project.build().page(), "overall")
     assert ranking == [
         ["1", "steady", "1.59×", "", "1", "3 of 3"],
-        ["2", "uneven", "2.00×", "", "2", "3 of 3"],
-        ["–", "choosy", "1.000×", "", "2", "2 of 3 1 failed"],
+        ["2", "uneven", "2.00×", "", "0", "3 of 3"],
+        ["–", "choosy", "1.000×", "", "0", "2 of 3 1 failed"],
     ]
 
 
@@ -98,7 +98,7 @@ def test_a_sweep_says_where_the_winner_changes(project):
     times = {"small": lambda n: n, "large": lambda n: 5 + n / 10}
     sizes = (1, 4, 16, 64)
     project.rows(*(row(k, t(n), parameters={"n": n}) for k, t in times.items() for n in sizes))
-    assert "Ahead: small from 1 to 4; large from 16 to 64." in project.build().page().text
+    assert "Ahead: small at 1 and 4; large at 16 and 64." in project.build().page().text
 
 
 def test_the_share_of_the_peak_is_shown_and_a_run_past_it_is_marked_wherever_it_leads(project):
@@ -148,5 +148,52 @@ def test_a_near_tie_is_no_lead_in_a_sweep_or_a_ranking(project):
         *(row(k, time_us=t, parameters={"n": n}) for k in times for n, t in enumerate(times[k], 1))
     )
     page = project.build().page()
-    assert "Best reported: a and b (tied, or nearly) from 1 to 3." in page.text
+    assert "No clear lead at 1, 2 and 3." in page.text
     assert [cells[0] for cells in tables(page, "overall")[0][1:]] == ["1", "1"]
+
+
+def test_ties_between_one_leaders_sizes_are_no_change_of_lead(project):
+    scales = {1: 2, 2: 1, 3: 2, 4: 1.01, 5: 2}
+    project.rows(
+        *(
+            row(k, s if k == "b" else 1, parameters={"n": n})
+            for n, s in scales.items()
+            for k in "ab"
+        )
+    )
+    assert "Ahead: a at 1, 3 and 5. No clear lead at 2 and 4." in project.build().page().text
+
+
+def test_each_table_has_the_ranking_of_its_own_rows(project):
+    scales = {"forward": 2, "backward": 0.1}
+    project.rows(
+        *(
+            row(name, scale if name == "b" else 1, parameters={"mode": mode, "n": n})
+            for mode, scale in scales.items()
+            for n in (1, 2, 3)
+            for name in "ab"
+        )
+    )
+    page = project.build().page()
+    assert controls(page)["mode"] == ["backward", "forward"]
+    assert [ranking[1][1] for ranking in tables(page, "overall")] == ["b", "a"]
+    assert "in all the tables: b, by 2.24×; ahead on 3 of 6 workloads." in page.text
+
+
+def test_implementations_that_lack_a_few_workloads_are_ranked_on_those_that_all_have(project):
+    gaps = {"quick": (1, 7), "middling": (2, 9), "slowest": (3, None)}
+    project.rows(
+        *(
+            row(k, time_us=t, parameters={"n": n})
+            for k, (t, gap) in gaps.items()
+            for n in range(20)
+            if n != gap
+        )
+    )
+    page = project.build().page()
+    assert [cells[:2] for cells in tables(page, "overall")[0][1:]] == [
+        ["1", "quick"],
+        ["2", "middling"],
+        ["3", "slowest"],
+    ]
+    assert "of the 18 workloads that all the ranked passed" in page.text

@@ -1,0 +1,122 @@
+import csv
+
+import pytest
+
+from tests.analysis.test_history import changes, night, stepped
+from tests.support import by_name, row
+
+
+def ranks(site):
+    return {run["implementation"]: run["rank"] for run in site.runs if run["current"]}
+
+
+def test_code_that_is_no_longer_timed_is_shown_and_wins_nothing(project):
+    project.write("site.toml", 'badges = ["softmax"]')
+    project.rows(
+        night(0, "gone", 0.1), *(night(n, k, s) for n in range(4) for k, s in (("a", 1), ("b", 2)))
+    )
+    site = project.build()
+    assert ranks(site) == {"a": 1, "b": 2, "gone": None}
+    assert "Stale: last timed on 2026-03-01" in site.page().text
+    assert "gone" not in (site.folder / "badges/softmax.svg").read_text("utf-8")
+
+
+def test_a_contest_has_no_stale_entries(project):
+    project.rows(*(night(n, f"entry {n}", 1 + n) for n in range(6)))
+    assert ranks(project.build())["entry 0"] == 1
+
+
+def test_wrong_output_fails_whatever_else_that_code_recorded(project):
+    at = {"revision": "r1"}
+    project.rows(
+        row(scale=0.1, **at),
+        row(status="incorrect_numerical", **at),
+        row("b", **at),
+        row("c", 2, **at),
+    )
+    assert ranks(project.build()) == {"a": None, "b": 1, "c": 2}
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "rank", "status"),
+    [(None, None, "passed"), (50, 1, "passed"), (1, None, "incorrect_numerical")],
+)
+def test_a_gross_error_wins_nothing_until_a_tolerance_allows_it(project, tolerance, rank, status):
+    project.write(
+        "site.toml", f'[[source]]\nmatch = "*"\ntolerance = {tolerance}' if tolerance else ""
+    )
+    project.rows(row(scale=0.04, max_error=24.5), row("b", max_error=1.7e-8))
+    site = project.build()
+    run = by_name(site.cohort)["a"]
+    assert (run["rank"], run["status"]) == (rank, status)
+    assert any("errs by 24.5" in found["message"] for found in site.diagnostics) == (not tolerance)
+
+
+def test_an_error_that_is_no_number_fails_its_run_and_not_the_build(project):
+    project.rows(row(max_error=float("nan")), row("b"))
+    assert by_name(project.build().cohort)["a"]["status"] == "incorrect_numerical"
+
+
+def test_a_copy_of_the_baseline_does_not_head_a_board_on_noise(project):
+    project.rows(
+        *(
+            row(name, scale, kernel=f"k{n}", suite="ops", baseline="torch")
+            for n in range(6)
+            for name, scale in (("torch", 1), ("copy", 0.999), ("tuned", 0.5 if n < 3 else 1.5))
+        )
+    )
+    (board,) = project.build().json("leaderboard.json")["boards"]
+    assert [found["implementation"] for found in board["rows"]] == ["tuned", "copy"]
+
+
+def test_the_csv_can_tell_the_one_current_winner(project):
+    project.rows(
+        *(
+            night(n, k, s if n else 3 - s, software={"torch": str(n)})
+            for n in (0, 1)
+            for k, s in (("a", 1), ("b", 2))
+        )
+    )
+    with (project.build().folder / "runs.csv").open(encoding="utf-8") as file:
+        rows = [r for r in csv.DictReader(file) if (r["rank"], r["outdated"]) == ("1", "false")]
+    assert [(r["implementation"], r["role"], r["behind"]) for r in rows] == [
+        ("a", "primary", "1.0")
+    ]
+
+
+def test_another_branch_is_no_part_of_the_history_or_the_ranks(project):
+    project.rows(
+        *(night(n, branch="main") for n in range(8)),
+        *(night(n, scale=3, branch="try") for n in range(8, 12)),
+    )
+    site = project.build()
+    assert changes(site) == [] and [run["branch"] for run in site.runs if run["current"]] == [
+        "main"
+    ]
+    project.write("site.toml", 'branch = "try"')
+    assert [run["branch"] for run in project.build().runs if run["current"]] == ["try"]
+
+
+def test_a_withdrawn_result_is_listed_with_its_reason(project):
+    project.write("site.toml", '[[decision]]\nimplementation = "a"\nwithdraw = "Cached its output"')
+    project.rows(row(scale=0.1), row("b"), row("c", 2))
+    site = project.build("--strict")
+    assert ranks(site) == {"b": 1, "c": 2} and "Cached its output" in site.page().text
+
+
+def test_a_decision_that_selects_nothing_is_reported(project):
+    project.write("site.toml", '[[decision]]\nkernel = "sofmax"\nthreshold = 20')
+    project.rows(row())
+    assert "selects nothing" in project.error("--strict")["message"]
+
+
+def test_a_rename_prints_the_alias_that_keeps_its_history_and_its_address(project):
+    rows = stepped(6, 1.3)
+    project.rows(*rows[:12])
+    old_url = project.build().url()
+    project.rows(*rows[:12], *(one | {"kernel": "softmax_fwd"} for one in rows[12:]))
+    (advice,) = (found for found in project.build().diagnostics if "stops as" in found["message"])
+    project.write("site.toml", advice["rule"])
+    site = project.build("--strict")
+    assert [(c["kernel"], c["status"]) for c in changes(site)] == [(site.kernel()["id"], "open")]
+    assert site.url().removeprefix("kernels/") in site.page(old_url).values("href")

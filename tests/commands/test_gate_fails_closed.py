@@ -1,0 +1,105 @@
+"""Nothing that the gate could not judge counts as fine."""
+
+import random
+import tomllib
+
+import pytest
+
+from tests.commands.test_compare_sittings import QUIET, as_rows, compare, dated, day
+from tests.support import row
+
+WRONG = {"status": "incorrect_numerical"}
+
+
+def gate(project, old, new, *words):
+    as_rows(project, "old", old)
+    as_rows(project, "new", new)
+    return compare(project, *words)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [dated("new", [10] * 3), [row(observed_at=day(0, "new"), **WRONG)]],
+    ids=["slow", "wrong"],
+)
+def test_one_timeout_of_the_old_side_excuses_nothing(project, new):
+    old = [*dated("old", QUIET), row(status="timeout", observed_at=day(20))]
+    assert gate(project, old, new).status == 1
+
+
+def test_a_skipped_benchmark_is_missing(project):
+    outcome = gate(project, [row(), row("b")], [row(), row("b", status="skipped")])
+    assert (outcome.status, outcome.json["counts"]["missing"]) == (1, 1)
+
+
+def test_a_sitting_of_an_older_commit_is_still_the_new_side(project):
+    old = [row(scale=s, revision=f"r{n}", committed_at=day(n + 5)) for n, s in enumerate(QUIET)]
+    new = [*old, row(scale=5, revision="pr", committed_at=day(0))]
+    assert gate(project, old, new).json["counts"] == {"slower": 1}
+
+
+def test_one_lucky_night_is_not_the_bar(project):
+    assert gate(project, dated("old", (*QUIET, 1, 0.5)), dated("new", [1])).status == 0
+
+
+def test_the_headline_counts_what_was_not_judged(project):
+    as_rows(project, "old", [row(), row("b", time_us=5)])
+    as_rows(project, "new", [row(), row("b", time_us=6)])
+    assert "Passed, with 1 of 2 not judged" in project.run("compare", "old", "new").out
+
+
+def _sides(dice):
+    noise, factor = dice.choice([0.005, 0.03, 0.1]), dice.choice([1.08, 1.2, 1.6, 3])
+    counts = dice.choice([(1, 1), (3, 3), (5, 5), (8, 1), (8, 2), (2, 5)])
+    named = dice.choice([{}, {"revision": "b"}])
+    old, new = ([dice.lognormvariate(0, noise) for _ in range(count)] for count in counts)
+    return dated("old", old), dated("new", [scale * factor for scale in new], **named)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_nothing_worse_and_no_other_kernel_turns_a_failure_into_a_pass(project, seed):
+    dice = random.Random(seed)
+    old, new = next(
+        sides for sides in iter(lambda: _sides(dice), None) if gate(project, *sides).status
+    )
+    other = [dated(side, QUIET[:5], kernel=f"k{n}") for n in range(6) for side in ("old", "new")]
+    quiet_old, quiet_new = ([one for own in other[at::2] for one in own] for at in (0, 1))
+    old += quiet_old
+    at, factor = dice.randrange(len(new)), dice.choice([1.05, 1.5, 20])
+    worse = new[at] | {"samples_us": [sample * factor for sample in new[at]["samples_us"]]}
+    failed = {key: value for key, value in new[at].items() if key != "samples_us"} | WRONG
+    for changed in (new[at], worse, failed):
+        assert gate(project, old, [*new[:at], changed, *new[at + 1 :], *quiet_new]).status == 1
+    assert gate(project, old, quiet_new).status == 1
+
+
+@pytest.mark.parametrize(
+    ("new", "verdict"),
+    [
+        ([row(scale=2), row("b")], "accepted"),
+        ([row("b")], "no clear difference"),
+        ([row("a2"), row("b")], "no clear difference"),
+    ],
+    ids=["slower", "gone", "renamed"],
+)
+def test_the_setting_that_a_failure_prints_lets_it_pass(project, new, verdict):
+    settings = gate(project, [row(), row("b")], new).json["settings"]
+    assert tomllib.loads(settings)
+    project.write("site.toml", settings)
+    outcome = compare(project)
+    assert outcome.status == 0 and verdict in outcome.json["counts"]
+
+
+def test_an_acceptance_does_not_loosen_the_gate_for_good(project):
+    project.write("site.toml", '[[decision]]\naccept = "Fused"\nuntil = 2026-02-10')
+    assert gate(project, [row()], [row(scale=2, observed_at="2026-02-01")]).status == 0
+    assert gate(project, [row()], [row(scale=2, observed_at="2026-02-11")]).status == 1
+
+
+def test_one_noisy_kernel_may_have_its_own_threshold(project):
+    project.write("site.toml", '[[decision]]\nkernel = "tiny_*"\nthreshold = 20')
+    old, new = ([row(scale=s, kernel=k) for k in ("tiny_add", "gemm")] for s in (1, 1.1))
+    slower = [
+        r["kernel"] for r in gate(project, old, new).json["results"] if r["verdict"] == "slower"
+    ]
+    assert slower == ["gemm"]
