@@ -10,13 +10,16 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from site_builder import urls
 from site_builder.analysis.advice import inventory_diagnostics
+from site_builder.analysis.dense import Analysed, Share, analyse_share, joined, shares_of
+from site_builder.analysis.hosts import KnownHost
 from site_builder.analysis.inventory import KernelRuns, take_inventory
-from site_builder.analysis.kernels import analyse_kernel
 from site_builder.analysis.leaderboards.boards import leaderboards
 from site_builder.analysis.overview import Overview
-from site_builder.analysis.summaries import KernelSummary, summarise
+from site_builder.analysis.summaries import KernelSummary
 from site_builder.config import Config, Project
 from site_builder.export import spreadsheet
 from site_builder.export.changes import FEED, changes_file, feed_file
@@ -24,6 +27,7 @@ from site_builder.export.index import index_file, schema_files
 from site_builder.export.kernel_data import kernel_exports
 from site_builder.export.leaderboard import leaderboard_file
 from site_builder.export.left_out import omissions
+from site_builder.export.workloads import workload_table
 from site_builder.output import Stage, staged
 from site_builder.pages.kernel_page import KernelPages
 from site_builder.pages.site import Pages
@@ -46,19 +50,19 @@ class KernelJob:
     """The same for every kernel, so that kernels can be spread over processes."""
 
     config: Config
+    hosts: dict[str, KnownHost]
     pages: KernelPages
 
-    def __call__(
-        self, kernels: Iterable[KernelRuns], write: Callable[[urls.Files], object]
-    ) -> list[KernelSummary]:
-        """A step at a time over all, which is a tenth quicker than a kernel at a time."""
-        analyses = [analyse_kernel(kernel, self.config) for kernel in kernels]
-        summaries = [summarise(analysis) for analysis in analyses]
-        for exports in [kernel_exports(analysis) for analysis in analyses]:
-            write(exports)
-        for analysis, summary in zip(analyses, summaries, strict=True):
-            write(self.pages.of(analysis, summary, analysis.cohorts))
-        return summaries
+    def analysed(self, kernel: KernelRuns) -> Analysed:
+        return joined([analyse_share(share) for share in shares_of(kernel, self.config)])
+
+    def files(self, analysed: Analysed) -> urls.Files:
+        published, summary, _ = analysed
+        table = workload_table(summary.cohorts, self.hosts)
+        encoded = msgspec.json.encode(table)
+        files = kernel_exports(published, len(summary.cohorts) - len(published.cohorts))
+        files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
+        return files | self.pages.of(analysed, table, encoded)
 
 
 class Site:
@@ -70,7 +74,8 @@ class Site:
         self.diagnostics = inventory_diagnostics(self.inventory, project, loaded.unused_level)
         self.diagnostics += self.pages.diagnostics
         self.static_files = self.pages.static_files | schema_files()
-        self.kernel_job = KernelJob(self.config, self.pages.kernels)
+        hosts = {host.id: host for host in self.inventory.hosts}
+        self.kernel_job = KernelJob(self.config, hosts, self.pages.kernels)
 
     def overview_jobs(self, summaries: list[KernelSummary]) -> urls.Jobs:
         """What spans kernels. `summaries` is in the inventory's order."""
@@ -88,30 +93,43 @@ class Site:
 def write_site(
     site: Site, output: Path, inputs: Sequence[Path], workers: Workers, say: Callable[[str], object]
 ) -> Built:
-    kernels = site.inventory.kernels
-    batches = in_batches(kernels, lambda k: len(k.runs) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
-    summaries: list[KernelSummary] = []
+    kernels, job = site.inventory.kernels, site.kernel_job
+    planned = [shares_of(kernel, site.config) for kernel in kernels]
+    whole = [own[0] for own in planned if len(own) == 1]
+    batches = in_batches(whole, lambda s: len(s.kernel.runs) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
     with staged(output, inputs, say) as stage:
         stage.write(site.static_files)
-        work = partial(_write_kernels, site.kernel_job, stage.folder)
-        for built in workers.map("Writing kernels", work, batches):
+        summaries: dict[str, KernelSummary] = {}
+        for built in workers.map(
+            "Writing kernels", partial(_write_kernels, job, stage.folder), batches
+        ):
             stage.written |= built.sizes
-            summaries += built.kernels
+            summaries |= {summary.id: summary for summary in built.kernels}
+        jobs: urls.Jobs = {}
+        for shares in (own for own in planned if len(own) > 1):
+            dense = joined(list(workers.map("Analysing a sweep", analyse_share, shares)))
+            summaries[dense.summary.id] = dense.summary
+            jobs[urls.kernel(dense.summary.id)] = partial(job.files, dense)
+        # A site of one batch is done before a second process would have started.
+        most = _JOB_BATCHES if jobs or len(batches) > 1 else 1
+        in_order = [summaries[kernel.id] for kernel in kernels]
+        jobs |= site.overview_jobs(in_order) | site.pages.plain()
+        write = partial(_write_jobs, stage.folder)
+        for sizes in workers.map(
+            "Writing the rest", write, _shared_out(jobs, most), portable=False
+        ):
+            stage.written |= sizes
         # Each kernel's rows are on the disk already, and all of them might not fit in memory.
         sheets = (stage.read(spreadsheet.path_of(kernel.id)) for kernel in kernels)
         stage.stream(spreadsheet.ALL_RUNS, spreadsheet.joined(sheets))
-        jobs = site.overview_jobs(summaries) | site.pages.plain()
-        # A site of one batch is done before a second process would have started.
-        shares = _shared_out(jobs, _JOB_BATCHES if len(batches) > 1 else 1)
-        write = partial(_write_jobs, stage.folder)
-        for sizes in workers.map("Writing the rest", write, shares, portable=False):
-            stage.written |= sizes
-    return Built(summaries, stage.written)
+    return Built(in_order, stage.written)
 
 
-def _write_kernels(job: KernelJob, folder: Path, kernels: Iterable[KernelRuns]) -> Built:
-    stage = Stage(folder)
-    return Built(job(kernels, stage.write), stage.written)
+def _write_kernels(job: KernelJob, folder: Path, shares: Iterable[Share]) -> Built:
+    stage, analyses = Stage(folder), list(map(analyse_share, shares))
+    for analysed in analyses:
+        stage.write(job.files(analysed))
+    return Built([analysed.summary for analysed in analyses], stage.written)
 
 
 def _shared_out(jobs: urls.Jobs, most: int) -> list[list[Callable[[], urls.Files]]]:

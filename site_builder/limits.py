@@ -15,6 +15,7 @@ NESTING = 64
 YAML_ALIASED_VALUES = 100_000
 NAME_LENGTH = 2_000
 PARAMETERS = 64
+PICKS = 10_000
 SAMPLES_PER_RUN = 5_000_000
 
 # Keeps sums, squares and ratios of measurements finite.

@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 # Is told the name of a stage, the work done and the work in all.
 Progress = Callable[[str, int, int], None]
 
+# Windows refuses a larger pool.
+_MOST_ON_WINDOWS = 61
 START_METHOD_VARIABLE = "SITE_BUILD_START_METHOD"
 
 # In a worker: what to do with a batch, and the batches that it was forked with.
@@ -33,7 +35,9 @@ class Workers:
     """Results come in the order of the batches, so output never depends on `jobs`."""
 
     def __init__(self, jobs: int | None = None, progress: Progress | None = None) -> None:
-        self._jobs = jobs or _cores()
+        self._jobs = min(
+            jobs or _cores(), _MOST_ON_WINDOWS if sys.platform == "win32" else sys.maxsize
+        )
         self._progress = progress
         self._chores: list[Callable[[], object]] = []
 

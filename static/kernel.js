@@ -120,6 +120,8 @@
     for (const select of [hardware, ...selects].filter(({ name }) => query.get(name))) {
       const value = query.get(select.name);
       const option = [...select.options].findIndex((found) => found.value === value);
+      const isShape = document.getElementById("shape") && (location.hash === "#shape" || /^[\d.,]+$/.test(value));
+      if (option < 0 && isShape) continue;
       if (option < 0) siteBuild.notify(`This kernel has no results for ${select.name} “${value}”, so that choice was left out.`);
       else if (select === hardware) asked.push(hasHardware(new Set([(hardware.value = value)])));
       else asked.push(hasOption(selects.indexOf(select), option));

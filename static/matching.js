@@ -49,7 +49,7 @@
     points(kernel) {
       if (this.type) return kernel.types.includes(this.type) ? WHOLE : 0;
       if (this.models) return WHOLE * this.whole.test(kernel.text);
-      if (this.value) return WHOLE * kernel.labels.includes(` ${spaced(this.name).trim()} `);
+      if (this.value) return this.whole.test(kernel.labels) ? WHOLE : START * kernel.labels.includes(` ${spaced(this.name).trim()} `);
       // A kernel may be named for its level, which is still no name of a kernel.
       const inName = /^level\d+$/.test(this.word) ? 0 : this.fit(kernel.text);
       return inName ? IN_THE_NAME + inName : this.fit(kernel.labels);

@@ -1,13 +1,14 @@
 """The little that pages across kernels need to know of each kernel."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder import urls
 from site_builder.analysis.places import Place, doubts, places
@@ -188,6 +189,31 @@ def summarise(analysis: KernelAnalysis, whole: Container[str] | None = None) -> 
         compacted=len(analysis.compacted),
         compacted_failures=sum(not result.estimate for result in analysis.compacted),
         revisions=_revisions(analysis.timelines),
+    )
+
+
+def merged(shares: Sequence[KernelSummary]) -> KernelSummary:
+    """Of one kernel, whose workloads were analysed in shares."""
+    runs: Counter[str] = Counter()
+    failures: Counter[str] = Counter()
+    credits: dict[str, set[Credit]] = defaultdict(set)
+    for share in shares:
+        runs.update(share.runs)
+        failures.update(share.failures)
+        for host_id, own in share.credits.items():
+            credits[host_id] |= own
+    return replace(
+        shares[0],
+        cohorts=[cohort for share in shares for cohort in share.cohorts],
+        names=set().union(*(share.names for share in shares)),
+        runs=dict(runs),
+        failures=dict(failures),
+        credits=dict(credits),
+        timelines=tuple(timeline for share in shares for timeline in share.timelines),
+        last_run=dict(sorted(pair for share in shares for pair in share.last_run.items())),
+        compacted=sum(share.compacted for share in shares),
+        compacted_failures=sum(share.compacted_failures for share in shares),
+        revisions={name: when for share in shares for name, when in share.revisions.items()},
     )
 
 

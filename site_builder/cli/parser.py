@@ -6,7 +6,17 @@ from pathlib import Path
 from site_builder import __version__
 from site_builder.cli import values
 
-_SCHEMAS = ("record", "row", "bundle", "config", "index", "kernel", "changes", "leaderboard")
+_SCHEMAS = (
+    "record",
+    "row",
+    "bundle",
+    "config",
+    "index",
+    "kernel",
+    "changes",
+    "leaderboard",
+    "workloads",
+)
 _EXIT_STATUS = "exit status: 0 success, 1 bad input or a failed gate, 2 wrong usage"
 
 _OVERVIEW = """\
@@ -18,6 +28,7 @@ _OVERVIEW = """\
   site-build add out.json             file tonight's results as a new sitting
   site-build changes                  list what got slower or faster
   site-build compare old/ new/        fail if anything got slower
+  site-build pick gemm m=300 n=5120   say which implementation is best for a shape
   site-build init my-index            start a repository for GitHub Pages"""
 _EXAMPLES = {
     "build": "  site-build results/ more.csv -o public --base-url https://example.github.io/kernels/",
@@ -30,6 +41,9 @@ _EXAMPLES = {
   site-build compare old/ new/ --threshold 3
   site-build compare _site new/ --across host,software --format markdown
   site-build compare content/records --from v1.1 --to v1.2 --format markdown""",
+    "pick": """\
+  site-build pick gemm m=300 n=5120 k=3072 --site https://example.github.io/kernels/
+  site-build pick --workloads model.csv --hardware H100 --format csv""",
     "init": "  site-build init my-index --install-from https://github.com/OWNER/site-build.git",
     "schema": "  site-build schema record > record.schema.json",
 }
@@ -79,6 +93,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     _add_sitting_options(command("add", "file a harness's output as a new sitting"))
     _add_changes_options(command("changes", "list the changes that a built site has found"))
     _add_compare_options(command("compare", "compare two sets of results, as a gate"))
+    _add_pick_options(
+        command("pick", "say which implementation is best for a shape, or a list of them")
+    )
     init = command("init", "start a publisher's repository")
     init.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
     init.add_argument(
@@ -103,7 +120,24 @@ def parse(words: list[str]) -> argparse.Namespace:
         options.new
     ):
         commands.choices["compare"].error("give OLD and NEW, or one history with --from and --to")
+    if words[0] == "pick" and bool(options.words) == bool(options.workloads):
+        commands.choices["pick"].error("give a kernel and its sizes, or else --workloads")
     return options
+
+
+def _add_pick_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("words", nargs="*", metavar="KERNEL NAME=VALUE", help="a kernel, and then its parameters")
+    add(
+        "--workloads",
+        type=Path,
+        metavar="CSV",
+        help="a row for each call: kernel, calls and parameters",
+    )
+    add("--site", default="_site", metavar="DIR_OR_URL", help="a built site; default: _site")
+    add("--hardware", metavar="NAME", help="such as H100")
+    add("--host", metavar="NAME", help="a host's label")
+    add("--format", choices=("text", "json", "csv"), default="text")
 
 
 def _add_quiet(parser: argparse.ArgumentParser) -> None:

@@ -50,8 +50,8 @@ def run(options: Namespace, printer: Printer) -> int:
     if size > _NEAR_LIMIT * PAGES_LIMIT_BYTES:
         message = f"the site is {size / PAGES_LIMIT_BYTES:.0%} of the 1 GB that GitHub Pages allows"
         remedy = (
-            "Set `history_detail = 10` in site.toml, or lower it, to keep old sittings as compact "
-            "points. Or split the results into several sites."
+            "In site.toml, set or lower `history_detail = 10` for long histories, and "
+            "`workload_detail = 500` for dense sweeps. Or split the results into several sites."
         )
         printer.diagnostics([Diagnostic("info", message, remedy, str(output))])
     return 0

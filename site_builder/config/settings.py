@@ -153,6 +153,8 @@ class Config(Strict):
     """The least change in a timeline that is reported, in percent."""
     history_detail: Annotated[int, Field(ge=1)] | None = None
     """Keep whole runs for each timeline's newest N sittings, and compact points for the rest."""
+    workload_detail: Annotated[int, Field(ge=1)] | None = None
+    """Keep whole runs for at most N workloads of a kernel on a host, and one row for each other."""
     peaks: dict[str, PeaksTable] = {}
     """A device's peaks by its name, in place of those that site-build knows."""
     badges: list[Text | BadgeTable] = []

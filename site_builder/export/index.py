@@ -43,6 +43,7 @@ def index_file(overview: Overview, title: str, left_out: list[Omission]) -> urls
             f"{stem}.csv",
             kernel.hardware,
             sum(summary.runs.values()),
+            f"{stem}.workloads.json",
         )
         for summary, kernel in zip(overview.kernels, overview.inventory.kernels, strict=True)
     ]

@@ -27,29 +27,30 @@ MOST_PUBLISHED_SAMPLES = 1_000
 _NOTHING_MORE = RunDetails()
 
 
-def kernel_exports(analysis: KernelAnalysis) -> urls.Files:
-    data = kernel_data(analysis)
+def kernel_exports(analysis: KernelAnalysis, slim_cohorts: int) -> urls.Files:
+    data = _kernel(analysis, slim_cohorts)
     return {
         f"{urls.kernel(analysis.id)}.json": msgspec.json.encode(data),
         spreadsheet.path_of(analysis.id): spreadsheet.of_kernel(data),
     }
 
 
-def kernel_data(analysis: KernelAnalysis) -> KernelData:
+def _kernel(analysis: KernelAnalysis, slim_cohorts: int) -> KernelData:
     kernel = analysis.kernel
     return KernelData(
-        1,
-        analysis.id,
-        kernel.name,
-        kernel.suite or None,
-        analysis.warnings,
-        [_cohort(cohort) for cohort in analysis.cohorts],
-        kernel.key,
-        kernel.detail or None,
-        kernel.description or None,
-        kernel.url,
-        kernel.group or None,
-        [timeline_data(timeline) for timeline in analysis.timelines],
+        schema_version=1,
+        id=analysis.id,
+        name=kernel.name,
+        suite=kernel.suite or None,
+        warnings=analysis.warnings,
+        cohorts=[_cohort(cohort) for cohort in analysis.cohorts],
+        key=kernel.key,
+        detail=kernel.detail or None,
+        description=kernel.description or None,
+        definition_url=kernel.url,
+        group=kernel.group or None,
+        timelines=[timeline_data(timeline) for timeline in analysis.timelines],
+        slim_cohorts=slim_cohorts,
     )
 
 

@@ -1,5 +1,6 @@
 """The shapes of the published JSON. Their JSON Schemas are generated from these classes."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -51,6 +52,7 @@ class KernelListing(Struct, gc=False):
     csv: str
     hardware: list[str]
     runs: int
+    workloads: str
 
 
 class Omission(Struct, gc=False):
@@ -277,6 +279,36 @@ class KernelData(Struct, gc=False):
     definition_url: str | None
     group: str | None
     timelines: list[TimelineData]
+    # How many cohorts `workload_detail` leaves only in the table of workloads.
+    slim_cohorts: int
+
+
+class SettingData(Struct, gc=False):
+    """What the rows of one comparison share, apart from their workload."""
+
+    host: str
+    environment_id: str
+    hardware: str
+    hardware_name: str
+    family: str | None
+    # Tells it from the kernel's other settings.
+    label: str
+    metric: MetricData
+    role: str
+    baseline: str | None
+    outdated: bool
+
+
+class WorkloadTable(Struct, gc=False):
+    """One row for each implementation on each workload. Nothing in it is estimated."""
+
+    schema_version: SchemaVersion
+    # These are the first columns. Between the values of those that are `sizes`, `pick` estimates.
+    parameters: list[str]
+    sizes: list[str]
+    settings: list[SettingData]
+    columns: list[str]
+    rows: Sequence[Sequence[Any]]
 
 
 class ChangeSideData(Struct, gc=False):
@@ -332,6 +364,7 @@ PUBLISHED: dict[str, type[Struct]] = {
     "kernel": KernelData,
     "changes": Changes,
     "leaderboard": Leaderboards,
+    "workloads": WorkloadTable,
 }
 
 

@@ -84,12 +84,12 @@ def _cohort_cells(kernel: KernelData, cohort: CohortData) -> tuple[str, str]:
         *((metric.better, _FLAGS[metric.setup]) if metric else (None, None)),
         cohort.baseline,
     )
-    verdict = _texts(cohort.verdict.kind, cohort.verdict.text)
+    verdict = text_cells(cohort.verdict.kind, cohort.verdict.text)
     held = _numbers((cohort.held.ahead, cohort.held.sittings)) if cohort.held else ","
     rounds = ",,,,"
     if paired:
         ratios = _numbers((paired.median, *(paired.interval or _NO_INTERVAL)))
-        rounds = f"{_texts(paired.reference, paired.other)},{ratios}"
+        rounds = f"{text_cells(paired.reference, paired.other)},{ratios}"
     return front, f"{setting},{verdict},{held},{rounds},{_FLAGS[cohort.outdated]},{cohort.role}"
 
 
@@ -125,7 +125,7 @@ def _run_cells(run: RunData, cohort_codes: list[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def _source_cells(*sources: Source) -> tuple[str, str, str]:
-    files = _texts("; ".join([source.file for source in sources]))
+    files = text_cells("; ".join([source.file for source in sources]))
     return files, *_credit_cells(*[(source.format, source.credit) for source in sources])
 
 
@@ -137,7 +137,7 @@ def _credit_cells(*sources: tuple[str, Credit | None]) -> tuple[str, str]:
     def each_once(texts: Iterable[str | None]) -> str:
         return "; ".join(dict.fromkeys(filter(None, texts)))
 
-    return _texts(each_once(credit.text for credit in credits)), _texts(
+    return text_cells(each_once(credit.text for credit in credits)), text_cells(
         each_once(name for name, _ in sources),
         each_once(credit.url for credit in credits),
         each_once(credit.license for credit in credits),
@@ -145,7 +145,7 @@ def _credit_cells(*sources: tuple[str, Credit | None]) -> tuple[str, str]:
     )
 
 
-def _texts(*texts: str | None) -> str:
+def text_cells(*texts: str | None) -> str:
     # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
     cells = [f"'{t}" if t and t.lstrip()[:1] in ("=", "+", "-", "@") else t for t in texts]
     # After one more cell, since a lone empty one would be written as "".
@@ -153,7 +153,7 @@ def _texts(*texts: str | None) -> str:
     return line.removesuffix(f",{_END}")
 
 
-_common_texts = lru_cache(maxsize=1024)(_texts)
+_common_texts = lru_cache(maxsize=1024)(text_cells)
 
 
 def _numbers(numbers: tuple[float | None, ...]) -> str:

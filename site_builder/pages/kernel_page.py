@@ -7,18 +7,22 @@ from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
+from msgspec import Raw
 
 from site_builder import urls
+from site_builder.analysis.dense import Analysed, is_dense
 from site_builder.analysis.related import Relatives
-from site_builder.analysis.results import Cohort, KernelAnalysis
+from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.analysis.verdicts import failure_tally
+from site_builder.export.shapes import WorkloadTable
 from site_builder.pages.kernel import markup
 from site_builder.pages.kernel.cohort import CohortView
 from site_builder.pages.kernel.evidence import Part, evidence_parts
 from site_builder.pages.kernel.history import HistoryPart, history_parts, latest_change
 from site_builder.pages.kernel.labels import workload_labels
 from site_builder.pages.kernel.notices import notices_of
+from site_builder.pages.kernel.shapes import dense_rankings, is_swept
 from site_builder.pages.kernel.summary import Summary
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
@@ -34,10 +38,10 @@ class KernelPages:
     relatives: Relatives
     repository: str | None
 
-    def of(
-        self, analysis: KernelAnalysis, summary: KernelSummary, shown: Sequence[Cohort]
-    ) -> urls.Files:
-        """`analysis` holds what is published whole, and `shown` is for the matrices."""
+    def of(self, analysed: Analysed, table: WorkloadTable, encoded_table: bytes) -> urls.Files:
+        analysis, summary, every = analysed
+        dense = is_dense(summary.cohorts)
+        shown = () if dense else every or analysis.cohorts
         cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
         page = Page(
             self.renderer, urls.kernel(analysis.id), analysis.kernel.name, summary.all_credits
@@ -45,7 +49,9 @@ class KernelPages:
         notices, opening = notices_of(analysis), Summary(shown, summary.cohorts)
         parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
         parts += evidence_parts(analysis)
-        pages = paginate(parts, opening.rows + len(notes) / 1000)
+        rankings = dense_rankings(summary.cohorts, table) if dense else []
+        ranked = sum(1 + len(own.ranking.rows[:100]) / 4 for own in rankings)
+        pages = paginate(parts, opening.rows + ranked + len(notes) / 1000)
         links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}
         links |= _not_published(shown, summary)
         by_id = {cohort.id: cohort for cohort in cohorts}
@@ -65,6 +71,15 @@ class KernelPages:
             links=links,
             notices=notices,
             summary=opening,
+            dense=dense,
+            rankings=rankings,
+            slim=len(summary.cohorts) - len(cohorts),
+            shapes=page.data("shapes", Raw(encoded_table)) if is_swept(table) else None,
+            colours=[
+                (name, slot)
+                for name, slot in self.renderer.colours.items()
+                if name in summary.names
+            ],
             notes=notes,
             workload=workload_labels(cohorts).shared if lone else "",
             protocol=protocols.pop() if len(protocols) == 1 else None,

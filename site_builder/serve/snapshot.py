@@ -4,8 +4,7 @@ from functools import cached_property, lru_cache
 
 from site_builder import urls
 from site_builder.analysis.inventory import KernelRuns
-from site_builder.analysis.kernels import analyse_kernel
-from site_builder.analysis.summaries import KernelSummary, summarise
+from site_builder.analysis.summaries import KernelSummary
 from site_builder.build import Site
 from site_builder.config import Config
 from site_builder.export import spreadsheet
@@ -36,14 +35,13 @@ class Snapshot:
 
     def _make(self, name: str) -> urls.Files:
         if name in self._kernels:
-            files: urls.Files = {}
-            self.site.kernel_job([self._kernels[name]], files.update)
-            return files
+            job = self.site.kernel_job
+            return job.files(job.analysed(self._kernels[name]))
         if name == spreadsheet.ALL_RUNS:
             sheets = (self.get(spreadsheet.path_of(k.id)) or b"" for k in self._kernels.values())
             return {name: b"".join(spreadsheet.joined(sheets))}
-        job = self._plain.get(name) or self._overview.get(name)
-        return job() if job else {}
+        make = self._plain.get(name) or self._overview.get(name)
+        return make() if make else {}
 
     @cached_property
     def _overview(self) -> urls.Jobs:
@@ -53,6 +51,6 @@ class Snapshot:
         for kernel in self._kernels.values():
             entry = known.pop(kernel.id, None)
             if not entry or entry[:2] != (kernel, config):
-                entry = kernel, config, summarise(analyse_kernel(kernel, config))
+                entry = kernel, config, self.site.kernel_job.analysed(kernel).summary
             self._summaries[kernel.id] = entry
         return self.site.overview_jobs([entry[2] for entry in self._summaries.values()])

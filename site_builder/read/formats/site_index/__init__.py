@@ -36,6 +36,11 @@ def _read(records: Records, reading: Reading) -> None:
         for number, listing in enumerate(index.kernels):
             with reading.item(place.at("kernels", number)):
                 kernels[number] = _kernel(listing.data, reading)
+        if slim := sum(kernel.slim_cohorts for kernel in kernels.values()):
+            message = (
+                f"that site's `workload_detail` left out the runs of {counted(slim, 'cohort')}"
+            )
+            reading.report("notice", message, "To have them all, read its records instead.")
         _place_failures([cohort for kernel in kernels.values() for cohort in kernel.cohorts])
         for number, kernel in kernels.items():
             with reading.item(at := place.at("kernels", number)):

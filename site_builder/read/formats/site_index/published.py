@@ -182,3 +182,4 @@ class Kernel(Struct):
     definition_url: str | None = None
     group: str | None = None
     timelines: list[Timeline] = []
+    slim_cohorts: int = 0
