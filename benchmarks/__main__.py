@@ -4,10 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, gate, in_browser, steps, tables
+from benchmarks import builds, estimates, gate, in_browser, steps, tables
 
 BENCHMARKS = {
     "hugo": builds.against_hugo,
+    "asv": builds.against_asv,
+    "badges": builds.badges,
+    "sweep": builds.dense_sweep,
+    "estimates": estimates.accuracy,
     "scaling": builds.scaling,
     "history": builds.history,
     "table": tables.large_table,

@@ -1,10 +1,12 @@
 """Whole builds: beside Hugo, at two scales, and of long histories."""
 
+import json
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import hugo, synthetic
+from benchmarks import asv, hugo, synthetic
 from benchmarks.measure import SITE_BUILD, Build, Cost, costs_of, seconds_of
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -14,6 +16,19 @@ _LIGER = """history_detail = 3
 [[source]]
 match = "benchmark.csv.zst"
 path = '(?P<revision>[^/]+)/benchmark'
+"""
+_SWEEP = """workload_detail = 500
+[[source]]
+match = "gemm_perf.parquet"
+kernel = "gemm"
+host = "h100"
+unit = "ms"
+[source.columns]
+framework = "implementation"
+device = "hardware"
+version = "ignore"
+op_name = "ignore"
+kernel_source = "ignore"
 """
 _HEADER = "\n| Build | Time | Memory | Output | Largest page | {} |\n|---|--:|--:|--:|--:|--:|"
 
@@ -35,6 +50,38 @@ def against_hugo(scratch: Path) -> None:
     yardstick = costs.get(_HUGO)
     for name, cost in costs.items():
         _print(name, cost, f"{cost.seconds / yardstick.seconds:.1f}" if yardstick else "no Hugo")
+
+
+def against_asv(scratch: Path) -> None:
+    print(_HEADER.format("× asv's time"))
+    folder = asv.project(scratch)
+    builds = {"150,000 nightly runs, `history_detail = 10`": Build(_BUILD, folder)}
+    if find_spec("asv"):
+        builds["`asv publish`"] = Build(asv.COMMAND, folder)
+    costs = costs_of(list(builds.values()), 5)
+    for name, cost in zip(builds, costs, strict=True):
+        _print(name, cost, f"{cost.seconds / costs[1].seconds:.2f}" if costs[1:] else "no asv")
+
+
+def badges(scratch: Path) -> None:
+    print("\n| Kernels, each with a badge | Time |\n|--:|--:|")
+    for count in (100, 500, 1500):
+        settings = f"badges = {json.dumps(synthetic.kernel_names(count))}"
+        folder = synthetic.project(scratch / str(count), synthetic.lone_kernels, count, settings)
+        print(f"| {count:,} | {median(seconds_of(_BUILD, folder) for _ in range(3)):.1f} s |")
+
+
+def dense_sweep(scratch: Path) -> None:
+    if not (folder := REAL_DATA / "aiconfigurator-h100").is_dir():
+        return
+    print(_HEADER.format("`pick`"))
+    (scratch / "site.toml").write_text(_SWEEP)
+    command = [*_BUILD, *map(str, sorted(folder.glob("*/gemm_perf.parquet")))]
+    (cost,) = costs_of([Build(command, scratch)], 1)
+    seconds_of(command, scratch)
+    pick = [*SITE_BUILD, "pick", "gemm", "m=300", "n=5120", "k=3072", "gemm_dtype=fp8"]
+    answered = median(seconds_of(pick, scratch) for _ in range(5))
+    _print("303,020 GEMM runs (real), `workload_detail = 500`", cost, f"{answered:.1f} s")
 
 
 def scaling(scratch: Path) -> None:

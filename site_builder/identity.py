@@ -16,19 +16,8 @@ Part = str | Sequence["Part"] | None
 
 def fingerprint(*parts: Part, length: int = 12) -> str:
     """The start of the SHA-256 of the parts, written as `('a', None, ['b', 'c'], ('d',))`."""
-    text = _written(parts).encode("utf-8", "backslashreplace")
+    text = repr(parts).encode("utf-8", "backslashreplace")
     return hashlib.sha256(text).hexdigest()[:length]
-
-
-def _written(part: Part) -> str:
-    if isinstance(part, str):
-        return str.__repr__(part)
-    if part is None:
-        return "None"
-    if not isinstance(part, tuple | list):
-        raise TypeError(f"a {type(part).__name__} cannot be part of an id")
-    inner = ", ".join([repr(one) if type(one) is str else _written(one) for one in part])
-    return f"[{inner}]" if isinstance(part, list) else f"({inner}{',' * (len(part) == 1)})"
 
 
 def one_spelling(text: str) -> str:

@@ -37,8 +37,13 @@ def kernel(kernel_id: str) -> str:
 
 def shape(parameters: Iterable[tuple[str, object]], host_id: str) -> str:
     """What follows a kernel's address, to open it on one shape."""
-    pairs = [(parameter(n), str(v).lower() if isinstance(v, bool) else v) for n, v in parameters]
-    return f"?{urlencode([*pairs, ('host', host_id)])}#shape"
+    pairs = [_in_query(name, str(value), isinstance(value, bool)) for name, value in parameters]
+    return f"?{''.join(pairs)}host={host_id}#shape"
+
+
+@lru_cache(maxsize=4096)
+def _in_query(name: str, value: str, is_flag: bool) -> str:
+    return f"{urlencode({parameter(name): value.lower() if is_flag else value})}&"
 
 
 def parameter(name: str) -> str:

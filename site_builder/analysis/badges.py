@@ -13,7 +13,7 @@ from site_builder.analysis.summaries import CohortSummary
 from site_builder.config import BadgeTable, Config, Project
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.identity import page_id, slug
-from site_builder.model import Kernel, hardware_named
+from site_builder.model import hardware_named
 from site_builder.units import counted, listed
 
 _LONGEST_SLUG = 100
@@ -29,20 +29,49 @@ class Subject(NamedTuple):
     board: Board | None = None
 
 
-def wanted_badges(config: Config, inventory: Inventory) -> dict[str, BadgeTable]:
-    """By the name of their files, which depends on site.toml alone."""
-    return {_file_name(entry): _as_table(entry, inventory) for entry in config.badges}
+class Kernels:
+    """Finds the kernels that a badge names, without a pass over all of them for each badge."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._named: dict[str, list[int]] = defaultdict(list)
+        for place, own in enumerate(inventory.kernels):
+            for name in {name.casefold() for name in (own.kernel.name, own.kernel.key, own.id)}:
+                self._named[name].append(place)
+
+    def places(self, wanted: BadgeTable) -> list[int]:
+        kernels = self._inventory.kernels
+        named = (
+            self._named.get(wanted.kernel.casefold(), []) if wanted.kernel else range(len(kernels))
+        )
+        return [place for place in named if _is(wanted.suite, kernels[place].kernel.suite)]
+
+    def table_of(self, entry: str | BadgeTable) -> BadgeTable:
+        """A bare name is a kernel's, or failing that a suite's, a host's or a device's."""
+        if isinstance(entry, BadgeTable):
+            return entry
+        for wanted in (BadgeTable(kernel=entry), BadgeTable(suite=entry)):
+            if self.places(wanted):
+                return wanted
+        on_host = BadgeTable(host=entry)
+        is_label = any(_is_host(on_host, host) for host in self._inventory.hosts)
+        return on_host if is_label else BadgeTable(hardware=entry)
 
 
-def subject_of(wanted: BadgeTable, overview: Overview) -> Subject:
+def wanted_badges(config: Config, inventory: Inventory) -> dict[str, tuple[BadgeTable, list[int]]]:
+    """With its kernels' places, by the name of its files, which depends on site.toml alone."""
+    kernels = Kernels(inventory)
+    tables = {_file_name(entry): kernels.table_of(entry) for entry in config.badges}
+    return {name: (wanted, kernels.places(wanted)) for name, wanted in tables.items()}
+
+
+def subject_of(wanted: BadgeTable, places: list[int], overview: Overview) -> Subject:
     """Of several hosts or protocols, the one that compares the most. The badge names it."""
     hosts = overview.hosts
-    cohorts = (
-        cohort
-        for host_id in hosts
-        for cohort in overview.cohorts_by_host[host_id]
-        if _is_kernel(wanted, cohort.kernel) and _is_workload(wanted, cohort.workload)
-    )
+    cohorts = [
+        c for at in places for c in overview.kernels[at].cohorts if _is_workload(wanted, c.workload)
+    ]
+    cohorts.sort(key=lambda cohort: hosts[cohort.host_id].order)
     groups = [own for own in comparable(cohorts) if _is_host(wanted, hosts[own[0].host_id])]
     if wanted.kernel:
         by_kernel = defaultdict(list)
@@ -64,14 +93,13 @@ def badge_diagnostics(inventory: Inventory, project: Project, level: Level) -> I
     def about(severity: Level, message: str, remedy: str) -> Diagnostic:
         return Diagnostic(severity, message, remedy, str(project.config_file), field="badges")
 
-    taken = set()
+    taken, kernels = set(), Kernels(inventory)
     for entry in project.config.badges:
-        wanted, file = _as_table(entry, inventory), _file_name(entry)
+        wanted, file = kernels.table_of(entry), _file_name(entry)
         title = _title(wanted)
         matches = [
             (kernel, host)
-            for kernel in inventory.kernels
-            if _is_kernel(wanted, kernel.kernel)
+            for kernel in map(inventory.kernels.__getitem__, kernels.places(wanted))
             if any(_is_workload(wanted, label) for label in kernel.workloads or [""])
             for host in kernel.hosts.values()
             if _is_host(wanted, host)
@@ -111,26 +139,8 @@ def _file_name(entry: str | BadgeTable) -> str:
     return slug(title) if is_plain else page_id(title, title)
 
 
-def _as_table(entry: str | BadgeTable, inventory: Inventory) -> BadgeTable:
-    """A bare name is a kernel's, or failing that a suite's, a host's or a device's."""
-    if isinstance(entry, BadgeTable):
-        return entry
-    for wanted in (BadgeTable(kernel=entry), BadgeTable(suite=entry)):
-        if any(_is_kernel(wanted, kernel.kernel) for kernel in inventory.kernels):
-            return wanted
-    on_host = BadgeTable(host=entry)
-    is_label = any(_is_host(on_host, host) for host in inventory.hosts)
-    return on_host if is_label else BadgeTable(hardware=entry)
-
-
 def _is(wanted: str | None, *names: str) -> bool:
     return not wanted or wanted.casefold() in map(str.casefold, names)
-
-
-def _is_kernel(wanted: BadgeTable, kernel: Kernel) -> bool:
-    return _is(wanted.suite, kernel.suite) and (
-        not wanted.kernel or _is(wanted.kernel, kernel.name, kernel.key, kernel.id)
-    )
 
 
 def _is_host(wanted: BadgeTable, host: KnownHost) -> bool:

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from site_builder.analysis.checks import kernel_warnings
 from site_builder.analysis.eligibility import followed_branch
+from site_builder.analysis.hosts import KnownHost
 from site_builder.analysis.inventory import KernelRuns
 from site_builder.analysis.kernels import analyse_kernel
 from site_builder.analysis.results import Cohort, KernelAnalysis
 from site_builder.analysis.summaries import CohortSummary, KernelSummary, merged, summarise
 from site_builder.analysis.sweeps import is_size
 from site_builder.config import Config
-from site_builder.model import Machine, Workload
+from site_builder.model import Machine, Run, Workload
 from site_builder.workers import in_batches
 
 # With more workloads than this in one setting, a page has no room for a row each.
@@ -44,25 +45,29 @@ def shares_of(kernel: KernelRuns, config: Config) -> list[Share]:
     most = config.workload_detail
     if not most or len(kernel.workloads) <= most:
         return [Share(kernel, config, None, is_all=True)]
-    workloads: dict[Workload, list[int]] = defaultdict(list)
-    for place, run in enumerate(kernel.runs):
-        workloads[run.workload].append(place)
-    runs: dict[str, list[int]] = defaultdict(list)
-    for workload in sorted(workloads, key=_in_order_of_size):
-        runs[workload.key] += workloads[workload]
-    on_machine: dict[Machine, dict[str, None]] = defaultdict(dict)
-    for key, places in runs.items():
-        for host in {kernel.host_of(kernel.runs[place]) for place in places}:
-            on_machine[host.machine][key] = None
-    whole = {machine: _evenly(list(keys), most) for machine, keys in on_machine.items()}
+    runs: dict[str, list[Run]] = defaultdict(list)
+    for run in kernel.runs:
+        runs[run.workload.key].append(run)
+    runs = dict(sorted(runs.items(), key=lambda pair: _in_order_of_size(pair[1][0].workload)))
+    on_host: dict[KnownHost, set[str]] = defaultdict(set)
+    for run in kernel.runs:
+        on_host[kernel.host_of(run)].add(run.workload.key)
+    measured: dict[Machine, set[str]] = defaultdict(set)
+    for host, keys in on_host.items():
+        measured[host.machine] |= keys
+    places = {key: place for place, key in enumerate(runs)}
+    whole = {
+        machine: _evenly(sorted(keys, key=places.__getitem__), most)
+        for machine, keys in measured.items()
+    }
     batches = in_batches(runs.values(), len, _RUNS_IN_A_SHARE)
-    if len(batches) == 1 or max(map(len, on_machine.values())) <= _DENSE * 10:
+    if len(batches) == 1 or max(map(len, measured.values())) <= _DENSE * 10:
         return [Share(kernel, config, whole, is_all=True)]
     config = config.model_copy(update={"branch": followed_branch(kernel.runs, config.branch)})
     return [
         Share(replace(kernel, runs=own, workloads=[]), config, whole, is_all=False)
         for batch in batches
-        for own in [[kernel.runs[place] for places in batch for place in places]]
+        for own in [[run for some in batch for run in some]]
     ]
 
 
@@ -116,7 +121,7 @@ def is_dense(cohorts: Sequence[CohortSummary]) -> bool:
 
 
 def _in_order_of_size(workload: Workload) -> tuple[object, ...]:
-    values = [(0, v, "") if is_size(v) else (1, 0, str(v)) for _, v in workload.parameters]
+    values = [(isinstance(value, str), value) for _, value in workload.parameters]
     return values, workload.label, workload.key
 
 

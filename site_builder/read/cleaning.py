@@ -149,6 +149,8 @@ def _workload(workload: Workload) -> Workload:
         raise refusal(message, "Keep those that describe the inputs.")
     parameters = tuple((name(k), _parameter(k, v)) for k, v in workload.parameters)
     label = workload.label
+    if parameters == workload.parameters and not workload.details and _label(label) == label:
+        return workload
     for (key, raw), (_, shown) in zip(workload.parameters, parameters, strict=True):
         if raw != shown:
             label = label.replace(f"{key}={raw}", f"{key}={shown}")

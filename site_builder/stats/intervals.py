@@ -14,12 +14,14 @@ _SAMPLES_TO_TRUST_RANGE = 10
 @cache
 def median_ranks(count: int) -> tuple[int, int] | None:
     """The 1-based ranks of the samples that bound the median. None under 6 samples."""
+    if 0.5**count > _TAIL:
+        return None
     from scipy.special import bdtr
 
     low = max(0, int(count / 2 - math.sqrt(count)) - 2)
     while bdtr(low, count, 0.5) <= _TAIL:
         low += 1
-    return (low, count + 1 - low) if low else None
+    return low, count + 1 - low
 
 
 def median_interval(ordered: Sequence[float]) -> Interval | None:

@@ -121,10 +121,8 @@
   };
 
   const show = async () => {
-    if (!table) {
-      table = await siteBuild.data(root.dataset.rows);
-      table.bySetting = shape.groupBy(table.rows, (row) => row.at(-1));
-    }
+    table = await siteBuild.data(root.dataset.rows);
+    table.bySetting ??= shape.groupBy(table.rows, (row) => row.at(-1));
     const notes = [];
     const { setting, menus, sweep } = await choose(notes);
     const middle = sweep.all.around(sweep.axes.map((name) => sweep.sizes.get(name)[sweep.sizes.get(name).length >> 1]), 1)[0][0];
@@ -163,5 +161,6 @@
   // A size that none of the tables' controls offers is a shape.
   const isOffered = (key, value) => [...(document.querySelector(`#choices [name="${CSS.escape(key)}"]`)?.options ?? [])].some((option) => option.value === value);
   const hasShape = [...new URLSearchParams(location.search)].some(([key, value]) => !TAKEN.includes(key) && /^[\d.,]+$/.test(value) && !isOffered(key, value));
+  if (root.open) update();
   root.open ||= hasShape || location.hash === "#shape";
 }

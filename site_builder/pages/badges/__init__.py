@@ -17,13 +17,15 @@ _PADDING = 12
 
 def badge_jobs(overview: Overview, renderer: Renderer) -> urls.Jobs:
     return {
-        (stem := f"badges/{name}"): partial(_files, stem, wanted, overview, renderer)
-        for name, wanted in wanted_badges(overview.config, overview.inventory).items()
+        (stem := f"badges/{name}"): partial(_files, stem, wanted, places, overview, renderer)
+        for name, (wanted, places) in wanted_badges(overview.config, overview.inventory).items()
     }
 
 
-def _files(stem: str, wanted: BadgeTable, overview: Overview, renderer: Renderer) -> urls.Files:
-    subject = subject_of(wanted, overview)
+def _files(
+    stem: str, wanted: BadgeTable, places: list[int], overview: Overview, renderer: Renderer
+) -> urls.Files:
+    subject = subject_of(wanted, places, overview)
     claim = claim_of(subject)
     parts = [shortened(subject.name, 40), subject.host and subject.host.hardware.name]
     if len(subject.cohorts) == 1 and wanted.workload:
