@@ -103,7 +103,9 @@ class Project:
     def run(self, *words):
         """In this process, which is quick, and lets any traceback fail the test."""
         out, err = io.StringIO(), io.StringIO()
-        alone = [] if words[:1] in (("init",), ("schema",), ("changes",)) else ["--jobs=1"]
+        alone = (
+            [] if words[:1] in (("init",), ("schema",), ("changes",), ("pick",)) else ["--jobs=1"]
+        )
         with (
             contextlib.chdir(self.folder),
             contextlib.redirect_stdout(out),

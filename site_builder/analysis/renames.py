@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import datetime
 from difflib import SequenceMatcher
+from operator import attrgetter
 from statistics import median
 
 from site_builder.analysis.inventory import KernelRuns
@@ -13,6 +14,7 @@ from site_builder.model import Run
 _MOST_CANDIDATES = 50
 _LIKE_VALUES = 1.5
 _LIKE_NAMES = 0.6
+_when: Callable[[Run], datetime] = attrgetter("observed_at")
 
 
 def renames(kernels: Sequence[KernelRuns]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -23,9 +25,9 @@ def renames(kernels: Sequence[KernelRuns]) -> Iterator[tuple[str, dict[str, str]
         for run in kernel.runs
         if run.observed_at and not run.details.withdrawn
     ]
-    if found := _renamed(dated, lambda run: run.kernel.name, lambda run: run.implementation):
+    if found := _renamed(dated, attrgetter("kernel.name"), attrgetter("implementation")):
         yield "kernels", found
-    if found := _renamed(dated, lambda run: run.implementation, lambda run: run.kernel):
+    if found := _renamed(dated, attrgetter("implementation"), attrgetter("kernel")):
         yield "implementations", found
 
 
@@ -36,7 +38,7 @@ def _renamed(
     for run in runs:
         named[name_of(run)].append(run)
     spans = {name: (min(map(_when, own)), max(map(_when, own))) for name, own in named.items()}
-    moments = sorted({_when(run) for run in runs})
+    moments = sorted(set(map(_when, runs)))
     started = defaultdict(list)
     for name, (first, _) in spans.items():
         started[first.date()].append(name)
@@ -70,11 +72,6 @@ def _renamed(
         if likeness:
             found[old] = max(likeness, key=likeness.__getitem__)
     return found
-
-
-def _when(run: Run) -> datetime:
-    assert run.observed_at
-    return run.observed_at
 
 
 def _value(run: Run) -> float:

@@ -61,6 +61,3 @@ def _get_ready_to_write() -> None:
     """Half a second that would otherwise pass between two stages, with the other cores idle."""
     for module in ("site_builder.build", "scipy.special"):
         importlib.import_module(module)
-    from site_builder.pages.chart_specs import chart_specs
-
-    chart_specs()

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import quote
 
 from site_builder import urls
@@ -99,6 +100,7 @@ def doubts(baseline_moved: bool, software: str | None) -> Iterator[str]:
         yield f"The software changed here: {software}"
 
 
+@lru_cache(maxsize=4096)
 def short_revision(revision: Revision | None) -> str:
     name = revision.name if revision else ""
     return shortened(re.sub(r"^([0-9a-f]{7})[0-9a-f]{5,}\b", r"\1", name), 60)

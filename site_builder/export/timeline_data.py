@@ -1,12 +1,14 @@
 """A timeline as its published JSON."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from site_builder.analysis.results import Point, Result, Timeline
 from site_builder.export.shapes import LevelData, MetricData, PointData, SoftwareData, TimelineData
 from site_builder.model import Metric
 
 
+@lru_cache(maxsize=4096)
 def timestamp(when: datetime | None) -> str | None:
     return when.isoformat().replace("+00:00", "Z") if when else None
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import Raw
+
 from site_builder import urls
 from site_builder.analysis.inventory import Inventory
 from site_builder.analysis.leaderboards.boards import Board, may_have_boards
@@ -22,7 +24,7 @@ from site_builder.pages.prose import load_content, render_markdown
 from site_builder.pages.renderer import Renderer, script
 from site_builder.pages.search_index import search_index
 from site_builder.pages.theme import load_theme
-from site_builder.pages.vega_runtime import vega_runtime
+from site_builder.pages.vega_runtime import encoded_specs, vega_runtime
 
 
 class Pages:
@@ -88,8 +90,6 @@ class Pages:
         return index_pages.prose_page(urls.METHODS, prose, self.renderer)
 
     def _static_files(self, colours: dict[str, int]) -> tuple[urls.Files, dict[str, str]]:
-        from site_builder.pages.chart_specs import chart_specs
-
         views = [
             urls.versioned(f"static/{name}", content)
             for name, content in self._theme.static.items()
@@ -97,7 +97,9 @@ class Pages:
         ]
         contents = self._theme.static | {
             "vega.js": vega_runtime(),
-            "chart-specs.js": script("receiveSpecs", chart_specs(), views, list(colours.items())),
+            "chart-specs.js": script(
+                "receiveSpecs", Raw(encoded_specs()), views, list(colours.items())
+            ),
             "search-index.js": search_index(self._inventory),
         }
         files: urls.Files = {".nojekyll": b""}

@@ -1,12 +1,16 @@
-"""The Vega script, from vl-convert. Making it takes seconds, so it is cached by version."""
+"""The Vega script, and the charts' specs. Making them takes seconds, so both are cached."""
 
+import hashlib
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_cache_path
 
 from site_builder.diagnostics import InputError, refusal
@@ -16,24 +20,42 @@ _MAKE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_b
 _NOTICE = b"/*! Vega, Vega-Lite and Vega-Embed, BSD-3-Clause, https://github.com/vega */\n"
 
 
-@cache
 def vega_runtime() -> bytes:
-    cached = user_cache_path("site-build") / f"vega-{version('vl-convert-python')}.js"
-    try:
-        return _NOTICE + cached.read_bytes()
-    except OSError:
-        pass
+    return _NOTICE + _cached(f"vega-{version('vl-convert-python')}.js", _bundle)
+
+
+def encoded_specs() -> bytes:
+    source = hashlib.sha256(Path(__file__).with_name("chart_specs.py").read_bytes()).hexdigest()
+    return _cached(f"specs-{version('altair')}-{source[:16]}.json", _specs)
+
+
+@cache
+def _cached(name: str, make: Callable[[], bytes]) -> bytes:
+    path = user_cache_path("site-build") / name
+    with suppress(OSError):
+        return path.read_bytes()
+    content, partial = make(), path.with_suffix(f".{os.getpid()}")
+    # Without a cache, the next build is only slower.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(path)
+    return content
+
+
+def _specs() -> bytes:
+    from site_builder.pages.chart_specs import chart_specs
+
+    return msgspec.json.encode(chart_specs())
+
+
+def _bundle() -> bytes:
     made = subprocess.run([sys.executable, "-P", "-c", _MAKE], capture_output=True, check=False)
     if made.returncode:
-        raise _failure(made.returncode, made.stderr.decode(errors="replace"), cached.parent)
-    partial = cached.with_suffix(f".{os.getpid()}")
-    try:
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(made.stdout)
-        partial.replace(cached)
-    except OSError:
-        pass  # Without a cache, the next build is only slower.
-    return _NOTICE + made.stdout
+        raise _failure(
+            made.returncode, made.stderr.decode(errors="replace"), user_cache_path("site-build")
+        )
+    return made.stdout
 
 
 def _failure(status: int, log: str, cache: Path) -> InputError:

@@ -43,7 +43,9 @@ class Answer(NamedTuple):
 class Sweep:
     """The rows of one setting that differ only in their sizes."""
 
-    def __init__(self, rows: Sequence[Row], columns: Mapping[str, int], given: Sequence[str]) -> None:
+    def __init__(
+        self, rows: Sequence[Row], columns: Mapping[str, int], given: Sequence[str]
+    ) -> None:
         """`columns` are those of its sizes. Of sizes that move together, a `given` one leads."""
         self._rows, self._columns = rows, columns
         self.sizes = {name: sorted({row[at] for row in rows}) for name, at in columns.items()}

@@ -1,11 +1,9 @@
 """Pages that are watched for what no page may do."""
 
-import os
-
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-_PATIENCE_MS = int(os.environ.get("PATIENCE", 30_000))
+_PATIENCE_MS = 30_000
 expect.set_options(timeout=_PATIENCE_MS)
 
 

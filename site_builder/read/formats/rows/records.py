@@ -4,6 +4,8 @@ from collections import Counter
 from difflib import get_close_matches
 from typing import Any
 
+from msgspec.structs import replace
+
 from site_builder.config import ASK
 from site_builder.diagnostics import refusal
 from site_builder.model import Run
@@ -24,18 +26,24 @@ from site_builder.read.reading import Reading
 from site_builder.units import NANOSECONDS_PER, time_unit
 from site_builder.validation import quoted
 
+_MOST_REMEMBERED = 4096
+
 
 def read_records(records: Records, reading: Reading) -> None:
     collector = RunCollector(reading)
-    last: tuple[dict[str, Any], Run] | None = None
+    # Row after row repeats everything but its parameters and its times.
+    blanks: dict[str, Run] = {}
     for value, place in records:
         with reading.item(place):
             fields, figures, counter = _sort_keys(value, reading)
-            # A list of samples repeats everything but the time, row after row.
-            if not last or last[0] != fields or repr(last[0]) != repr(fields):
-                last = fields, collector.blank_run(fields, place)
+            parameters = fields.pop("parameters") if type(fields.get("parameters")) is dict else {}
+            if not (run := blanks.get(key := repr(fields))):
+                if len(blanks) > _MOST_REMEMBERED:
+                    blanks.clear()
+                run = blanks[key] = collector.blank_run(fields, place)
+            run = replace(run, workload=reading.workload(parameters)) if parameters else run
             count = fields.get("count")
-            collector.add(last[1], figures, place, count=count and int(count), counter=counter)
+            collector.add(run, figures, place, count=count and int(count), counter=counter)
     collector.finish()
 
 
@@ -77,9 +85,12 @@ def _sort_keys(value: Any, reading: Reading) -> tuple[dict[str, Any], dict[str, 
     figures: dict[str, Figure] = {}
     counters, failed = [], []
     for key, item in value.items():
-        field = field_for(key)
         if item is None or item == "" or key == "$schema":
             continue
+        if key in FIELDS and key not in fields:
+            fields[key] = item
+            continue
+        field = field_for(key)
         name, factor = time_field(field) or (field, 0.0)
         if name in fields or name in figures:
             raise refusal(f"{name} is given twice", "Keep one.", field=key)
