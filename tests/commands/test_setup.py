@@ -94,3 +94,10 @@ def test_a_diagnostic_gives_the_command_for_its_own_paths(project):
 def test_a_mistyped_command_is_told(project):
     outcome = project.run("chekc")
     assert outcome.status == 2 and "Did you mean `site-build check`?" in outcome.err
+
+
+def test_keys_that_are_number_types_are_offered_as_rivals(project, monkeypatch):
+    times = {"fp32": {"us": 4.5}, "fp8": {"us": 1.5}}
+    project.record("gemm.json", {"shapes": {"8x8": times, "16x16": times}})
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert '"key 2": fp32 and fp8' in project.run("setup").out

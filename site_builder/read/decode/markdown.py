@@ -38,12 +38,12 @@ def markdown_tables(text: str) -> list[Table]:
             above = {tag: words for tag, words in above.items() if tag < before.tag}
             above[before.tag] = _words(token)[:100]
         elif token.type == "table_close":
-            tables.append(_table(rows, tuple(above.values())))
+            tables.append(_table(rows, above))
             rows = []
     return tables
 
 
-def _table(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> Table:
+def _table(rows: list[tuple[int, list[str]]], above: dict[str, str]) -> Table:
     (line, header), *body = rows
     body = [row for row in body if any(row[1])]
     # Markdown cannot merge cells, so people leave a row's first ones blank for "as above".
@@ -52,7 +52,7 @@ def _table(rows: list[tuple[int, list[str]]], names: tuple[str, ...]) -> Table:
         cells[:blank] = earlier[:blank]
     table = Table(header, line, "|")
     table.extend(body)
-    table.names = names or ("",)
+    table.names, table.caption = tuple(above.values()) or ("",), above.get("p", "")
     return table
 
 

@@ -39,6 +39,8 @@ class Table:
         self.lines = array("q")
         # What a rule's `table` may call it: the headings above it, or its path in JSON.
         self.names: tuple[str, ...] = ()
+        # The last of them, if that is a paragraph and no heading.
+        self.caption = ""
         self.lines_passed_over = 0
         self.faults: list[InputError] = []
 
@@ -85,7 +87,7 @@ class Table:
         kept = [column for column in self.columns if column not in columns]
         table = Table([self.columns[c] for c in kept], self.header.line or 1, self.delimiter)
         table.cells = dict(zip(table.columns, (self.cells[c] for c in kept), strict=True))
-        table.lines, table.names = self.lines, self.names
+        table.lines, table.names, table.caption = self.lines, self.names, self.caption
         return table
 
     def only(self, rows: Sequence[int]) -> "Table":

@@ -26,7 +26,7 @@ from site_builder.read.reading import Reading
 from site_builder.units import scaled
 
 _MEDIAN = Metric()
-_STATISTICS = {"mean": "mean", "median": "median", "min": "minimum"}
+STATISTICS = {"median": "median", "mean": "mean", "min": "minimum"}
 
 
 class Figure(NamedTuple):
@@ -191,7 +191,7 @@ def _summarised(run: Run, values: dict[str, float], count: int | None, rounding:
         quantiles=tuple(sorted(percents.items())),
         rounding=rounding,
     )
-    name = _STATISTICS.get(statistic, "reported")
+    name = STATISTICS.get(statistic, "reported")
     metric = run.metric if run.metric.statistic == name else _with_statistic(run.metric, name)
     return replace(run, metric=metric, measurement=measurement)
 

@@ -15,6 +15,8 @@ from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.validation import quoted
 
 _NUMBERS = {"count", "flops", "bytes", "max_error"}
+# What a row says of its own implementation, and not of a rival beside it.
+_OWN = (*OUTCOMES, "error", "baseline", "count")
 
 
 class Fields:
@@ -33,6 +35,8 @@ class Fields:
         }
         self._parsed: dict[tuple[str, str], Parameter] = {}
         self._fields = layout.having(*FIELDS - {"observed_at", "implementation", "status"})
+        # Of two columns for one field the later counts: a rule's, or else the less deeply nested.
+        self._fields.sort(key=lambda c: (c in layout.stated, -self._table.title(c).count(".")))
         self._rivals = layout.having("implementation")
         self.verdicts = verdict_columns(layout)
         self.columns = list(dict.fromkeys(self._fields + self._rivals + self.verdicts))
@@ -50,6 +54,8 @@ class Fields:
     def of(self, cells: Mapping[str, str], series: Series) -> tuple[dict[str, Any], str | None]:
         """A plain row with no figures, from a row's `columns`, and why it may not be ranked."""
         owners, name = self._layout.owners, column_name(series.name)
+        if self._layout.is_beside(series):
+            owners = dict.fromkeys(self._layout.having(*_OWN), "") | owners
         cells = {c: cell for c, cell in cells.items() if owners.get(c, name) == name}
         found = {
             self._layout.roles[c]: self._value(c, cells[c]) for c in self._fields if cells.get(c)

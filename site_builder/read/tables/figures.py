@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from site_builder.config import Rule
+from site_builder.read.decode.table import column_name
 from site_builder.read.tables import names
 from site_builder.read.tables.headings import Heading, heading, unit_of_label
 from site_builder.read.tables.layout import CENTRES, UNIT, Layout
@@ -15,6 +16,10 @@ SIZE = re.compile(r"(?:(\w+) ?= ?)?([0-9]+[kKM]?(?:(?: ?[x×] ?|\^)[0-9]+)*[²³
 Figures = dict[str, Heading]
 
 
+def is_familiar(name: str) -> bool:
+    return column_name(name) in names.IMPLEMENTATIONS
+
+
 def figures_of(layout: Layout, stated: Mapping[str, Heading], rule: Rule) -> Figures:
     """The table's times, or else its rates, or else its bare numbers, beside any `stated`."""
     free = _candidates(layout)
@@ -24,16 +29,20 @@ def figures_of(layout: Layout, stated: Mapping[str, Heading], rule: Rule) -> Fig
         for kind in ("latency", "throughput")
     )
     unitless = [c for c, found in free.items() if not found.quantity and _says_so(c, found, layout)]
-    if any(found.quantity and found.quantity.name != "latency" for found in stated.values()):
-        choices = [rates]
+    units = {found.quantity for found in stated.values()}
+    if any(unit and unit.name != "latency" for unit in units):
+        choices = [[column for column in rates if free[column].quantity in units]]
     elif stated:
-        choices = [times, unitless]
+        # Familiar rivals stay, beside the bare numbers that a rule names.
+        bare = rule.unit and not any(heading(layout.table.title(c)).quantity for c in stated)
+        choices = [times, unitless, [c for c in free if bare and is_familiar(free[c].name)]]
     else:
         # Beside a rate, a time that lacks its unit is still what was measured.
         own = unitless if any(not free[column].subject for column in unitless) else []
         timed = unitless if any(free[column].timed for column in unitless) else []
         choices = [times, own, rates, timed, _bare(free, layout, rule), unitless]
-    chosen = next((c for c in choices if any(free[one].statistic in CENTRES for one in c)), times)
+    spreads = [column for column in times if column in choices[0]]
+    chosen = next((c for c in choices if any(free[one].statistic in CENTRES for one in c)), spreads)
     figures = {column: free[column] for column in chosen} | dict(stated)
     return {
         c: _completed(c, figures[c], layout, rule) for c in layout.table.columns if c in figures

@@ -19,6 +19,8 @@ CORRECT, INCORRECT = "correct", "incorrect"
 UNIT = "unit"
 # Holds the time of one step or operation, which is no rival of the columns beside it.
 STEP = "step"
+# Holds the figure of the implementation in its title, whichever the rest of the row is about.
+RIVAL = "rival"
 # Holds a time or a rate. A rule says which, as "median_us" or "GB/s".
 FIGURE = "figure"
 
@@ -84,7 +86,12 @@ class Layout:
 
     @property
     def wide(self) -> bool:
-        return any("implementation" in series.fields for series in self.series)
+        """Whether titles name all the implementations, and rows none."""
+        return bool(self.series) and all("implementation" in one.fields for one in self.series)
+
+    def is_beside(self, series: Series) -> bool:
+        """Whether it is a rival's figure in rows that are about other implementations."""
+        return "implementation" in series.fields and not self.wide
 
     def having(self, *roles: str) -> list[str]:
         return [column for column in self.table.columns if self.roles.get(column) in roles]

@@ -11,6 +11,7 @@ from site_builder.read.decode.table import column_name
 from site_builder.read.tables import names
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import IGNORE, PARAMETER, Layout, Series
+from site_builder.read.tables.series import is_said
 from site_builder.read.tables.values import rough_figure
 
 _RIVAL_TITLE = re.compile("impl|method|variant|framework|algo|approach|strategy|backend|provider")
@@ -62,11 +63,13 @@ def rival_columns(layout: Layout) -> list[tuple[str, bool]]:
     values, found = layout.values, []
     for column in layout.having("kernel", PARAMETER):
         cells = values.of(column)
-        if column in (*layout.stated, device_column(layout)) or describes_work(layout, column):
+        if column in (*layout.stated, device_column(layout)) or names_work(
+            layout.table.title(column)
+        ):
             continue
-        several, text = len(cells) > 1, values.text(column)
+        several, text = len(cells) > 1, values.text(column) and not describes_work(layout, column)
         familiar = several and _holds_a_familiar_name(cells)
-        titled = bool(_RIVAL_TITLE.search(column)) and text
+        titled = bool(_RIVAL_TITLE.search(column)) and (text or values.counts(column))
         evident = titled or familiar or (several and text and _does_the_same_work(layout, column))
         if evident or several:
             found.append((not (evident and several), not evident, not titled, not text, column))
@@ -153,7 +156,7 @@ def names_a_part(name: str) -> bool:
 
 def seems_a_part(layout: Layout, series: Series) -> bool:
     """Whether a time looks like a step, an overhead or a total, and so like no rival."""
-    if names_a_part(series.name) or number_type(series.name):
+    if names_a_part(series.name):
         return True
     others = [_figures(layout, one.main.column) for one in layout.series[:12] if one is not series]
     own = _figures(layout, series.main.column)
@@ -175,11 +178,15 @@ def _adds_up(columns: Sequence[Sequence[float]]) -> bool:
 def seem_rivals(layout: Layout) -> bool:
     """Whether anything shows that the times are of the same work: a name, or their ratio."""
     series = [one for one in layout.series if not names_a_part(one.name)]
+    if all(number_type(one.name) for one in series):
+        return False
+    # One rival speaks for the other times, but not for bare numbers, which may be anything.
+    enough = any if all(is_said(one.main.column, layout) for one in series) else all
     # People put rivals side by side for others to read, and leave breakdowns in their logs.
     if (
         len(series) <= 2
         or layout.table.delimiter == "|"
-        or any(one.sure or has_familiar_word(one.name) for one in series)
+        or enough(one.sure or has_familiar_word(one.name) for one in series)
     ):
         return True
     times = [_figures(layout, one.main.column) for one in series[:12]]

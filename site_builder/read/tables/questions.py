@@ -9,13 +9,15 @@ from typing import NamedTuple
 from site_builder.config import ASK
 from site_builder.diagnostics import Level
 from site_builder.read.decode.numbers import Numbers
+from site_builder.read.decode.table import column_name
 from site_builder.read.discover import SAYS_NOTHING
 from site_builder.read.tables import proposals
 from site_builder.read.tables.fields import verdict_columns
-from site_builder.read.tables.layout import CORRECT, FIGURE, IGNORE, PARAMETER, STEP, Layout
+from site_builder.read.tables.headings import heading, unit_of_label
+from site_builder.read.tables.layout import CORRECT, FIGURE, IGNORE, PARAMETER, RIVAL, STEP, Layout
 from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.read.tables.parting import parting_columns
-from site_builder.read.tables.shaping import named
+from site_builder.read.tables.shaping import named, unit_above
 from site_builder.read.tables.sheets import NAMED_BY_FILE, Case, Keys
 from site_builder.read.tables.values import split_unit
 from site_builder.units import counted, listed
@@ -27,6 +29,8 @@ _MOST_ANSWERS = 12
 _ROLE_LABELS = {
     "time": "the figure to rank by",
     STEP: "a step or an overhead: shown, and ranked apart",
+    RIVAL: "a rival of what each row names",
+    "hardware": "the hardware: only rivals on one device are ranked together",
     IGNORE: "leave it out",
     PARAMETER: "part of the workload",
     "implementation": "part of the implementation's name",
@@ -94,17 +98,22 @@ def _table(case: Case) -> Iterator[Question]:
     ranked = []
     for header, places in groups.items():
         first = tables[places[0]]
-        exact = (name for name in first.names if name and [*named(tables, name)] == places)
+        headings = [name for name in first.names if name and name != first.caption]
+        exact = (name for name in headings if [*named(tables, name)] == places)
         choice = next(exact, places if places[1:] else places[0])
         rows = sum(len(tables[place].lines) for place in places)
-        name = quoted(first.names[-1]) if any(first.names) else "a table"
+        name = quoted(headings[-1]) if headings else "a table"
         label = f"{name} at line {first.header.line}, {counted(rows, 'row')} of {listed(header, 5)}"
         series = case.answered({"table": choice}).layout.series
-        timed = any(one.main.quantity and one.main.quantity.unit == "ns" for one in series)
+        units = [one.main.quantity or unit_of_label(unit_above(first)) for one in series]
+        timed = any(unit and unit.unit == "ns" for unit in units)
         results = re.search("(?i)result|bench|perf", " ".join(first.names[1:] or first.names))
-        ranked.append(((not results, not timed), -rows, places, Answer(label, {"table": choice})))
-    answers = [answer for *_, answer in sorted(ranked, key=lambda entry: entry[:3])]
-    subject = listed([quoted(answer.keys["table"]) for answer in answers], 8)
+        order = not any(units), not results, not timed, -rows
+        shown = quoted(choice) if isinstance(choice, str) else f"{choice} ({name})"
+        ranked.append((order, shown, Answer(label, {"table": choice})))
+    ranked.sort(key=lambda entry: entry[0])
+    answers = [answer for *_, answer in ranked]
+    subject = listed([name for _, name, _ in ranked], 8)
     doubt = "several tables may hold the results:"
     if not named(tables, case.rule.table):
         doubt = f"the rule's table {quoted(case.rule.table)} is not among"
@@ -129,7 +138,9 @@ def _unit(case: Case) -> Iterator[Question]:
         # To give a lone bare number a unit is to say that it is what was measured.
         lone = len(layout.series) == 1 and layout.series[0].name
         also = _role(layout, bare[0], "time") if lone else {}
-        answers = [Answer(name, {"unit": name, **also}) for name in _UNITS]
+        above = unit_above(layout.table)
+        units = dict.fromkeys(filter(None, (above, *_UNITS)))
+        answers = [Answer(name, {"unit": name, **also}) for name in units]
         prompt = f"What is the unit of {titles}?"
         yield Question(
             "error",
@@ -137,7 +148,7 @@ def _unit(case: Case) -> Iterator[Question]:
             titles,
             prompt,
             answers,
-            {"unit": ASK, **also},
+            None if above else {"unit": ASK, **also},
             "unit",
         )
 
@@ -193,18 +204,20 @@ def _rivals(case: Case) -> Iterator[Question]:
 
 
 def _rows_or_columns(case: Case) -> Iterator[Question]:
-    """Times with unfamiliar titles may be the figures of rivals that a column names."""
+    """Times whose titles name nobody, or nobody familiar, may be of rivals that a column names."""
     layout = case.layout
-    if not layout.wide or any(one.sure for one in layout.series):
+    nameless = not case.rule.implementation and not all(one.name for one in layout.series)
+    if not layout.wide or (any(one.sure for one in layout.series) and not nameless):
         return
-    columns = [pair for pair in proposals.rival_columns(layout) if layout.values.text(pair[0])]
+    columns = [p for p in proposals.rival_columns(layout) if nameless or layout.values.text(p[0])]
     if columns:
         titles = layout.titles(*(one.main.column for one in layout.series))
         answers = [a for column, _ in columns[:_MOST_ANSWERS] for a in _rival_answers(case, column)]
-        by_rows = columns[0][1] and not any(
-            proposals.has_familiar_word(s.name) for s in layout.series
+        by_rows = columns[0][1] and (
+            nameless or not any(proposals.has_familiar_word(s.name) for s in layout.series)
         )
-        answers.insert(len(answers) * by_rows, Answer(f"the titles {titles}", {}))
+        keys = _role(layout, columns[0][0], PARAMETER) if by_rows else {}
+        answers.insert(len(answers) * by_rows, Answer(f"the titles {titles}", keys))
         doubt, subject = "the rivals may be named by", layout.titles(columns[0][0])
         yield Question(
             "notice" if by_rows else None, doubt, subject, "What names the rivals?", answers
@@ -224,14 +237,55 @@ def _grid(case: Case) -> Iterator[Question]:
         yield Question("notice", doubt, titles, f"What do {titles} name?", answers)
 
 
+def _rates(case: Case) -> Iterator[Question]:
+    """A rate beside a time is left out, which loses a rival that has no time."""
+    layout = case.layout
+    found = {
+        c: heading(layout.table.title(c)) for c in layout.having(IGNORE) if c not in layout.stated
+    }
+    rates = {c: h for c, h in found.items() if h.quantity and h.quantity.name == "throughput"}
+    starts = tuple(f"{column_name(one.name)}_" for one in layout.series)
+    timed = [
+        c
+        for c, h in rates.items()
+        if not h.subject or f"{column_name(h.subject)}_".startswith(starts)
+    ]
+    for column, rate in rates.items():
+        alike = [c for c in rates if c != column and rates[c].quantity == rate.quantity]
+        own = [c for c in alike if c in timed]
+        familiar = proposals.has_familiar_word(rate.subject)
+        if column not in timed and (familiar or own):
+            title = layout.titles(column)
+            answers = [Answer(_ROLE_LABELS[IGNORE], _role(layout, column, IGNORE))]
+            if own := own or alike[:1]:
+                roles = dict.fromkeys(map(layout.table.title, own), "time") | {
+                    layout.table.title(column): RIVAL
+                }
+                rival = Answer(
+                    f"a rival of {layout.titles(*own)}: rank by rates", {"columns": roles}
+                )
+                answers.insert(not familiar, rival)
+            doubt = "left out, though each may be the rate of a rival:"
+            yield Question(
+                "notice" if familiar else "info", doubt, title, f"What is {title}?", answers
+            )
+
+
 def _times(case: Case) -> Iterator[Question]:
     layout = case.layout
     for one in (one for one in layout.series if not one.sure):
         part = not layout.wide or proposals.seems_a_part(layout, one)
         roles = [STEP, IGNORE, "time"] if part else ["time", STEP, IGNORE]
+        if not layout.wide:
+            rival = proposals.has_familiar_word(one.name) and not proposals.seems_a_part(
+                layout, one
+            )
+            roles.insert(0 if rival else len(roles), RIVAL)
         cells = layout.values.of(one.main.column)
         # One round number all the way down is a setting, such as `timeout_ms`.
-        setting = part and len(cells) == 1 < len(layout.table.lines) and cells[0].isdigit()
+        setting = (
+            roles[0] == STEP and len(cells) == 1 < len(layout.table.lines) and cells[0].isdigit()
+        )
         roles.insert(0 if setting else len(roles), PARAMETER)
         doubt = "not ranked, since each may be a rival, a step or an overhead:"
         sure = part or proposals.seem_rivals(layout)
@@ -262,11 +316,20 @@ def _device(case: Case) -> Iterator[Question]:
     if not (column or named_already or any("hardware" in one.fields for one in layout.series)):
         prompt, answers = "Which device ran these?", [Answer("not known", {})]
         yield Question(None, "", "", prompt, answers, None, "hardware")
+    elif column and not case.rule.hardware and _follows_rivals(case, column):
+        doubt = "rivals are not ranked against each other, because of"
+        yield _about_column(layout, column, "notice", doubt, ("hardware", IGNORE), sure=False)
     elif column and not case.rule.hardware:
         title = layout.titles(column)
         answers = [Answer("yes", _role(layout, column, "hardware")), Answer("no", {})]
         doubt = "the hardware is not recorded, unless it is"
         yield Question("info", doubt, title, f"Is {title} the hardware?", answers)
+
+
+def _follows_rivals(case: Case, column: str) -> bool:
+    """Whether each implementation has a value of its own in it."""
+    rivals, cells = case.rivals(), case.layout.table.cells[column]
+    return 1 < len({*cells}) == len({*rivals}) == len({*zip(rivals, cells, strict=True)})
 
 
 def _kernel(case: Case) -> Iterator[Question]:
@@ -326,11 +389,17 @@ def _parting(case: Case) -> Iterator[Question]:
             doubt = "rivals are not ranked against each other, because of"
             if flag:
                 roles = [PARAMETER, CORRECT, IGNORE]
-            elif values.numeric(column) and re.search("err|diff", column):
+            elif (
+                values.numeric(column)
+                and re.search("err|diff", column)
+                and not layout.having("max_error")
+            ):
                 roles.insert(0, "max_error")
             elif all(map(str.isalpha, cells)) and any(map(likely_status, cells)):
                 roles.insert(0, "status")
-            sure = not flag and (proposals.is_knob(column) or not values.whole(column))
+            sure = roles[0] not in (PARAMETER, "max_error") and (
+                proposals.is_knob(column) or not values.whole(column)
+            )
         yield _about_column(layout, column, "notice", doubt, roles, sure=sure)
 
 
@@ -384,6 +453,7 @@ _BLOCKING = (_table, _twins, _unit, _decimal, _rivals)
 _OTHERS = (
     _rows_or_columns,
     _grid,
+    _rates,
     _times,
     _device,
     _kernel,

@@ -16,6 +16,7 @@ from site_builder.read.tables.layout import (
     INCORRECT,
     OUTCOMES,
     PARAMETER,
+    RIVAL,
     STEP,
     UNIT,
     Layout,
@@ -61,15 +62,15 @@ def _take_rule(layout: Layout, rule: Rule) -> dict[str, Heading]:
         if field in FIELDS or field in (PARAMETER, IGNORE, CORRECT, INCORRECT, UNIT):
             layout.roles[column] = field
         else:
-            layout.roles[column] = STEP if field == STEP else FIGURE
+            layout.roles[column] = field if field in (STEP, RIVAL) else FIGURE
             figures[column] = _as_ruled(heading(table.title(column)), name, role)
     return figures
 
 
 def _as_ruled(found: Heading, name: str, role: str) -> Heading:
     field = field_for(role)
-    if field in (STEP, "time"):
-        return found._replace(subject=found.subject or name * (field == STEP))
+    if field in (STEP, RIVAL, "time"):
+        return found._replace(subject=found.subject or name * (field != "time"))
     if is_time(field):
         return found._replace(statistic=field)
     if time_field(field):
@@ -93,11 +94,10 @@ def _find_fields(layout: Layout, rule: Rule) -> None:
     for column in sorted(titles, key=lambda c: (c not in FIELDS, c == "date")):
         if column in layout.stated:
             continue
-        # JSON's `machine.gpu` goes by its last part too.
-        spellings = titles[column], titles[column].rpartition(".")[2]
-        role = next(
-            filter(None, (_named_role(name, column, layout.values) for name in spellings)), None
-        )
+        # JSON's `machine.gpu` goes by its last part too, but `os.kernel` does not say what ran.
+        inner = _named_role(titles[column].rpartition(".")[2], column, layout.values)
+        role = _named_role(titles[column], column, layout.values)
+        role = role or (None if inner in ("kernel", "implementation") else inner)
         if role in roles.values() and role not in (*OUTCOMES, "implementation", IGNORE):
             role = IGNORE if role == "observed_at" else None
         if role and not (role == UNIT and has_times):
@@ -138,7 +138,7 @@ def _named_role(title: str, column: str, values: Values) -> str | None:
 def _find_owned(layout: Layout) -> None:
     """`triton_correct` is about the series `triton` alone."""
     series = sorted({column_name(one.name) for one in layout.series} - {""}, key=len, reverse=True)
-    for column in layout.table.columns if layout.wide else ():
+    for column in layout.table.columns:
         name = column_name(layout.table.title(column))
         if owner := next((one for one in series if name.startswith(f"{one}_")), None):
             rest = name.removeprefix(f"{owner}_")

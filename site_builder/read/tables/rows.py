@@ -1,6 +1,6 @@
 """Reads a table that has been laid out: each series of each row becomes a plain row."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from datetime import datetime
 from functools import cache, lru_cache
 
@@ -12,7 +12,7 @@ from site_builder.model import Metric, Run, Workload
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import evident_order
 from site_builder.read.decode.numbers import MISSING, Numbers
-from site_builder.read.plain.collector import RunCollector
+from site_builder.read.plain.collector import STATISTICS, RunCollector
 from site_builder.read.plain.samples import Samples
 from site_builder.read.plain.schema import ITERATIONS
 from site_builder.read.reading import Reading
@@ -20,6 +20,7 @@ from site_builder.read.tables.cells import NO_VALUE, Absent, Cells
 from site_builder.read.tables.fields import Fields
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import FIGURE, IGNORE, UNIT, Layout, Series
+from site_builder.read.tables.names import COUNTER_COLUMNS
 from site_builder.read.tables.outcomes import Outcomes
 from site_builder.units import Quantity, scaled
 
@@ -34,8 +35,9 @@ _MOST_REMEMBERED = 50_000
 class _Lane:
     """One series on its way down the table."""
 
-    def __init__(self, series: Series, samples: list[str]) -> None:
+    def __init__(self, series: Series, samples: list[str], layout: Layout) -> None:
         self.series = series
+        self.rows, self.repeats = _rows_of(layout, series)
         # Its cells, if each is one sample. A row like an earlier one then needs little reading.
         self.samples = samples
         self.factor = measured.factor if samples and (measured := series.main.quantity) else 0.0
@@ -64,10 +66,13 @@ class RowReader:
         self._workload = lru_cache(_MOST_REMEMBERED)(self._workload_of)
 
     def read(self) -> None:
-        lanes = [_Lane(s, self._plain_samples(s)) for s in self._layout.series or [Series()]]
+        series = self._layout.series or [Series()]
+        lanes = [_Lane(one, self._plain_samples(one), self._layout) for one in series]
         errors = 0
         for row, key in enumerate(self._keys()):
             for lane in lanes:
+                if row not in lane.rows:
+                    continue
                 try:
                     pool = lane.pools.get(key)
                     if not (pool and self._add_sample(pool, lane, row)):
@@ -141,9 +146,15 @@ class RowReader:
             return
         usual = found.quantity == series.main.quantity
         run = run if usual else replace(run, metric=self._metric(series, found.quantity))
+        figures = found.by_statistic
+        centre = next((name for name in STATISTICS if name in figures), "")
+        if lane.repeats and centre:
+            # Each repeat's summary is one sample of the run.
+            run = replace(run, metric=_metric(found.quantity, STATISTICS[centre]))
+            figures = {"time": figures[centre]}
         pool = self._collector.add(
             run,
-            found.by_statistic,
+            figures,
             place,
             count=count,
             counter=self._counter(row),
@@ -178,6 +189,20 @@ class RowReader:
 
     def _counter(self, row: int) -> object:
         return [cells[row] for cells in self._counters] or None
+
+
+def _rows_of(layout: Layout, series: Series) -> tuple[Container[int], bool]:
+    """The rows that hold its figures, and whether several of them are repeats of one run."""
+    table, beside = layout.table, layout.is_beside(series)
+    run = [*layout.work_columns(), *layout.occasion_columns()]
+    if beside:
+        # A rival's figure that is copied into several rows was measured once.
+        keys = enumerate(table.keys([series.main.column, *run]))
+        rows = {key: row for row, key in keys if key[0]}
+        return set(rows.values()), len({key[1:] for key in rows}) < len(rows)
+    counted = series.sources.keys() - {"time"} and COUNTER_COLUMNS & {*layout.having(IGNORE)}
+    runs = table.keys([*run, *layout.having("implementation")])
+    return range(len(table.lines)), bool(counted) and len(set(runs)) < len(table.lines)
 
 
 @cache

@@ -4,21 +4,15 @@ import re
 from collections.abc import Mapping
 
 from site_builder.config import Rule
-from site_builder.read.decode.table import column_name
 from site_builder.read.names import groups_in
 from site_builder.read.plain.schema import field_for, time_field
-from site_builder.read.tables import names
-from site_builder.read.tables.figures import SIZE, Figures, figures_of
+from site_builder.read.tables.figures import SIZE, Figures, figures_of, is_familiar
 from site_builder.read.tables.headings import Heading, heading
-from site_builder.read.tables.layout import CENTRES, FIGURE, STEP, Layout, Series, Source
+from site_builder.read.tables.layout import CENTRES, FIGURE, RIVAL, STEP, Layout, Series, Source
 from site_builder.units import Quantity
 
 _REPEAT = re.compile(r"(?i)(?:^|[ _-]+)(?:run|trial|rep|repeat|sample|round)[ _#-]*[0-9]+$")
 _FIELDS_IN_A_TITLE = ("kernel", "implementation", "hardware")
-
-
-def is_familiar(name: str) -> bool:
-    return column_name(name) in names.IMPLEMENTATIONS
 
 
 def series_of(layout: Layout, ruled: Mapping[str, Heading], rule: Rule, stem: str) -> list[Series]:
@@ -36,15 +30,19 @@ def series_of(layout: Layout, ruled: Mapping[str, Heading], rule: Rule, stem: st
             map(layout.values.whole, figures)
         )
         one.sure = not one.name or one.main.column in layout.stated or implied
-    rest = [one for one in series if layout.roles.get(one.main.column) != STEP]
+    steps, rivals = (
+        [s for s in series if s.main.column in layout.having(r)] for r in (STEP, RIVAL)
+    )
+    rest = [one for one in series if one not in steps + rivals]
     sizes = bool(rest) and not stated and all(SIZE.fullmatch(one.name) for one in rest)
     across = all(one.name for one in rest) or any(
         one.name and (one.sure or is_familiar(one.name)) for one in rest
     )
     wide = across and not (in_rows or sizes)
     for one in series:
-        _place(one, rule, rival=wide and one in rest, size=sizes and one in rest)
-        one.parameters |= {} if one in rest else {"step": one.name or one.main.column}
+        rival = one in rivals or (wide and one in rest)
+        _place(one, rule, rival=rival, size=sizes and one in rest)
+        one.parameters |= {"step": one.name or one.main.column} if one in steps else {}
         if wide:
             one.fields.setdefault("implementation", rule.implementation or stem)
             # `best_ms` beside `torch_ms` may be a rival's time over again.
@@ -71,7 +69,7 @@ def _with_own_figure(figures: Figures, layout: Layout, rule: Rule, *, in_rows: b
     chosen = layout.having(FIGURE)
     if not chosen:
         centres = [column for column, found in figures.items() if found.statistic in CENTRES]
-        said = all(_is_said(column, layout) for column in centres)
+        said = all(is_said(column, layout) for column in centres)
         chosen = centres if said and len({figures[c].subject for c in centres}) == 1 else []
     if not chosen or len({figures[column].statistic for column in chosen}) < len(chosen):
         return figures
@@ -92,7 +90,7 @@ def _with_own_figure(figures: Figures, layout: Layout, rule: Rule, *, in_rows: b
     }
 
 
-def _is_said(column: str, layout: Layout) -> bool:
+def is_said(column: str, layout: Layout) -> bool:
     """Whether the file says that it is a measurement, which a bare number does not."""
     found = heading(layout.table.title(column))
     return bool(found.quantity or found.timed or layout.values.unit(column))

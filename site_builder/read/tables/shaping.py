@@ -6,7 +6,8 @@ from site_builder.config import NO_RULE
 from site_builder.diagnostics import refusal
 from site_builder.read.decode import Table
 from site_builder.read.decode.numbers import looks_numeric
-from site_builder.read.tables.headings import heading
+from site_builder.read.tables.figures import is_familiar
+from site_builder.read.tables.headings import heading, split_label, unit_of_label
 from site_builder.read.tables.layout import Tool
 from site_builder.read.tables.roles import lay_out
 from site_builder.units import time_unit
@@ -19,17 +20,29 @@ Choice = str | int | list[int] | None
 
 
 def with_figures(tables: Sequence[Table]) -> dict[int, Table]:
-    """The tables that may hold results, by their place. Bare numbers count if nothing else does."""
-    said, bare = {}, {}
+    """The tables that may hold results, by place. Whole numbers count if nothing else does."""
+    sure, bare = {}, {}
     for place, table in enumerate(tables, 1):
         layout = lay_out(table, NO_RULE, "", Tool())
         values, mains = layout.values, [series.main for series in layout.series]
         mains = [main for main in mains if values.numeric(main.column) or values.lists(main.column)]
-        if any(main.quantity or heading(table.title(main.column)).timed for main in mains):
-            said[place] = table
+        said = any(main.quantity or heading(table.title(main.column)).timed for main in mains)
+        # In JSON, one row of bare numbers is an object of settings.
+        likely = (table.delimiter or table.lines[1:]) and any(
+            values.fractional(main.column) or is_familiar(main.column) or unit_above(table)
+            for main in mains
+        )
+        if said or likely:
+            sure[place] = table
         elif mains and (table.delimiter or layout.values.fractional(mains[0].column)):
             bare[place] = table
-    return said or bare
+    return sure or bare
+
+
+def unit_above(table: Table) -> str:
+    """The `ms` of a heading such as `Latency (ms)`."""
+    labels = (split_label(name.rstrip(":."))[1] for name in reversed(table.names))
+    return next((label for label in labels if label and unit_of_label(label)), "")
 
 
 def named(tables: Mapping[int, Table], choice: Choice) -> dict[int, Table]:
@@ -74,7 +87,7 @@ def _summary_rows(table: Table) -> set[int]:
         distinct = set(cells)
         words = {cell for cell in distinct if len(cell) < 20 and _word(cell) in _SUMMARIES}
         others = distinct - words - {""} if words else ()
-        numeric = others and all(map(looks_numeric, others))
+        numeric = 2 * sum(map(looks_numeric, others)) > len(others)
         for row, cell in enumerate(cells) if words else ():
             last = 0 < row == len(cells) - 1 and cell in words and cells.count(cell) == 1
             gaps = last and any(own[0] and not own[row] for own in table.cells.values())

@@ -71,6 +71,35 @@ def test_of_several_tables_the_publisher_chooses(project):
     assert 'table "Resluts" is not among' in project.error("README.md")["message"]
 
 
+def test_a_table_whose_unit_is_in_its_heading_is_not_passed_over(project):
+    times = "| n | naive | tiled | flash |\n|-|-|-|-|\n| 8 | 2 | 1 | 3 |\n"
+    project.write("README.md", f"## Latency (ns)\n{times}\n## Limits\n{SIDE_TABLE}")
+    site = after_pasting(project, None, "README.md")
+    assert standings(site) == {"n=8": [("tiled", 1), ("naive", 2), ("flash", 3)]}
+
+
+def test_tables_are_offered_by_heading_and_not_by_prose(project):
+    project.write("README.md", f"## Results\nSome words.\n\n{RESULTS}\nMore words.\n\n{SIDE_TABLE}")
+    assert project.error("README.md")["message"].endswith('1 ("Results") and 2 ("Results")')
+    assert standings(after_pasting(project, None, "README.md")) == RIGHT
+
+
+def test_a_nested_key_names_no_rival_and_lends_no_error(project):
+    rows = [
+        {
+            "name": name,
+            "ns": time,
+            "max_error": 0.001,
+            "baseline": {"ns": 3 + time / 2, "max_error": 0.002},
+        }
+        for name, time in (("tiled", 1), ("piped", 2))
+    ]
+    project.record("gemm.json", {"python": {"implementation": "CPython"}, "records": rows})
+    runs = after_pasting(project).cohorts[0]["runs"]
+    found = [(run["implementation"], run["max_error"]) for run in runs]
+    assert found == [("tiled", 0.001), ("piped", 0.001), ("baseline", 0.002)]
+
+
 def test_a_path_chooses_among_lists(project):
     warm_up = [{"step": "load", "time_s": 0.5}]
     project.record("gemm.json", {"warm_up": warm_up, "experiments": {"results": ROWS}})

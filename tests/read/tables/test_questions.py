@@ -79,6 +79,29 @@ PROPOSED = {
         "n,naive_mm,cuBLAS\n1,1.5 TFLOPS,4.5 TFLOPS",
         {"n=1": [("cuBLAS", 4.5), ("naive_mm", 1.5)]},
     ),
+    "numbered rivals, and a reference copied beside each": (
+        "variant,n,median_ns,ref_ns,ok\n0,8,3,2,true\n1,8,1,2,true\n2,8,1,2,false",
+        {
+            "n=8": [
+                ("variant=1", 1),
+                ("ref", 2),
+                ("variant=0", 3),
+                ("variant=2", "incorrect_numerical"),
+            ]
+        },
+    ),
+    "a rival with a rate and no time": (
+        "impl,time_ns,iqr_ns,gflops,cublas_gflops\na,4,1,25,90\nb,2,1,50,90",
+        {"": [("cublas", 90), ("b", 50), ("a", 25)]},
+    ),
+    "a rival with a rate and no time, among titles": (
+        "n,old_ns,new_ns,old_gflops,new_gflops,cublas_gflops\n1,4,2,25,50,90",
+        {"n=1": [("cublas", 90), ("new", 50), ("old", 25)]},
+    ),
+    "a rate that is a limit": (
+        "impl,n,time_ns,gbps,peak_gbps,watts\na,1,2,6,9,0.5\nb,1,3,4,9,0.7",
+        AHEAD,
+    ),
     "threads, and a step that only some have": (
         "impl,threads,time_ns,transfer_ns\nomp,1,4,0\nomp,4,1,0\ncuda,1,2,0.5",
         {
@@ -132,6 +155,16 @@ ASKED = {
         "parameter",
         {"n=8, order=2": [("a", 1)], "n=8, order=4": [("b", 2)]},
     ),
+    "whether number types are rivals": (
+        "n,int8_ns,fp16_sdpa_ns\n1,2,3",
+        "time",
+        {"n=1": [("int8", 2), ("fp16_sdpa", 3)]},
+    ),
+    "a device for each rival": (
+        "impl,n,device_name,time_ns\na,1,x86_64,2\nb,1,NVIDIA L4,3",
+        "ignore",
+        AHEAD,
+    ),
     "twins that disagree": (
         f"{NAMED},n,time_ns,n\nk,a,1,2,7\nk,b,1,3,9",
         "ignore",
@@ -161,6 +194,31 @@ def test_it_never_proposes_to_race_different_operations(project, names):
 def test_a_run_with_an_unknown_status_is_shown_and_not_ranked(project):
     project.record("a.csv", f"{NAMED},time_ns,status\nk,a,1,odd\nk,b,2,ok\n")
     assert standings(project.build()) == {"": [("b", 2), ("[a]", 1)]}
+
+
+def test_a_copied_figure_is_one_sample(project):
+    site = pasted(project, "impl,time_ns,ref_ns\na,1,2\nb,3,2\nc,4,2\nd,5,6.5\ne,7,8\n")
+    assert ("ref", 6.5) in standings(site)[""]
+
+
+def test_one_familiar_title_does_not_make_times_of_other_bare_numbers(project):
+    project.record("a.csv", "m,cublas,w8,util\n1,0.22,0.11,0.06\n2,0.24,0.12,0.12\n")
+    assert 'util = "?"' in project.error()["rule"]
+
+
+def test_another_error_never_replaces_the_largest(project):
+    site = pasted(project, "impl,time_ns,max_abs_error,l2_error\na,1,0.002,0.5\nb,2,0.001,0.7\n")
+    assert [run["max_error"] for run in site.cohorts[0]["runs"]] == [0.002, 0.001]
+
+
+def test_numbered_repeats_of_a_mean_are_one_run(project):
+    rows = "1,a,1\n2,a,2\n3,a,6\nMean,a,3\nRef,b,2.5\n"
+    assert standings(built(project, f"run,impl,mean_ns\n{rows}")) == {"": [("a", 2), ("b", 2.5)]}
+
+
+def test_a_rival_timed_again_in_each_row_is_one_run(project):
+    site = pasted(project, "impl,median_ns,ref_median_ns\na,1,2.5\nb,4,3.5\n")
+    assert standings(site) == {"": [("a", 1), ("ref", 3), ("b", 4)]}
 
 
 def test_devices_in_titles_are_hardware(project):
