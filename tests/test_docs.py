@@ -104,7 +104,10 @@ def test_it_names_every_format():
 
 @pytest.mark.parametrize(
     ("schema", "page"),
-    [("config", "configuration.md"), ("index", "json.md"), ("kernel", "json.md")],
+    [
+        ("config", "configuration.md"),
+        *((name, "json.md") for name in ("index", "kernel", "changes", "workloads")),
+    ],
 )
 def test_it_names_every_field(project, schema, page):
     found = project.run("schema", schema).json

@@ -49,7 +49,7 @@ def test_the_page_and_the_command_give_the_same_figures(built, open_page):
     page = open_page(built.output / "methods.html")
     for kernel, shape in cases:
         page.goto(f"{address(built, kernel, **shape)}#shape")
-        expect(page.locator("#shape [role=status]")).not_to_be_empty()
+        expect(page.locator("#shape .neighbours")).to_be_visible()
         shown = page.evaluate("siteBuild.shape.answer")
         told = pick(
             built, " ".join([kernel, *(f"{name}={value}" for name, value in shape.items())])

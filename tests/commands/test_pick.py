@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import product
 
 import pytest
@@ -163,7 +164,10 @@ def test_workload_detail_changes_no_rank_or_count(project, side):
         table = site.json(site.index["kernels"][0]["workloads"])
         rows = sorted(own[:-2] for own in table["rows"] if own[4])
         return (
-            [text.partition("Evidence")[0] for text in pages],
+            [
+                re.sub(r"What you followed[^.]*\. ", "", text).partition("Evidence")[0]
+                for text in pages
+            ],
             rows,
             site.json("leaderboard.json"),
         )
