@@ -2,6 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from types import GenericAlias
+from typing import Annotated, Any
+
+import msgspec
 
 from site_builder.analysis.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary
@@ -13,6 +17,19 @@ from site_builder.model import Parameter
 COLUMNS = ("implementation", "host", "value", "status", "place", "doubts", "cohort", "setting")
 _NO_SIZES = ("seed", "device")
 _DOUBTFUL_FLAGS = ("example", "unrepeatable")
+# Ratios of numbers within this bound cannot overflow.
+_VAST = 1e60
+_Amount = Annotated[float, msgspec.Meta(ge=1 / _VAST, le=_VAST)] | None
+
+
+def check_rows(table: WorkloadTable) -> None:
+    """Raises ValueError unless they are as `workload_table` writes them."""
+    names, text = table.parameters, str | None
+    if len(set(names)) < len(names) or not {*table.sizes} <= {*names}:
+        raise ValueError("its parameters repeat, or lack one of its sizes")
+    front = [_Amount if name in table.sizes else Parameter | None for name in names]
+    row = GenericAlias(tuple, (*front, str, str, _Amount, str, str, text, text, int))
+    msgspec.convert(table.rows, GenericAlias(list, row))
 
 
 def workload_table(
@@ -76,8 +93,8 @@ def _shapes(cohorts: Sequence[CohortSummary]) -> list[dict[str, Parameter]]:
 
 
 def _are_sizes(shapes: Sequence[Mapping[str, Parameter]], name: str) -> bool:
-    values = {shape.get(name) for shape in shapes} - {None}
-    return all(is_size(value) and float(value or 0) > 0 for value in values)
+    values: set[Any] = {shape.get(name) for shape in shapes} - {None}
+    return all(is_size(value) and 1 / _VAST <= value <= _VAST for value in values)
 
 
 def _setting(

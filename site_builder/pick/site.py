@@ -14,6 +14,7 @@ from site_builder import limits
 from site_builder.analysis.operations import operation, words_of
 from site_builder.diagnostics import refusal
 from site_builder.export.shapes import WorkloadTable
+from site_builder.export.workloads import check_rows
 from site_builder.identity import slug
 
 _Shape = TypeVar("_Shape")
@@ -71,13 +72,16 @@ class BuiltSite:
 
     def _read(self, name: str, shape: type[_Shape]) -> _Shape:
         try:
-            return msgspec.json.decode(self._bytes(name), type=shape)
+            found = msgspec.json.decode(self._bytes(name), type=shape)
+            if isinstance(found, WorkloadTable):
+                check_rows(found)
         except (OSError, HTTPException) as error:
             reason = getattr(error, "strerror", None) or error
             raise refusal(f"cannot be read: {reason}", _BUILD_IT, file=self.root + name) from None
         except (ValueError, RecursionError) as error:
             message = f"is not as site-build wrote it: {error}"
             raise refusal(message, _BUILD_IT, file=self.root + name) from None
+        return found
 
     def _bytes(self, name: str) -> bytearray:
         is_address = self.root.startswith(("https://", "http://"))

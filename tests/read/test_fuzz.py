@@ -2,15 +2,20 @@
 
 import copy
 import faulthandler
+import io
 import json
 import shutil
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyarrow
 import pytest
+import tomlkit
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from site_builder.config import open_project
 from site_builder.read.loader import Loader
@@ -37,6 +42,31 @@ YAML = [
     EXAMPLES[0]._replace(file="a.yaml", make=make, serialise=yaml.safe_dump_all)
     for make in (lambda _: list(bundle().values()), rows)
 ]
+
+
+def _timings(_):
+    return [{"implementation": k, "n": n, "time_us": n / 8} for k in "ab" for n in (64, 128)]
+
+
+def _markdown(found):
+    lines = [found[0], ["---"] * len(found[0]), *(one.values() for one in found)]
+    return "## Times\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def _parquet(found):
+    buffer = io.BytesIO()
+    parquet.write_table(pyarrow.Table.from_pylist(found), buffer)
+    return buffer.getvalue()
+
+
+CONTAINERS = [
+    EXAMPLES[0]._replace(file=file, make=_timings, serialise=serialise)
+    for file, serialise in {"a.md": _markdown, "a.parquet": _parquet}.items()
+]
+NESTED = EXAMPLES[0]._replace(
+    file="nested.json", make=lambda _=None: {"gpu": "L4", "all": {"results": _timings(_)}}
+)
+THIRD = Path(__file__).parents[1] / "interface" / "version3"
 
 
 def places(value):
@@ -109,7 +139,11 @@ def with_changed_fields(example, data):
 
 
 def with_changed_bytes(example, data):
-    content = example.content().encode()
+    content = example.content()
+    return damaged(content.encode() if isinstance(content, str) else content, data)
+
+
+def damaged(content, data):
     for _ in range(data.draw(st.integers(1, 3))):
         start = data.draw(st.integers(0, len(content)))
         end = start + data.draw(st.sampled_from([0, 1, 5, 50, len(content)]))
@@ -117,12 +151,12 @@ def with_changed_bytes(example, data):
     return content
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=file_of)
+@pytest.mark.parametrize("example", [*EXAMPLES, NESTED], ids=file_of)
 def test_changed_fields(project, example):
     survives(project, example, with_changed_fields)
 
 
-@pytest.mark.parametrize("example", EXAMPLES + YAML, ids=file_of)
+@pytest.mark.parametrize("example", [*EXAMPLES, *YAML, *CONTAINERS, NESTED], ids=file_of)
 def test_changed_bytes(project, example):
     survives(project, example, with_changed_bytes)
 
@@ -130,8 +164,8 @@ def test_changed_bytes(project, example):
 def test_changed_fields_of_a_built_site(project, tmp_path):
     """Its kernels lie in files beside its index, so each damaged site needs a build of its own."""
     site = tmp_path / "theirs"
-    settings = Path(__file__).parents[1] / "interface" / "version2" / "site.toml"
-    assert project.run("--config", settings, "-o", site).status == 0
+    config = THIRD.with_name("version2") / "site.toml"
+    assert project.run("--config", config, "-o", site).status == 0
     files = [site / "index.json", *sorted(site.glob("kernels/*.json"))]
 
     @given(file=st.sampled_from(files), data=st.data())
@@ -149,3 +183,50 @@ def test_changed_fields_of_a_built_site(project, tmp_path):
         assert all(error["file"] and error["remedy"] for error in errors), errors
 
     is_built_or_refused()
+
+
+def answers(project, *words):
+    """An exception would fail the test by itself."""
+    with watched_for_a_hang():
+        outcome = project.run(*words)
+    assert outcome.out or outcome.err
+
+
+def test_changed_decisions_and_aliases(project):
+    config = tomllib.loads((THIRD / "site.toml").read_text("utf-8"))
+    records = THIRD / "content" / "records"
+    texts = st.sampled_from(["*", "[", "=", "n=", "r4", "2026-04-05", "scan"])
+
+    @settings(max_examples=settings().max_examples // 4)
+    @given(data=st.data())
+    def is_used_or_refused(data):
+        changed = copy.deepcopy(config)
+        own = data.draw(st.sampled_from([*changed["decision"], changed["kernels"]]))
+        key = data.draw(st.sampled_from([*own, "until", "revision", "workload"]))
+        own[key] = data.draw(texts | VALUES.filter(lambda value: value not in (None, [None])))
+        project.write("site.toml", tomlkit.dumps(changed).encode(errors="backslashreplace"))
+        answers(project, records)
+        answers(project, "compare", records, "--from=r1", "--to=v2", "--format=markdown")
+
+    is_used_or_refused()
+
+
+def test_changed_inputs_of_pick(project):
+    project.build("--config", THIRD / "site.toml")
+    (table,) = project.output.glob("kernels/gemm-*.workloads.json")
+    model = project.write("model.csv", "kernel,calls,n\ngemm,3,384\ngemm,1,64\nsum,1,\n")
+
+    @given(file=st.sampled_from([model, table, project.output / "index.json"]), data=st.data())
+    def is_answered_or_refused(file, data):
+        whole = file.read_bytes()
+        example = EXAMPLES[0]._replace(make=lambda: json.loads(whole), serialise=json.dumps)
+        changed = damaged(whole, data) if file == model else with_changed_fields(example, data)
+        file.write_bytes(changed)
+        try:
+            form = data.draw(st.sampled_from(["text", "json", "csv"]))
+            answers(project, "pick", "--workloads=model.csv", f"--format={form}")
+        finally:
+            file.write_bytes(whole)
+        answers(project, "pick", "gemm", f"n={data.draw(VALUES)}")
+
+    is_answered_or_refused()
