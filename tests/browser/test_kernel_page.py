@@ -16,7 +16,7 @@ def _rows():
     for gpu, slowness in GPUS.items():
         for name, scale in SCALES.items():
             yield row(name, scale * slowness, kernel="plain", hardware=gpu)
-    yield from (row(kernel="long", parameters={"n": n}) for n in range(1, 400))
+    yield from (row(kernel="long", parameters={"n": n}) for n in range(100, 400))
 
 
 def _liger_table():

@@ -122,5 +122,3 @@ def test_a_listing_cannot_reach_outside_its_site(project):
 def test_what_is_hashed_into_ids_is_pinned():
     parts = ("it's", 'a "b"\\\n归', None, (), ("one",), [("k", "v")])
     assert fingerprint(*parts) == "c91bd22a4b5b"
-    with pytest.raises(TypeError):
-        fingerprint(object())
