@@ -60,7 +60,15 @@ def _from_samples(samples: Sequence[float]) -> Estimate:
     percents = [p for p in _PERCENTS if len(ordered) * min(p, 100 - p) >= 100]
     quantiles = tuple((percent, quantile(ordered, percent / 100)) for percent in percents)
     figures = Measurement(
-        value, len(ordered), mean, deviation, ordered[0], ordered[-1], None, quantiles, samples
+        value=value,
+        count=len(ordered),
+        mean=mean,
+        deviation=deviation,
+        minimum=ordered[0],
+        maximum=ordered[-1],
+        interval=None,
+        quantiles=quantiles,
+        samples=samples,
     )
     method: IntervalMethod | None = interval and "order-statistic"
     bounds, extent, spread = interval or (value, value), _extent(figures), _spread(figures)

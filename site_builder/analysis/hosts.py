@@ -79,15 +79,17 @@ def settle_hosts(runs: list[Run], aliases: Aliases, config: Config) -> dict[Host
     for host_id, hosts in same.items():
         host, label = hosts[0], labels[hosts[0]]
         known = KnownHost(
-            host_id,
-            label,
-            hardware[host.hardware],
-            host.software,
-            most_detailed(host.details for host in hosts),
-            host.digest,
-            all(host.folder is not None and not aliases.get(host.label) for host in hosts),
-            tuple(sorted(models[label])) if len(models[label]) > 1 else (),
-            peaks[hardware[host.hardware]],
+            id=host_id,
+            label=label,
+            hardware=hardware[host.hardware],
+            software=host.software,
+            details=most_detailed(host.details for host in hosts),
+            digest=host.digest,
+            from_folder=all(
+                host.folder is not None and not aliases.get(host.label) for host in hosts
+            ),
+            mixed_hardware=tuple(sorted(models[label])) if len(models[label]) > 1 else (),
+            peaks=peaks[hardware[host.hardware]],
         )
         settled |= dict.fromkeys(hosts, known)
     return settled

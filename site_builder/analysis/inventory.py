@@ -106,14 +106,18 @@ def take_inventory(runs: list[Run], config: Config) -> Inventory:
     used = sorted(found, key=lambda host: host.order)
     spans = Counter(name for kernel in kernels for name in kernel.implementations)
     return Inventory(
-        kernels,
-        used,
-        list({host.hardware: None for host in used}),
-        sorted((name for name, count in spans.items() if count > 1), key=natural_key),
-        sorted({c for origin in {run.origin for run in runs} if (c := origin.credit)}, key=repr),
-        [key for key in config.hosts if key not in aliases.used],
-        {old: new for old, new in moved.items() if old not in spellings},
-        idle,
+        kernels=kernels,
+        hosts=used,
+        hardware=list({host.hardware: None for host in used}),
+        spanning_implementations=sorted(
+            (name for name, count in spans.items() if count > 1), key=natural_key
+        ),
+        credits=sorted(
+            {c for origin in {run.origin for run in runs} if (c := origin.credit)}, key=repr
+        ),
+        unused_aliases=[key for key in config.hosts if key not in aliases.used],
+        moved={old: new for old, new in moved.items() if old not in spellings},
+        idle_renames=idle,
     )
 
 

@@ -87,13 +87,13 @@ class Overview:
             hosts[host.hardware.id].append(host)
         totals = [
             HardwareTotals(
-                model,
-                vendor_name(model),
-                hosts[model.id],
-                kernels[model.id],
-                runs[model.id],
-                failures[model.id],
-                sorted(credits[model.id], key=repr),
+                hardware=model,
+                vendor=vendor_name(model),
+                hosts=hosts[model.id],
+                kernels=kernels[model.id],
+                runs=runs[model.id],
+                failures=failures[model.id],
+                credits=sorted(credits[model.id], key=repr),
             )
             for model in self.inventory.hardware
         ]

@@ -45,18 +45,18 @@ def timelines_of(
                 name, machine = points[-1].result.name, group.host.machine
                 found.append(
                     Timeline(
-                        fingerprint(
+                        id=fingerprint(
                             (kernel.id, name, group.workload.key, group.protocol.key),
                             (machine.label, machine.hardware.id, host_id),
                             (metric.name, metric.statistic, metric.unit),
                         ),
-                        name,
-                        group.workload,
-                        machine,
-                        group.protocol,
-                        metric,
-                        points,
-                        ordered,
+                        implementation=name,
+                        workload=group.workload,
+                        machine=machine,
+                        protocol=group.protocol,
+                        metric=metric,
+                        points=points,
+                        ordered=ordered,
                         upgrades=tuple(_upgrades(points, projects)) if ordered else (),
                         compacted=max(len(points) - whole_sittings, 0)
                         if ordered and whole_sittings

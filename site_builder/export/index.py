@@ -21,29 +21,29 @@ from site_builder.model.peaks import GIGA, TERA, Peaks
 def index_file(overview: Overview, title: str, left_out: list[Omission]) -> urls.Files:
     hardware = [
         HardwareListing(
-            model.id,
-            model.name,
-            model.vendor,
-            model.family,
-            model.architecture,
-            urls.html(urls.hardware(model.id)),
-            total.runs,
-            _peaks(total.hosts[0].peaks) if total.hosts else None,
+            id=model.id,
+            name=model.name,
+            vendor=model.vendor,
+            family=model.family,
+            architecture=model.architecture,
+            url=urls.html(urls.hardware(model.id)),
+            runs=total.runs,
+            peaks=_peaks(total.hosts[0].peaks) if total.hosts else None,
         )
         for total in overview.hardware.values()
         for model in [total.hardware]
     ]
     kernels = [
         KernelListing(
-            summary.id,
-            summary.kernel.name,
-            summary.kernel.suite or None,
-            urls.html(stem := urls.kernel(summary.id)),
-            f"{stem}.json",
-            f"{stem}.csv",
-            kernel.hardware,
-            sum(summary.runs.values()),
-            f"{stem}.workloads.json",
+            id=summary.id,
+            name=summary.kernel.name,
+            suite=summary.kernel.suite or None,
+            url=urls.html(stem := urls.kernel(summary.id)),
+            data=f"{stem}.json",
+            csv=f"{stem}.csv",
+            hardware=kernel.hardware,
+            runs=sum(summary.runs.values()),
+            workloads=f"{stem}.workloads.json",
         )
         for summary, kernel in zip(overview.kernels, overview.inventory.kernels, strict=True)
     ]

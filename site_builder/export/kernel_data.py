@@ -60,10 +60,10 @@ def _cohort(cohort: Cohort) -> CohortData:
     runs = [_run(result, True) for result in cohort.current]
     runs += [_run(result, False) for result in cohort.history]
     return CohortData(
-        cohort.id,
-        host.label,
-        host.hardware.id,
-        EnvironmentData(
+        id=cohort.id,
+        host=host.label,
+        hardware=host.hardware.id,
+        environment=EnvironmentData(
             host.id,
             host.hardware.name,
             dict(host.software),
@@ -71,13 +71,13 @@ def _cohort(cohort: Cohort) -> CohortData:
             host.digest or None,
             host.from_folder,
         ),
-        WorkloadData(
+        workload=WorkloadData(
             workload.key or None,
             workload.label or None,
             dict(workload.parameters),
             dict(workload.details),
         ),
-        ProtocolData(
+        protocol=ProtocolData(
             protocol.key,
             protocol.name,
             protocol.timer or None,
@@ -85,10 +85,10 @@ def _cohort(cohort: Cohort) -> CohortData:
             protocol.notes or None,
             protocol.url,
         ),
-        metric_data(metric) if any(result.estimate for result in cohort.results) else None,
-        cohort.baseline.name if cohort.baseline else None,
-        VerdictData(cohort.verdict.kind, cohort.verdict.text),
-        PairedData(
+        metric=metric_data(metric) if any(result.estimate for result in cohort.results) else None,
+        baseline=cohort.baseline.name if cohort.baseline else None,
+        verdict=VerdictData(cohort.verdict.kind, cohort.verdict.text),
+        paired=PairedData(
             paired.reference,
             paired.other,
             [ratio for _, ratio in paired.ratios],
@@ -97,11 +97,11 @@ def _cohort(cohort: Cohort) -> CohortData:
         )
         if paired
         else None,
-        cohort.warnings,
-        runs,
-        metric.role,
-        cohort.held,
-        cohort.outdated,
+        warnings=cohort.warnings,
+        runs=runs,
+        role=metric.role,
+        held=cohort.held,
+        outdated=cohort.outdated,
     )
 
 
@@ -165,17 +165,17 @@ def _add_details(data: RunData, result: Result) -> None:
     if details.reference_value and data.value:
         data.reported_speedup = details.reference_value / data.value
     rare = RunDetails(
-        result.aliases,
-        details.check,
-        dict(details.notes),
-        details.reference_value,
-        details.flagged,
-        details.too_small,
-        details.attempt,
-        details.utilisation,
-        details.pairing,
-        details.unranked,
-        details.tolerance,
+        aliases=result.aliases,
+        check=details.check,
+        notes=dict(details.notes),
+        reference_value=details.reference_value,
+        flagged=details.flagged,
+        too_small=details.too_small,
+        attempt=details.attempt,
+        utilisation=details.utilisation,
+        pairing=details.pairing,
+        unsure=details.unranked,
+        tolerance=details.tolerance,
     )
     data.details = None if rare == _NOTHING_MORE else rare
 

@@ -58,16 +58,16 @@ def leaderboard_file(boards: Iterable[Board]) -> urls.Files:
 
 def _board(board: Board) -> BoardData:
     return BoardData(
-        board.suite,
-        board.group,
-        board.host.hardware.id,
-        board.host.label,
-        board.baseline,
-        board.problems,
-        [_row(row, board) for row in board.rows],
-        board.host.id,
-        board.setting.protocol_key,
-        board.metric.name,
+        suite=board.suite,
+        group=board.group,
+        hardware=board.host.hardware.id,
+        host=board.host.label,
+        baseline=board.baseline,
+        problems=board.problems,
+        rows=[_row(row, board) for row in board.rows],
+        environment=board.host.id,
+        protocol=board.setting.protocol_key,
+        metric=board.metric.name,
     )
 
 
@@ -75,14 +75,14 @@ def _row(row: Score, board: Board) -> RowData:
     known = board.knows_speed_of(row)
     fast_p = {str(p): n / board.problems for p, n in zip(THRESHOLDS, row.faster, strict=True)}
     return RowData(
-        row.name,
-        row.attempted,
-        row.compiled,
-        row.correct,
-        row.geomean,
-        fast_p if known else None,
-        {str(k): solved / board.problems for k, solved in row.solved_at_k.items()},
-        len(row.timed),
-        row.clear_wins if known else None,
-        len(row.flagged),
+        implementation=row.name,
+        attempted=row.attempted,
+        compiled=row.compiled,
+        correct=row.correct,
+        geomean=row.geomean,
+        fast_p=fast_p if known else None,
+        pass_at_k={str(k): solved / board.problems for k, solved in row.solved_at_k.items()},
+        timed=len(row.timed),
+        clear_wins=row.clear_wins if known else None,
+        flagged=len(row.flagged),
     )

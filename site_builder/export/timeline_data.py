@@ -22,22 +22,22 @@ def timeline_data(timeline: Timeline) -> TimelineData:
     points, first_whole = timeline.points, timeline.compacted
     stacks = [(point.software, point.result.run.details.software) for point in points]
     return TimelineData(
-        timeline.id,
-        timeline.implementation,
-        timeline.cohort_id,
-        timeline.ordered,
-        [_point(point) for point in points[:first_whole]],
-        [point.result.id for point in points[first_whole:]],
-        [
+        id=timeline.id,
+        implementation=timeline.implementation,
+        cohort=timeline.cohort_id,
+        ordered=timeline.ordered,
+        points=[_point(point) for point in points[:first_whole]],
+        runs=[point.result.id for point in points[first_whole:]],
+        levels=[
             LevelData(level.start, level.end - 1, level.value, level.final)
             for level in timeline.levels
         ],
-        [
+        software=[
             SoftwareData(i, dict(versions), [name for name, _ in on_runs])
             for i, (versions, on_runs) in enumerate(stacks)
             if not i or stacks[i] != stacks[i - 1]
         ],
-        metric_data(timeline.metric),
+        metric=metric_data(timeline.metric),
     )
 
 
@@ -51,13 +51,13 @@ def _point(point: Point) -> PointData:
 def _outcome(result: Result) -> PointData:
     run, found = result.run, result.estimate
     return PointData(
-        result.id,
-        found.value if found else None,
-        found.interval if found else None,
-        run.revision_name,
-        timestamp(run.committed_at),
-        timestamp(run.observed_at),
-        run.status,
-        None if found else run.reason,
-        run.details.too_small,
+        id=result.id,
+        value=found.value if found else None,
+        interval=found.interval if found else None,
+        revision=run.revision_name,
+        committed_at=timestamp(run.committed_at),
+        observed_at=timestamp(run.observed_at),
+        status=run.status,
+        reason=None if found else run.reason,
+        too_small=run.details.too_small,
     )

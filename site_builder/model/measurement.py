@@ -34,15 +34,15 @@ class Measurement(Struct, frozen=True, gc=False):
         plain = (self.value, self.mean, self.deviation, self.minimum, self.maximum)
         value, mean, deviation, minimum, maximum = (x and convert(x) for x in plain)
         return Measurement(
-            value,
-            self.count,
-            mean,
-            deviation,
-            minimum,
-            maximum,
-            self.interval and (convert(self.interval[0]), convert(self.interval[1])),
-            tuple((percent, convert(x)) for percent, x in self.quantiles),
-            tuple(map(convert, self.samples)),
-            convert(self.rounding),
-            self.interval_method,
+            value=value,
+            count=self.count,
+            mean=mean,
+            deviation=deviation,
+            minimum=minimum,
+            maximum=maximum,
+            interval=self.interval and (convert(self.interval[0]), convert(self.interval[1])),
+            quantiles=tuple((percent, convert(x)) for percent, x in self.quantiles),
+            samples=tuple(map(convert, self.samples)),
+            rounding=convert(self.rounding),
+            interval_method=self.interval_method,
         )

@@ -81,16 +81,18 @@ def standing_row(
     pair = {"a": name} | ({"b": league.baseline} if league.baseline and not is_baseline else {})
     pair["host"] = results.host.id
     return StandingRow(
-        standing,
-        league,
-        renderer.implementation_url(name),
-        times(standing.mean_speedup) if standing.mean_speedup else "",
-        league.coverage(standing),
-        f"{standing.share_at_least(2):.0%}" if standing.speedups else "",
-        is_baseline,
-        stacked(counts, max(league.cases, sum(count for _, count in counts))),
-        [(kind, count, f"{page}?{query}&outcome={kind}#{anchor}") for kind, count in counts],
-        f"{urls.html(urls.HEAD_TO_HEAD)}?{urlencode(pair)}" if standing.compared else "",
+        standing=standing,
+        league=league,
+        url=renderer.implementation_url(name),
+        mean=times(standing.mean_speedup) if standing.mean_speedup else "",
+        coverage=league.coverage(standing),
+        doubled=f"{standing.share_at_least(2):.0%}" if standing.speedups else "",
+        is_baseline=is_baseline,
+        bar=stacked(counts, max(league.cases, sum(count for _, count in counts))),
+        counts=[(kind, count, f"{page}?{query}&outcome={kind}#{anchor}") for kind, count in counts],
+        head_to_head=f"{urls.html(urls.HEAD_TO_HEAD)}?{urlencode(pair)}"
+        if standing.compared
+        else "",
     )
 
 

@@ -54,22 +54,22 @@ def cleaned_run(run: Run) -> Run:
     if run.measurement:
         check_figures(run.measurement, run.metric.unit)
     return Run(
-        _cleaned(run.kernel),
-        _cleaned(run.workload),
-        _cleaned(run.host),
-        _cleaned(run.protocol),
-        run.metric,
-        name(run.implementation),
-        run.origin,
-        run.measurement,
-        run.status,
-        run.reason and _log(run.reason),
-        run.observed_at,
-        run.baseline and name(run.baseline),
-        run.details if run.details is NO_DETAILS else _details(run.details),
-        run.revision and publishable(run.revision),
-        run.sitting and name(run.sitting),
-        run.branch and name(run.branch),
+        kernel=_cleaned(run.kernel),
+        workload=_cleaned(run.workload),
+        host=_cleaned(run.host),
+        protocol=_cleaned(run.protocol),
+        metric=run.metric,
+        implementation=name(run.implementation),
+        origin=run.origin,
+        measurement=run.measurement,
+        status=run.status,
+        reason=run.reason and _log(run.reason),
+        observed_at=run.observed_at,
+        baseline=run.baseline and name(run.baseline),
+        details=run.details if run.details is NO_DETAILS else _details(run.details),
+        revision=run.revision and publishable(run.revision),
+        sitting=run.sitting and name(run.sitting),
+        branch=run.branch and name(run.branch),
     )
 
 
@@ -132,14 +132,14 @@ def _cleaned(value: Any) -> Any:
 
 def _kernel(kernel: Kernel) -> Kernel:
     return Kernel(
-        name(kernel.suite),
-        name(kernel.key),
-        name(kernel.name),
-        prose(kernel.detail),
-        prose(kernel.description, limits.NAME_LENGTH),
-        public_url(kernel.url),
-        name(kernel.group),
-        kernel.given_id,
+        suite=name(kernel.suite),
+        key=name(kernel.key),
+        name=name(kernel.name),
+        detail=prose(kernel.detail),
+        description=prose(kernel.description, limits.NAME_LENGTH),
+        url=public_url(kernel.url),
+        group=name(kernel.group),
+        given_id=kernel.given_id,
     )
 
 

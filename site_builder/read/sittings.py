@@ -42,18 +42,18 @@ class SittingNote(Strict):
     def sitting_in(self, folder: str) -> Sitting:
         committed = moment(self.committed_at) if self.committed_at else None
         return Sitting(
-            folder,
-            moment(self.observed_at),
-            revision_of(self.revision, committed),
-            self.host,
-            self.throwaway_host,
-            self.hardware,
-            facts(self.software),
-            tuple(self.gpus.items()),
-            self.cpu,
-            frozenset(self.files),
-            self.branch or "",
-            tuple(self.tags),
+            folder=folder,
+            observed_at=moment(self.observed_at),
+            revision=revision_of(self.revision, committed),
+            host=self.host,
+            throwaway_host=self.throwaway_host,
+            hardware=self.hardware,
+            software=facts(self.software),
+            gpus=tuple(self.gpus.items()),
+            cpu=self.cpu,
+            files=frozenset(self.files),
+            branch=self.branch or "",
+            tags=tuple(self.tags),
         )
 
 

@@ -116,22 +116,24 @@ def score(name: str, entries: Sequence[Entry], first: int) -> Score:
         )
         not_compiled += [Entry(cohort, absent) for cohort in lacking.values()]
     return Score(
-        name,
-        is_model,
-        len(tries) or len(entries),
-        not_compiled,
-        incorrect,
-        untimed,
-        timed,
-        speedups,
-        geometric_mean(speedups) if speedups else None,
-        (len(correct), *(len(timed) - bisect_right(speedups, p) for p in THRESHOLDS[1:])),
-        sum(map(is_clear_win, timed)),
-        [entry for entry in correct if entry.outcome.doubted],
-        sum(map(leads_alone, correct)),
-        _solved_at_k(tries.values()) if tries else {1: len(correct)},
-        tries,
-        Counter(entry.cohort.id for entry in entries if is_model and entry.outcome.doubted),
+        name=name,
+        is_model=is_model,
+        attempted=len(tries) or len(entries),
+        not_compiled=not_compiled,
+        incorrect=incorrect,
+        untimed=untimed,
+        timed=timed,
+        speedups=speedups,
+        geomean=geometric_mean(speedups) if speedups else None,
+        faster=(len(correct), *(len(timed) - bisect_right(speedups, p) for p in THRESHOLDS[1:])),
+        clear_wins=sum(map(is_clear_win, timed)),
+        flagged=[entry for entry in correct if entry.outcome.doubted],
+        best=sum(map(leads_alone, correct)),
+        solved_at_k=_solved_at_k(tries.values()) if tries else {1: len(correct)},
+        tries=tries,
+        flagged_tries=Counter(
+            entry.cohort.id for entry in entries if is_model and entry.outcome.doubted
+        ),
     )
 
 

@@ -31,14 +31,14 @@ def roofline_chart(cohorts: Sequence[Cohort]) -> Chart | None:
     """Every implementation in the cohorts of one kernel on one hardware."""
     points = [
         _Point(
-            result.name,
-            result.name,
-            cohort.workload.label,
-            f"#{result.id}",
-            details.flops,
-            details.bytes_moved,
-            measured(result).value,
-            result.peak,
+            series=result.name,
+            title=result.name,
+            workload=cohort.workload.label,
+            link=f"#{result.id}",
+            flops=details.flops,
+            bytes_moved=details.bytes_moved,
+            nanoseconds=measured(result).value,
+            peak=result.peak,
         )
         for cohort in cohorts
         if cohort.metric.unit == "ns" and not cohort.outdated
@@ -52,14 +52,14 @@ def hardware_roofline_chart(cohorts: Sequence[CohortSummary]) -> Chart | None:
     """The best run in each cohort of one hardware, for a page in `hardware/`."""
     points = [
         _Point(
-            cohort.kernel.name,
-            f"{cohort.kernel.name}: {best.implementation}",
-            cohort.workload,
-            f"../kernels/{cohort.link}",
-            best.flops,
-            best.bytes_moved,
-            best.value,
-            best.peak,
+            series=cohort.kernel.name,
+            title=f"{cohort.kernel.name}: {best.implementation}",
+            workload=cohort.workload,
+            link=f"../kernels/{cohort.link}",
+            flops=best.flops,
+            bytes_moved=best.bytes_moved,
+            nanoseconds=best.value,
+            peak=best.peak,
         )
         for cohort in cohorts
         if cohort.metric.unit == "ns" and not cohort.outdated

@@ -95,13 +95,13 @@ def _read(records: Records, reading: Reading) -> None:
 def _read_entry(entry: _Entry, suite: str, repository: str, place: Place, reading: Reading) -> None:
     when = datetime.fromtimestamp(entry.date / 1000 if entry.date > 1e11 else entry.date, UTC)
     blank = Run(
-        reading.kernel(""),
-        reading.workload({}),
-        reading.host(),
-        reading.protocol("github-action-benchmark", settings=facts({"tool": entry.tool})),
-        Metric(),
-        repository.rpartition("/")[2] or suite,
-        reading.origin,
+        kernel=reading.kernel(""),
+        workload=reading.workload({}),
+        host=reading.host(),
+        protocol=reading.protocol("github-action-benchmark", settings=facts({"tool": entry.tool})),
+        metric=Metric(),
+        implementation=repository.rpartition("/")[2] or suite,
+        origin=reading.origin,
         observed_at=when,
         revision=_revision(entry.commit, repository, reading),
         sitting=when.isoformat(timespec="milliseconds"),

@@ -98,13 +98,13 @@ def _run(row: Row, table: Table, numbers: Numbers, reading: Reading) -> tuple[Ru
     if status == "passed" and (line.status.lower() != "success" or not line.runtime):
         status = "failed"
     run = Run(
-        reading.kernel(reading.rule.kernel or line.operation_kind),
-        reading.workload(problem),
-        reading.host(),
-        reading.protocol("CUTLASS profiler", "device events"),
-        Metric(),
-        name if is_cutlass else line.provider,
-        reading.origin,
+        kernel=reading.kernel(reading.rule.kernel or line.operation_kind),
+        workload=reading.workload(problem),
+        host=reading.host(),
+        protocol=reading.protocol("CUTLASS profiler", "device events"),
+        metric=Metric(),
+        implementation=name if is_cutlass else line.provider,
+        origin=reading.origin,
         status=status,
         reason=None
         if status == "passed"

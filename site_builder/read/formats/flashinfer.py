@@ -72,17 +72,17 @@ def _run(trace: _Trace, place: Place, reading: Reading) -> Run:
     error = evaluation.correctness and evaluation.correctness.max_absolute_error
     reference = timing.reference_latency_ms if timing else None
     return Run(
-        flashinfer_kernel(trace.definition),
-        reading.workload(trace.workload.axes, trace.workload.uuid),
-        reading.host(environment.hardware or environment.device, software=environment.libs),
-        reading.protocol("FlashInfer-Bench"),
-        MEAN_LATENCY,
-        trace.solution,
-        reading.origin,
-        Measurement(scaled(timing.latency_ms, 1e6)) if timing else None,
-        status,
-        None if timing else _reason(evaluation),
-        reading.date(evaluation.timestamp),
+        kernel=flashinfer_kernel(trace.definition),
+        workload=reading.workload(trace.workload.axes, trace.workload.uuid),
+        host=reading.host(environment.hardware or environment.device, software=environment.libs),
+        protocol=reading.protocol("FlashInfer-Bench"),
+        metric=MEAN_LATENCY,
+        implementation=trace.solution,
+        origin=reading.origin,
+        measurement=Measurement(scaled(timing.latency_ms, 1e6)) if timing else None,
+        status=status,
+        reason=None if timing else _reason(evaluation),
+        observed_at=reading.date(evaluation.timestamp),
         details=Details(
             check="against the definition's reference" if evaluation.correctness else None,
             max_error=error if isinstance(error, float) else None,

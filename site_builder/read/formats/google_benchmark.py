@@ -128,13 +128,13 @@ def _blank_run(full_name: str, row: _Row, context: _Context, reading: Reading) -
     settings = facts({"library build": context.library_build_type, "library version": era})
     notes = {"label": row.label, "CPU scaling": context.cpu_scaling_enabled or None}
     return Run(
-        reading.kernel(split.kernel or family or name),
-        reading.workload(_arguments(name, split.taken) | split.parameters),
-        reading.host(label=context.host_name, details=facts({"CPUs": context.num_cpus})),
-        reading.protocol("Google Benchmark", timer, settings),
-        Metric(),
-        stated or reading.file.stem,
-        reading.origin,
+        kernel=reading.kernel(split.kernel or family or name),
+        workload=reading.workload(_arguments(name, split.taken) | split.parameters),
+        host=reading.host(label=context.host_name, details=facts({"CPUs": context.num_cpus})),
+        protocol=reading.protocol("Google Benchmark", timer, settings),
+        metric=Metric(),
+        implementation=stated or reading.file.stem,
+        origin=reading.origin,
         observed_at=reading.date(context.date),
         details=Details(notes=facts(notes), named_by_file=not stated),
     )

@@ -57,16 +57,16 @@ def _read_level(level: int, problems: dict[str, Any], place: Place, reading: Rea
                 hosts[model] = reading.host(model)
             reading.add(
                 Run(
-                    kernelbench_kernel(level, problem),
-                    workload,
-                    hosts[model],
-                    protocol,
-                    MEAN_LATENCY,
-                    implementation,
-                    reading.origin,
-                    timing.measurement() if timing else None,
-                    "passed" if timing else "failed",
-                    None if timing else "KernelBench recorded no time, and no reason.",
+                    kernel=kernelbench_kernel(level, problem),
+                    workload=workload,
+                    host=hosts[model],
+                    protocol=protocol,
+                    metric=MEAN_LATENCY,
+                    implementation=implementation,
+                    origin=reading.origin,
+                    measurement=timing.measurement() if timing else None,
+                    status="passed" if timing else "failed",
+                    reason=None if timing else "KernelBench recorded no time, and no reason.",
                     baseline=baseline,
                     details=details,
                 )

@@ -81,19 +81,21 @@ def _run(
         )
     role: Literal["primary", "secondary"] = "primary" if measured.unit == "ns" else "secondary"
     return Run(
-        reading.kernel(line.kernel_name, "Liger-Kernel"),
-        reading.workload(parameters),
-        reading.host(line.gpu_name),
-        reading.protocol("Liger-Kernel benchmark"),
-        Metric(measured.name, "median", measured.unit, measured.better, role),
-        line.kernel_provider,
-        reading.origin,
-        Measurement(points[50], quantiles=tuple(points.items())) if 50 in points else None,
-        "passed" if 50 in points else "failed",
-        None if 50 in points else "No value was recorded.",
-        moment(line.timestamp, date_order) if line.timestamp else None,
-        baseline,
-        Details(software=facts({"liger": line.liger_version})),
+        kernel=reading.kernel(line.kernel_name, "Liger-Kernel"),
+        workload=reading.workload(parameters),
+        host=reading.host(line.gpu_name),
+        protocol=reading.protocol("Liger-Kernel benchmark"),
+        metric=Metric(measured.name, "median", measured.unit, measured.better, role),
+        implementation=line.kernel_provider,
+        origin=reading.origin,
+        measurement=Measurement(points[50], quantiles=tuple(points.items()))
+        if 50 in points
+        else None,
+        status="passed" if 50 in points else "failed",
+        reason=None if 50 in points else "No value was recorded.",
+        observed_at=moment(line.timestamp, date_order) if line.timestamp else None,
+        baseline=baseline,
+        details=Details(software=facts({"liger": line.liger_version})),
     )
 
 

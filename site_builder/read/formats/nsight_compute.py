@@ -168,14 +168,14 @@ def _blank_run(cells: dict[str, str], several_grids: bool, reading: Reading) -> 
         details=facts({"compute capability": capability}),
     )
     return Run(
-        reading.kernel(function.kernel),
-        reading.workload({k: v for k, v in parameters.items() if v} | function.parameters),
+        kernel=reading.kernel(function.kernel),
+        workload=reading.workload({k: v for k, v in parameters.items() if v} | function.parameters),
         # Unnamed devices of different generations are certainly not one device.
-        host if host.hardware.known else replace(host, digest=capability),
-        reading.protocol("Nsight Compute", "profiler", notes=_NOTES),
-        Metric(),
-        stated or reading.file.stem,
-        reading.origin,
+        host=host if host.hardware.known else replace(host, digest=capability),
+        protocol=reading.protocol("Nsight Compute", "profiler", notes=_NOTES),
+        metric=Metric(),
+        implementation=stated or reading.file.stem,
+        origin=reading.origin,
         details=Details(notes=facts({"signature": function.signature}), named_by_file=not stated),
     )
 

@@ -144,13 +144,15 @@ def _inputs_by_operator(trace: _Trace) -> dict[float | None, str]:
 def _blank_run(signature: str, sizes: dict[str, int | str], host: Host, reading: Reading) -> Run:
     function = function_named(signature, reading)
     return Run(
-        reading.kernel(function.kernel),
-        reading.workload({k: v for k, v in sizes.items() if v != ""} | function.parameters),
-        host,
-        reading.protocol("PyTorch profiler", "profiler", notes=_NOTES),
-        Metric(),
-        function.implementation or reading.file.stem,
-        reading.origin,
+        kernel=reading.kernel(function.kernel),
+        workload=reading.workload(
+            {k: v for k, v in sizes.items() if v != ""} | function.parameters
+        ),
+        host=host,
+        protocol=reading.protocol("PyTorch profiler", "profiler", notes=_NOTES),
+        metric=Metric(),
+        implementation=function.implementation or reading.file.stem,
+        origin=reading.origin,
         details=Details(
             notes=facts({"signature": signature}), named_by_file=not function.implementation
         ),

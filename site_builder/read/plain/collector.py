@@ -66,22 +66,22 @@ class RunCollector:
         )
         committed = self.moment(row.committed_at)
         return Run(
-            Kernel(row.suite or rule.suite or "", kernel, kernel),
-            reading.workload(row.parameters),
-            reading.host(row.hardware, label=row.host, software=software),
-            reading.protocol(protocol, row.timer or ""),
-            _MEDIAN,
-            implementation,
-            replace(reading.origin, example=True) if row.example else reading.origin,
-            None,
-            status,
-            None if status == "passed" else row.error,
-            self.moment(row.observed_at),
-            implementation if row.baseline is True else row.baseline or None,
-            NO_DETAILS if details == NO_DETAILS else details,
-            revision_of(row.revision, committed),
-            row.sitting or "",
-            row.branch or "",
+            kernel=Kernel(row.suite or rule.suite or "", kernel, kernel),
+            workload=reading.workload(row.parameters),
+            host=reading.host(row.hardware, label=row.host, software=software),
+            protocol=reading.protocol(protocol, row.timer or ""),
+            metric=_MEDIAN,
+            implementation=implementation,
+            origin=replace(reading.origin, example=True) if row.example else reading.origin,
+            measurement=None,
+            status=status,
+            reason=None if status == "passed" else row.error,
+            observed_at=self.moment(row.observed_at),
+            baseline=implementation if row.baseline is True else row.baseline or None,
+            details=NO_DETAILS if details == NO_DETAILS else details,
+            revision=revision_of(row.revision, committed),
+            sitting=row.sitting or "",
+            branch=row.branch or "",
         )
 
     def moment(self, text: str | None) -> datetime | None:

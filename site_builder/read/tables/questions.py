@@ -143,13 +143,13 @@ def _unit(case: Case) -> Iterator[Question]:
         answers = [Answer(name, {"unit": name, **also}) for name in units]
         prompt = f"What is the unit of {titles}?"
         yield Question(
-            "error",
-            f"{wrong}no unit is given for",
-            titles,
-            prompt,
-            answers,
-            None if above else {"unit": ASK, **also},
-            "unit",
+            level="error",
+            doubt=f"{wrong}no unit is given for",
+            subject=titles,
+            prompt=prompt,
+            answers=answers,
+            unanswered=None if above else {"unit": ASK, **also},
+            free_key="unit",
         )
 
 

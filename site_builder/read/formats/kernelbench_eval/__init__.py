@@ -87,16 +87,16 @@ def _run(
     model, trials = evaluation.model, metadata.get("correctness_trials")
     flagged = str(metadata.get("excessive_speedup")).lower() in ("true", "1")
     return Run(
-        kernelbench_kernel(evaluation.level, number),
-        reading.workload({}),
-        reading.host(_device(sample)),
-        evaluation.protocol,
-        MEAN_LATENCY,
-        f"{model}, sample {sample.sample_id}" if sample.sample_id else model,
-        reading.origin,
-        measurement,
-        status,
-        reason,
+        kernel=kernelbench_kernel(evaluation.level, number),
+        workload=reading.workload({}),
+        host=reading.host(_device(sample)),
+        protocol=evaluation.protocol,
+        metric=MEAN_LATENCY,
+        implementation=f"{model}, sample {sample.sample_id}" if sample.sample_id else model,
+        origin=reading.origin,
+        measurement=measurement,
+        status=status,
+        reason=reason,
         baseline=EAGER,
         details=Details(
             check=f"trials matching the reference: {str(trials).strip('()')}" if trials else None,

@@ -56,14 +56,14 @@ def _timed(spec: RunSpec, timing: Timing, place: Place) -> tuple[Metric, Measure
     bounds = latency.confidence95
     percents = ((5, "p05"), (50, "median"), (95, "p95"))
     return _metric(statistic=statistic), Measurement(
-        value,
-        timing.samples,
-        stated.get("mean"),
-        deviation,
-        stated.get("minimum"),
-        stated.get("maximum"),
-        (float(bounds[0]), float(bounds[1])) if bounds else None,
-        tuple((percent, stated[name]) for percent, name in percents if name in stated),
+        value=value,
+        count=timing.samples,
+        mean=stated.get("mean"),
+        deviation=deviation,
+        minimum=stated.get("minimum"),
+        maximum=stated.get("maximum"),
+        interval=(float(bounds[0]), float(bounds[1])) if bounds else None,
+        quantiles=tuple((percent, stated[name]) for percent, name in percents if name in stated),
         rounding=half_last_digit(value, KERNELBENCH_DIGITS) if rounds and 0 < value < 1e30 else 0.0,
     )
 

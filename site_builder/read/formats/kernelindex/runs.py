@@ -118,19 +118,19 @@ def _run(
     if names.title_parts:
         reading.result.definitions.append(Title(digest, tuple(map(name, names.title_parts))))
     return Run(
-        names.kernel,
-        Workload(spec.workload_digest, ""),
-        host,
-        protocol,
-        metric,
-        names.implementation,
-        origin,
-        measurement,
-        spec.status,
-        None if passed else about.description,
-        moment(spec.observed_at),
-        suites.EAGER if names.host_label else None,
-        Details(
+        kernel=names.kernel,
+        workload=Workload(spec.workload_digest, ""),
+        host=host,
+        protocol=protocol,
+        metric=metric,
+        implementation=names.implementation,
+        origin=origin,
+        measurement=measurement,
+        status=spec.status,
+        reason=None if passed else about.description,
+        observed_at=moment(spec.observed_at),
+        baseline=suites.EAGER if names.host_label else None,
+        details=Details(
             GivenIds(digest, spec.implementation_digest),
             check=check.comparator if check else None,
             max_error=check.maximum_absolute_error if check else None,

@@ -81,15 +81,15 @@ def _blank_run(
         stated = stated or (name if kernel == reading.file.stem else None)
     version = device and device.sm_version
     return Run(
-        reading.kernel(kernel),
-        reading.workload(parameters | split.parameters),
-        reading.host(
+        kernel=reading.kernel(kernel),
+        workload=reading.workload(parameters | split.parameters),
+        host=reading.host(
             device.name if device else None, architecture=f"sm_{version // 10}" if version else None
         ),
-        COLD,
-        Metric(statistic="mean"),
-        stated or reading.file.stem,
-        reading.origin,
+        protocol=COLD,
+        metric=Metric(statistic="mean"),
+        implementation=stated or reading.file.stem,
+        origin=reading.origin,
         details=Details(named_by_file=not stated),
     )
 

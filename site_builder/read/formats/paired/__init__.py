@@ -75,13 +75,15 @@ def _blank_run(case: Case, metadata: Metadata, reading: Reading) -> Run:
         workload = replace(workload, label=" × ".join(map(str, case.dimensions)))
     settings = facts(metadata.model_dump(include=_SETTINGS))
     return Run(
-        reading.kernel(case.operation, "LuisaCompute"),
-        workload,
-        reading.host(software={"platform": metadata.platform}, fallback_label=metadata.platform),
-        reading.protocol("Paired A/B rounds", metadata.timing, settings),
-        _TIME_PER_CALL,
-        "",
-        reading.origin,
+        kernel=reading.kernel(case.operation, "LuisaCompute"),
+        workload=workload,
+        host=reading.host(
+            software={"platform": metadata.platform}, fallback_label=metadata.platform
+        ),
+        protocol=reading.protocol("Paired A/B rounds", metadata.timing, settings),
+        metric=_TIME_PER_CALL,
+        implementation="",
+        origin=reading.origin,
         observed_at=reading.date(metadata.date),
         baseline="baseline",
     )

@@ -165,16 +165,16 @@ def _run(
     fallback = f"{own_name}[{'-'.join(chosen)}]" if shared and chosen else "-".join(chosen)
     options = benchmark.options or _Options()
     return Run(
-        reading.kernel(shared) if shared else reading.kernel(function, key=test),
-        reading.workload(parameters | split.parameters),
-        host,
-        reading.protocol(
+        kernel=reading.kernel(shared) if shared else reading.kernel(function, key=test),
+        workload=reading.workload(parameters | split.parameters),
+        host=host,
+        protocol=reading.protocol(
             "pytest-benchmark", options.timer, facts({"GC disabled": options.disable_gc or None})
         ),
-        Metric(),
-        split.implementation or fallback or own_name,
-        reading.origin,
-        _measurement(benchmark.stats, reading),
+        metric=Metric(),
+        implementation=split.implementation or fallback or own_name,
+        origin=reading.origin,
+        measurement=_measurement(benchmark.stats, reading),
         observed_at=reading.date(file.datetime),
     )
 

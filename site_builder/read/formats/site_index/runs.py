@@ -69,24 +69,24 @@ def _blank_run(
     # A folder of another site is no folder of ours, whatever their names.
     site = reading.file.published.rpartition("/")[0] or reading.file.stem
     host = Host(
-        "" if cohort.host == where.hardware_name else cohort.host,
-        model,
-        tuple(where.software.items()),
-        where.digest or "",
-        f"{site}/{name(cohort.host)}" if where.from_folder else None,
-        tuple(where.details.items()),
-        site,
+        label="" if cohort.host == where.hardware_name else cohort.host,
+        hardware=model,
+        software=tuple(where.software.items()),
+        digest=where.digest or "",
+        folder=f"{site}/{name(cohort.host)}" if where.from_folder else None,
+        details=tuple(where.details.items()),
+        site=site,
     )
     parameters, details = tuple(inputs.parameters.items()), tuple(inputs.details.items())
     settings = tuple(how.settings.items())
     return Run(
-        kernel,
-        Workload(inputs.id or "", inputs.label or "", parameters, details),
-        host,
-        Protocol(how.name, how.timer or "", settings, how.notes or "", how.id, how.url),
-        _metric(what, Metric(role=cohort.role)),
-        "",
-        reading.origin,
+        kernel=kernel,
+        workload=Workload(inputs.id or "", inputs.label or "", parameters, details),
+        host=host,
+        protocol=Protocol(how.name, how.timer or "", settings, how.notes or "", how.id, how.url),
+        metric=_metric(what, Metric(role=cohort.role)),
+        implementation="",
+        origin=reading.origin,
         baseline=cohort.baseline,
     )
 
@@ -102,17 +102,19 @@ def _whole_run(blank: Run, run: published.Run, cohort: published.Cohort) -> Run:
     more = run.details or _NO_DETAILS
     reference = run.value and run.reported_speedup and run.value * run.reported_speedup
     measurement = Measurement(
-        run.value,
-        run.samples,
-        run.mean,
-        run.deviation,
-        run.minimum,
-        run.maximum,
-        run.interval,
-        tuple(sorted((int(key[1:]), value) for key, value in (run.quantiles or {}).items())),
-        array("d", run.sample_values) if run.sample_values else (),
-        run.rounding or 0.0,
-        run.interval_method or "reported",
+        value=run.value,
+        count=run.samples,
+        mean=run.mean,
+        deviation=run.deviation,
+        minimum=run.minimum,
+        maximum=run.maximum,
+        interval=run.interval,
+        quantiles=tuple(
+            sorted((int(key[1:]), value) for key, value in (run.quantiles or {}).items())
+        ),
+        samples=array("d", run.sample_values) if run.sample_values else (),
+        rounding=run.rounding or 0.0,
+        interval_method=run.interval_method or "reported",
     )
     details = Details(
         given_ids=GivenIds(run.id),
