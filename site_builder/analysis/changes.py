@@ -44,6 +44,7 @@ def with_changes(
         span = range(max(first - _NEARBY_POINTS, 0), first)
         span = range(last, first, (first - last) // _NEARBY_POINTS + 1) if step.drift else span
         suspects = [point.result.run for point in points[last + 1 : first + 1]]
+        ratio = step.after / step.before if step.before and step.after else None
         changes.append(
             Change(
                 kernel_id=kernel.id,
@@ -69,7 +70,7 @@ def with_changes(
                 ),
                 drift=len(list(earlier)) if step.drift else 0,
                 recovered=undoing and _side(points, undoing.start, undoing.after),
-                accepted=acceptance(kernel.decisions, suspects, points[first].host)
+                accepted=acceptance(kernel.decisions, suspects, points[first].host, ratio)
                 if direction == "worse"
                 else None,
                 settled_at=_settled_at(points, undoing or step),

@@ -1,5 +1,6 @@
 """Which results the publisher's aliases and decisions are about."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cache
@@ -110,14 +111,23 @@ def threshold_for(decisions: Sequence[Decision], run: Run, host: KnownHost) -> D
 
 
 def acceptance(
-    decisions: Sequence[Decision], runs: Sequence[Run], host: KnownHost, today: date | None = None
+    decisions: Sequence[Decision],
+    runs: Sequence[Run],
+    host: KnownHost,
+    ratio: float | None,
+    today: date | None = None,
 ) -> str | None:
-    """Why the change that came with these runs is intended. `today` dates undated ones."""
+    """Why the change that came with these runs is intended.
+
+    `ratio` is new over old, or None for a failure. `today` dates undated runs.
+    """
     dates = [at.date() for run in runs if (at := run.observed_at or run.committed_at)]
     when = max(dates, default=today)
+    percent = 100 * (max(ratio, 1 / ratio) - 1) if ratio else math.inf
     for decision in decisions:
-        if decision.accept and any(is_about(decision, run, host) for run in runs):
-            until = decision.until
-            if not until or (when and timedelta(0) <= until - when <= _WINDOW):
-                return decision.accept
+        until, about = decision.until, any(is_about(decision, run, host) for run in runs)
+        # A date also covers what others merge meanwhile, so it never excuses a failure.
+        in_time = not until or (ratio and when and timedelta(0) <= until - when <= _WINDOW)
+        if decision.accept and about and in_time and percent <= (decision.up_to or math.inf):
+            return decision.accept
     return None

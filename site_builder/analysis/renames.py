@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from datetime import datetime
 from difflib import SequenceMatcher
 from operator import attrgetter
@@ -10,6 +10,9 @@ from statistics import median
 
 from site_builder.analysis.inventory import KernelRuns
 from site_builder.model import Run
+
+# The value of each thing that was timed under one name.
+Figures = dict[Hashable, float]
 
 _MOST_CANDIDATES = 50
 _LIKE_VALUES = 1.5
@@ -43,7 +46,7 @@ def _renamed(
     for name, (first, _) in spans.items():
         started[first.date()].append(name)
 
-    def figures(name: str, when: datetime) -> dict[Hashable, float]:
+    def figures(name: str, when: datetime) -> Figures:
         own = (run for run in named[name] if _when(run).date() == when.date())
         return {(rest(r), r.workload.key, r.host.hardware.id, r.metric): _value(r) for r in own}
 
@@ -54,24 +57,30 @@ def _renamed(
             continue
         next_day = min(bisect_right(moments, last.date(), key=datetime.date), len(moments) - 1)
         candidates = {*started[last.date()], *started[moments[next_day].date()]}
-        ours, likeness = figures(old, last), {}
+        stopped = old, figures(old, last)
         for new in sorted(name for name in candidates if spans[name][0] > last)[:_MOST_CANDIDATES]:
-            theirs = figures(new, spans[new][0])
-            ratios = [
-                ours[key] / theirs[key]
-                for key in ours.keys() & theirs.keys()
-                if ours[key] and theirs[key]
-            ]
-            if 2 * len(ratios) > max(len(ours), len(theirs)):
-                gap, spelling = (
-                    max(median(ratios), 1 / median(ratios)),
-                    SequenceMatcher(None, old, new).ratio(),
-                )
-                if gap < _LIKE_VALUES or spelling > _LIKE_NAMES:
-                    likeness[new] = spelling / gap
-        if likeness:
-            found[old] = max(likeness, key=likeness.__getitem__)
-    return found
+            found[old, new] = likeness(stopped, (new, figures(new, spans[new][0])))
+    return likeliest(found)
+
+
+def likeness(old: tuple[str, Figures], new: tuple[str, Figures]) -> float:
+    """Zero unless they timed mostly the same things, with like values or under like names."""
+    ours, theirs = old[1], new[1]
+    ratios = [ours[key] / theirs[key] for key in ours if ours[key] and theirs.get(key)]
+    if 2 * len(ratios) <= max(len(ours), len(theirs)):
+        return 0
+    gap = max(median(ratios), 1 / median(ratios))
+    spelling = SequenceMatcher(None, old[0], new[0]).ratio()
+    return (1 + spelling) / gap if gap < _LIKE_VALUES or spelling > _LIKE_NAMES else 0
+
+
+def likeliest(pairs: Mapping[tuple[str, str], float]) -> dict[str, str]:
+    """Each old name's new one, by their likeness. Two never become one, which would hide one."""
+    aliases: dict[str, str] = {}
+    for old, new in sorted(pairs, key=lambda pair: (-pairs[pair], pair)):
+        if pairs[old, new] and old not in aliases and new not in aliases.values():
+            aliases[old] = new
+    return aliases
 
 
 def _value(run: Run) -> float:

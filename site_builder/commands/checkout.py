@@ -95,5 +95,10 @@ def _is_modified(folder: Path, apart_from: Sequence[Path]) -> bool:
     return any(not any(map((top / name).is_relative_to, others)) for name in names if name)
 
 
+def commit_named(name: str) -> str:
+    """In the checkout that the command runs in. Empty if git knows no such name."""
+    return _commit(Path(), name)
+
+
 def is_ignored(path: Path) -> bool:
     return bool(_git(path.parent, "check-ignore", "--", path.name))

@@ -6,6 +6,7 @@ from pathlib import Path
 from site_builder.analysis.gate.comparing import compare_runs
 from site_builder.analysis.gate.findings import GateOptions
 from site_builder.analysis.gate.revisions import compare_revisions
+from site_builder.commands.checkout import commit_named
 from site_builder.commands.printer import Printer, answer, inert
 from site_builder.commands.probes import now
 from site_builder.config import Project, open_project
@@ -35,15 +36,12 @@ def run(options: Namespace, printer: Printer) -> int:
     if options.new:
         result = compare_runs(sides[0], sides[1], project.config, chosen)
     else:
-        result = compare_revisions(sides[0], (options.since, options.until), project.config, chosen)
+        names = options.since, options.until
+        result = compare_revisions(sides[0], names, project.config, chosen, commit_named)
     if options.format == "json":
         answer(report.as_json(result))
     else:
-        lines = (
-            report.as_text(result)
-            if options.format == "text"
-            else report.as_markdown(result, is_gate=bool(options.new))
-        )
+        lines = (report.as_text if options.format == "text" else report.as_markdown)(result)
         answer("\n".join(map(inert, lines)))
     return 1 if result.failure else 0
 

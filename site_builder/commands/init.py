@@ -16,12 +16,9 @@ from site_builder.commands.probes import output_of
 from site_builder.diagnostics import Diagnostic, refusal
 
 # A file in the publisher's repository, and its source in starter/.
-_FILES = {
-    "site.toml": "site.toml",
-    "content/index.md": "index.md",
-    "content/records/example.json": "example.json",
-    ".gitignore": "gitignore",
-}
+_FILES = {"site.toml": "site.toml", ".gitignore": "gitignore"}
+# Whoever has a site already has deleted these on purpose.
+_EXAMPLES = {"content/index.md": "index.md", "content/records/example.json": "example.json"}
 _WORKFLOWS = ".github/workflows"
 _RESULTS_BRANCH = "benchmark-results"
 _PLACEHOLDER = "SOURCE-OF-SITE-BUILD"
@@ -35,8 +32,14 @@ def run(options: Namespace, printer: Printer) -> int:
         remedy = "Give one such as https://github.com/OWNER/site-build.git, perhaps with @TAG."
         raise refusal("--install-from is not a git URL, or holds a password", remedy)
     to_edit = ["nightly.yml"] * options.nightly + ["gate.yml"] * options.gate
-    workflows = ["pages.yml", "check.yml", *to_edit, *["gate-comment.yml"] * options.gate]
-    for name, starter in (_FILES | {f"{_WORKFLOWS}/{own}": own for own in workflows}).items():
+    # A gate needs no site, and must not take over the repository's Pages.
+    publishes = options.nightly or not options.gate
+    workflows = (
+        ["pages.yml", "check.yml"] * publishes + to_edit + ["gate-comment.yml"] * options.gate
+    )
+    is_new = publishes and not (options.folder / "content").exists()
+    wanted = _FILES | (_EXAMPLES if is_new else {})
+    for name, starter in (wanted | {f"{_WORKFLOWS}/{own}": own for own in workflows}).items():
         path = options.folder / name
         if os.path.lexists(path):
             printer.say(f"Kept {path}, which already exists.")
@@ -57,7 +60,10 @@ def run(options: Namespace, printer: Printer) -> int:
         printer.say(f"Next: put your runner and your benchmark command in {_WORKFLOWS}/{name}.")
     if not to_edit:
         printer.say("Next: put results in content/records, and run `site-build serve` there.")
-    printer.say("To publish: push to GitHub, and set Settings > Pages > Source to GitHub Actions.")
+    if publishes:
+        printer.say(
+            "To publish: push to GitHub, and set Settings > Pages > Source to GitHub Actions."
+        )
     return 0
 
 

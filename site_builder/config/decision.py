@@ -20,7 +20,9 @@ class Decision(Strict):
     accept: Text | None = None
     """Why a change is intended. It stays listed, and alarms nobody."""
     until: Annotated[date, Field(strict=False)] | None = None
-    """With `accept`: it covers what is first measured in the 30 days up to this date."""
+    """With `accept`: it covers slowdowns first measured in the 30 days up to this date."""
+    up_to: Annotated[float, Field(gt=0, le=1e12)] | None = None
+    """With `accept`: the largest slowdown that it covers, in percent."""
     threshold: Annotated[float, Field(ge=1, le=1e6)] | None = None
     """The least change that counts, in percent, for changes and the gate."""
     withdraw: Text | None = None
@@ -34,8 +36,8 @@ class Decision(Strict):
             raise ValueError("should have one of `accept`, `threshold` and `withdraw`")
         if self.accept and not (self.revision or self.until):
             raise ValueError("should have `revision` or `until`, or it would accept every change")
-        if self.until and not self.accept:
-            raise ValueError("should have `until` only beside `accept`")
+        if (self.until or self.up_to) and not self.accept:
+            raise ValueError("should have `until` and `up_to` only beside `accept`")
         if self.threshold and self.revision:
             raise ValueError("should have no `revision`, since a threshold is a whole timeline's")
         if self.withdraw and not self.selection:
@@ -52,6 +54,7 @@ class Decision(Strict):
         """`Withdrawn (implementation entry-41): Cached its output`."""
         scope = [f"{key} {value}" for key, value in self.selection.items()]
         scope += [f"until {self.until}"] if self.until else []
+        scope += [f"up to {self.up_to:,.10g}%"] if self.up_to else []
         what = "Accepted" if self.accept else "Withdrawn"
         what = f"Threshold of {self.threshold:g}%" if self.threshold else what
         why = self.accept or self.withdraw or self.reason

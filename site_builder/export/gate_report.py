@@ -7,7 +7,8 @@ from itertools import groupby
 
 from site_builder.analysis.gate.differences import Difference
 from site_builder.analysis.gate.findings import Finding, GateResult, Side
-from site_builder.export.gate_summary import conclusion, kernel_lines, settings_to_paste
+from site_builder.export.gate_settings import settings_to_paste
+from site_builder.export.gate_summary import conclusion, kernel_lines
 from site_builder.export.job_summary import COMMENT_CHARACTERS, literal
 from site_builder.model import Metric
 from site_builder.units import amount, shortened, unit_scale
@@ -54,10 +55,10 @@ def as_text(result: GateResult) -> Iterator[str]:
     yield conclusion(result)
 
 
-def as_markdown(result: GateResult, *, is_gate: bool) -> Iterator[str]:
+def as_markdown(result: GateResult) -> Iterator[str]:
     """Short enough for a comment or for release notes, which pass or fail nothing."""
     lines, remarks = kernel_lines(result)
-    if is_gate:
+    if result.is_gate:
         yield from ("## Benchmark comparison", "", f"**{conclusion(result)}**", "")
     else:
         span = f"{_span(result.old_revisions)} to {_span(result.new_revisions)}"
@@ -66,12 +67,12 @@ def as_markdown(result: GateResult, *, is_gate: bool) -> Iterator[str]:
         yield from ("| Kernel | What changed |", "|---|---|")
         yield from (f"| {literal(name)} | {literal(text)} |" for name, text in lines)
     yield from (line for remark in remarks for line in ("", literal(remark)))
-    if result.not_judged and not is_gate:
+    if result.not_judged and not result.is_gate:
         yield from (
             "",
             f"{result.not_judged:,} of {len(result.findings):,} results could not be judged.",
         )
-    for advice, settings in settings_to_paste(result) if is_gate else ():
+    for advice, settings in settings_to_paste(result) if result.is_gate else ():
         yield from ("", advice, "", *(f"    {line}" for line in settings.splitlines()))
     room = _ROOM_FOR_TABLES // max(len({finding.outcome for finding in result.findings}), 1)
     for outcome, members in groupby(result.findings, lambda finding: finding.outcome):

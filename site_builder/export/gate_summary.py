@@ -1,22 +1,17 @@
-"""The few lines that a comparison's report opens with, and what to add to site.toml if it fails."""
+"""The few lines that a comparison's report opens with."""
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
 from statistics import median
 
 from site_builder.analysis.gate.by_kernel import Movement, by_kernel, is_baseline
 from site_builder.analysis.gate.findings import Finding, GateResult
-from site_builder.config import literal_glob, toml_table
 from site_builder.export.change_text import by_how_much
 from site_builder.model import Metric
 from site_builder.units import counted, listed, shortened
 
 _MOST_KERNELS = 16
 _MOST_MOVEMENTS = 3
-_MOST_SETTINGS = 3
-# Time for a pull request to be merged, and then timed.
-_DAYS_TO_MERGE = timedelta(days=21)
 
 
 def conclusion(result: GateResult) -> str:
@@ -95,81 +90,3 @@ def _told(movement: Movement) -> str:
         return f"{text} (accepted: {shortened(first.note, 200)})"
     share = "" if movement.with_baseline == count else f" on {movement.with_baseline:,}"
     return f"{text} (as did the baseline{share})" if movement.with_baseline else text
-
-
-def settings_to_paste(result: GateResult) -> Iterator[tuple[str, str]]:
-    """For each cause of a failure, when to use it and the TOML that lets it pass."""
-    worse = [f for f in result.failing if f.outcome != "missing"]
-    missing = [f for f in result.failing if f.outcome == "missing"]
-    if worse:
-        tables = _decisions(worse, {"accept": "Why it is intended"} | _when(worse, result))
-        yield "If this is intended, say why in site.toml:", tables
-    added = [finding for finding in result.findings if finding.outcome == "only in new"]
-    if missing and (aliases := _aliases(missing, added)):
-        yield "If it was renamed, add this to site.toml:", aliases
-    elif missing:
-        tables = _decisions(missing, {"withdraw": "Why it is no longer timed"}, result)
-        yield "If it is gone for good, say why in site.toml, or else pass --allow-missing:", tables
-
-
-def _when(findings: list[Finding], result: GateResult) -> dict[str, object]:
-    """A pull request cannot know its final commit, so it is given a date."""
-    runs = (f.benchmark.sittings.newest_code[0].result.run for f in findings)
-    dates = [
-        when.date() if (when := r.observed_at or r.committed_at) else result.options.today
-        for r in runs
-    ]
-    first = min(filter(None, dates), default=None)
-    return {"until": first + _DAYS_TO_MERGE} if first else {}
-
-
-def _decisions(
-    findings: list[Finding], action: dict[str, object], among: GateResult | None = None
-) -> str:
-    """With `among`, each selects nothing else of it."""
-    chosen = {id(finding) for finding in findings}
-    others = [_names(f) for f in among.findings if id(f) not in chosen] if among else []
-    selections: dict[tuple[str, ...], None] = {}
-    for names in map(_names, findings):
-        size = next((n for n in (2, 3) if names[:n] not in {other[:n] for other in others}), 4)
-        selections[names[:size]] = None
-        if len(selections) > _MOST_SETTINGS:
-            break
-    keys = ("kernel", "implementation", "workload", "host")
-    tables = [
-        toml_table(
-            "[[decision]]",
-            {k: literal_glob(n) for k, n in zip(keys, names, strict=False) if n} | action,
-        )
-        for names in list(selections)[:_MOST_SETTINGS]
-    ]
-    more = ["# And likewise for the rest. Globs such as * select several."] * (
-        len(selections) > _MOST_SETTINGS
-    )
-    return "\n".join(tables + more)
-
-
-def _names(finding: Finding) -> tuple[str, ...]:
-    own = finding.benchmark
-    return (
-        own.kernel.name,
-        own.result.run.implementation,
-        own.cohort.workload.label,
-        own.cohort.host.label,
-    )
-
-
-def _aliases(missing: list[Finding], added: list[Finding]) -> str:
-    """One name stopped, and one started, with all else the same."""
-    for place, table in enumerate(("[kernels]", "[implementations]")):
-        started: dict[tuple[str, ...], set[str]] = {}
-        for names in map(_names, added):
-            started.setdefault(names[:place] + names[place + 1 : 3], set()).add(names[place])
-        found = {
-            names[place]: min(new)
-            for names in map(_names, missing)
-            if len(new := started.get(names[:place] + names[place + 1 : 3], set())) == 1
-        }
-        if found:
-            return toml_table(table, dict(list(found.items())[:20]))
-    return ""

@@ -44,7 +44,7 @@ def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
     for kernel in overview.kernels:
         suites[kernel.kernel.suite].append(kernel)
     largest = sorted(suites, key=lambda name: (not name, -len(suites[name]), name))[:_SUITES]
-    most_measured = sorted(overview.kernels, key=lambda k: (-len(k.runs), -sum(k.runs.values())))
+    measured = [(k, sum(k.runs.values()) + k.compacted, len(k.runs)) for k in overview.kernels]
     return page.write(
         "home.html",
         introduction=introduction,
@@ -59,7 +59,7 @@ def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
         kernel_count=len(overview.kernels),
         runs=sum(total.runs for total in hardware),
         failures=sum(total.failures for total in hardware),
-        kernels=[(k, sum(k.runs.values()), len(k.runs)) for k in most_measured[:_KERNELS]],
+        kernels=sorted(measured, key=lambda own: (-own[2], -own[1]))[:_KERNELS],
     )
 
 

@@ -86,6 +86,10 @@ class Sweep:
         if not figures[0].value:
             reasons = [figure.reason for figure in figures if figure.reason != _OUTSIDE]
             return Answer("none", figures, False, rows, reasons[0] if reasons else _OUTSIDE)
+        for own, points, _ in found:
+            name = own.implementation
+            if own.reason == _TOO_FEW and any(self._at[p][name][PLACE] == "best" for p in points):
+                return Answer("none", figures, False, rows, f"{name} leads nearby, but {_TOO_FEW}")
         if all(figure.basis != "estimated" for figure in figures):
             clear = self._at[point][figures[0].implementation][PLACE] == "best"
             return Answer("measured", figures, clear and not figures[0].doubts, rows, None)

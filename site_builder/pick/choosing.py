@@ -55,7 +55,8 @@ class Picker:
             o for o in options if asked <= {*map(str.casefold, self._rows_of(o[0])[0].parameters)}
         ] or options
         if not options:
-            return _none(question, "it was not measured on that hardware and host", named[0])
+            where = " on that hardware and host" if self._hardware or self._host else ""
+            return _none(question, f"it has no current result{where}", named[0])
         if len(kernels := {kernel: None for kernel, _ in options}) > 1:
             choices = [f"{k.id}  ({', '.join(filter(None, (k.name, k.suite)))})" for k in kernels]
             raise _choose(

@@ -10,7 +10,7 @@ from site_builder.export.spreadsheet import text_cells
 from site_builder.model import workload_of
 from site_builder.pick.answers import COHORT, Figure, Row
 from site_builder.pick.choosing import Pick
-from site_builder.units import amount, counted, display_unit, figure, times
+from site_builder.units import amount, counted, display_unit, figure, listed, times
 
 _NO_WALL_TIME = "This sums kernels' times, and is not a model's wall time."
 _CSV_FIELDS = (
@@ -53,10 +53,11 @@ def as_csv(picks: Sequence[Pick], root: str) -> Iterator[str]:
     yield text_cells(
         "kernel", *(f"parameter.{n}" if n in taken else n for n in names), *_CSV_FIELDS
     )
-    for pick in found:
+    for pick, lacking in zip(found, map(_lacking, picks), strict=True):
         best = pick["implementations"][0] if pick["best"] else {}
         low, high = best.get("range") or (None, None)
         cells = pick | {"value": best.get("value"), "low": low, "high": high}
+        cells["reason"] = "; ".join(filter(None, (pick["reason"], lacking))) or None
         values = (pick["kernel"], *map(pick["parameters"].get, names), *map(cells.get, _CSV_FIELDS))
         yield text_cells(*(v if v is None or isinstance(v, str) else json.dumps(v) for v in values))
 
@@ -98,9 +99,8 @@ def list_as_text(picks: Sequence[Pick], root: str) -> Iterator[str]:
     rows = [("Share", "Calls", "Workload", "Best", "Each", "")]
     for pick in sorted(filter(_time, picks), key=_time, reverse=True):
         best, sure = pick.answer.figures[0], "" if pick.answer.clear else "no clear lead"
-        remarks = "; ".join(
-            filter(None, (_remark(best, "ns"), sure, "unaligned" * bool(pick.answer.reason)))
-        )
+        unaligned = "unaligned" * bool(pick.answer.reason)
+        remarks = "; ".join(filter(None, (_remark(best, "ns"), sure, unaligned, _lacking(pick))))
         share, calls = f"{_time(pick) / total['best']:.0%}", f"{pick.question.calls:,.10g}"
         rows.append((share, calls, _title(pick), best.implementation, _value(best, "ns"), remarks))
     if total["best"]:
@@ -114,7 +114,10 @@ def list_as_text(picks: Sequence[Pick], root: str) -> Iterator[str]:
         yield f"{text}. {_NO_WALL_TIME}"
     yield f"Covered: {total['covered']:,} of {counted(total['of'], 'workload')}."
     left = [
-        (_title(p), p.answer.reason or "it is not measured as a time")
+        (
+            _title(p),
+            (p.answer.basis == "none" and p.answer.reason) or "it is not measured as a time",
+        )
         for p in picks
         if not _time(p)
     ]
@@ -145,6 +148,12 @@ def _neighbour(pick: Pick, row: Row, root: str) -> dict[str, Any]:
     pairs = [pair for pair in zip(pick.table.parameters, row, strict=False) if pair[1] is not None]
     view = f"#{row[COHORT]}" if row[COHORT] else urls.shape(pairs, pick.setting.environment_id)
     return {"parameters": dict(pairs), "url": root + urls.html(urls.kernel(pick.kernel.id)) + view}
+
+
+def _lacking(pick: Pick) -> str:
+    """The rivals that a pick was made without."""
+    names = [own.implementation for own in pick.answer.figures if not own.value]
+    return f"no figure for {listed(names)}" if names and pick.answer.basis != "none" else ""
 
 
 def _time(pick: Pick) -> float:

@@ -58,7 +58,7 @@
       if (Number.isNaN(blend.value)) return none(`${points[1] ? "a neighbour" : "it"} failed: ${rows.find(({ value }) => !value).status.replaceAll("_", " ")}`, points);
       if (!points[1]) return { ...none(null, points), basis: "measured", value: blend.value, doubts, place: rows[0].place };
       const range = grid.rangeOf(point, blend);
-      return range ? { ...none(null, points), basis: "estimated", value: blend.value, range, doubts, unaligned: lessAligned(point, blend) } : none(TOO_FEW, points);
+      return range ? { ...none(null, points), basis: "estimated", value: blend.value, range, doubts, unaligned: lessAligned(point, blend) } : { ...none(TOO_FEW, points), leads: rows.some(({ place }) => place === "best") };
     }
 
     answer(asked, higherIsBetter) {
@@ -76,6 +76,8 @@
       const neighbours = rowsAt([...new Map((used.length ? used : nearest).map((own) => [String(own), own])).values()].sort(inOrder).slice(0, MOST_NEIGHBOURS));
       const answer = (basis, clear, reason) => ({ basis, figures, clear, neighbours, reason });
       if (!figures[0].value) return answer("none", false, figures.find(({ reason }) => reason !== OUTSIDE)?.reason ?? OUTSIDE);
+      const leading = figures.find(({ leads }) => leads);
+      if (leading) return answer("none", false, `${leading.implementation} leads nearby, but ${TOO_FEW}`);
       if (figures.every(({ basis }) => basis !== "estimated")) return answer("measured", figures[0].place === "best" && !figures[0].doubts.length, null);
       const unaligned = [...new Set(figures.flatMap((figure) => figure.unaligned.map((at) => this.axes[at])))].sort();
       return answer("estimated", isClear(figures), unaligned.length ? `the neighbours are better aligned in ${listed(unaligned)}, so a cliff may go unseen` : null);

@@ -161,7 +161,8 @@ def _accepted(finding: Finding, options: GateOptions) -> Finding:
     if not new or finding.outcome not in ("slower", "newly fails"):
         return finding
     runs = [point.result.run for point in new.sittings.newest_code][:1]
-    reason = new.accepted or acceptance(new.decisions, runs, new.cohort.host, options.today)
+    ratio = None if finding.change is None else 1 + finding.change
+    reason = new.accepted or acceptance(new.decisions, runs, new.cohort.host, ratio, options.today)
     return replace(finding, outcome="accepted", note=reason) if reason else finding
 
 

@@ -125,6 +125,8 @@ class GateResult:
     caveats: list[str]
     # The publisher's, of those that select any of the runs.
     decisions: list[Decision]
+    # False for two revisions of one history, whose report is for release notes.
+    is_gate: bool = True
 
     @property
     def not_judged(self) -> int:

@@ -1,7 +1,7 @@
 """Two revisions of one history as the gate's sides. Neighbouring sittings lend their evidence."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 
 from msgspec.structs import replace
@@ -23,20 +23,33 @@ _ANY_SOFTWARE = frozenset({"software", "host"})
 
 
 def compare_revisions(
-    runs: list[Run], names: tuple[str, str], config: Config, options: GateOptions
+    runs: list[Run],
+    names: tuple[str, str],
+    config: Config,
+    options: GateOptions,
+    commit_named: Callable[[str], str],
 ) -> GateResult:
-    old, new = (_revision_named(name, runs) for name in names)
+    """`commit_named` is asked about a name that no run has, such as a tag made since."""
+    old, new = (_revision_named(name, runs, commit_named) for name in names)
     if old == new:
         raise refusal(f"{quoted(names[0])} and {quoted(names[1])} are one revision", "Name two.")
     analyses = analyses_of(runs, config, every_branch=False)
     pairs = [pair for analysis in analyses for pair in _pairs(analysis, old, new)]
     result = result_of(pairs, analyses, [], options)
-    return dataclasses.replace(result, old_revisions=[names[0]], new_revisions=[names[1]])
+    return dataclasses.replace(
+        result, old_revisions=[names[0]], new_revisions=[names[1]], is_gate=False
+    )
 
 
-def _revision_named(name: str, runs: Sequence[Run]) -> frozenset[str]:
+def _revision_named(
+    name: str, runs: Sequence[Run], commit_named: Callable[[str], str]
+) -> frozenset[str]:
     """Every spelling that the runs have for it."""
-    found = {own for run in runs if (own := run.revision_name) and run.is_at(name)}
+
+    def spellings(wanted: str) -> set[str]:
+        return {own for run in runs if (own := run.revision_name) and run.is_at(wanted)}
+
+    found = spellings(name) or spellings(commit_named(name))
     if found and all(own.startswith(min(found, key=len)) for own in found):
         return frozenset(found)
     if found:
@@ -44,7 +57,7 @@ def _revision_named(name: str, runs: Sequence[Run]) -> frozenset[str]:
         raise refusal(message, "Give the commit.")
     tags = sorted({tag for run in runs for tag in run.tags})
     known = tags + sorted({own for run in runs if (own := run.revision_name)})
-    remedy = "Give a commit that was timed, or a tag that `add` recorded or a `path` rule took."
+    remedy = "Give a commit that was timed, or a tag of one."
     if known:
         remedy += f" There are {listed(get_close_matches(name, known) or known, 6)}."
     raise refusal(f"no run is of the revision {quoted(name)}", remedy)
