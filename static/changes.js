@@ -21,7 +21,7 @@
 
   const show = async () => {
     const at = location.search;
-    for (const field of fields.filter((one) => one !== document.activeElement)) field.value = address.get(field.name);
+    for (const field of fields.filter(({ name, value }) => value.trim() !== address.get(name))) field.value = address.get(field.name);
     const asked = Object.fromEntries(fields.map(({ name }) => [name, address.get(name)]));
     const narrowed = Object.values(asked).some(Boolean);
     document.querySelector("main > .pager")?.toggleAttribute("hidden", narrowed);

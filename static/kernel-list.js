@@ -40,7 +40,7 @@
     const apart = hardware && name && !index.find("", on(hardware)).kernels.length;
     for (const note of apart ? ["That hardware and that implementation never ran together."] : found.notes) tables.notes.add(note);
     // The GPU that was asked for here comes first on the kernel's page.
-    const view = index.view({ ...found, gpu: hardware || found.gpu });
-    return found.kernels.filter((kernel) => elsewhere.has(kernel) && (!suite || kernel.suite === suite)).map((kernel) => withView(rows[kernel.row], view));
+    const view = { ...found, gpu: hardware || found.gpu };
+    return found.kernels.filter((kernel) => elsewhere.has(kernel) && (!suite || kernel.suite === suite)).map((kernel) => withView(rows[kernel.row], index.view(kernel, view)));
   };
 }

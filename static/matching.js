@@ -9,6 +9,8 @@
   const C_TYPES = { half: "fp16", double: "fp64" };
   // Each word also finds these kinds of it, ranked below its own matches.
   const KINDS = { matmul: "bmm sgemm hgemm", attention: "mha gqa mqa mla", normalization: "norm", normalisation: "norm" };
+  // "Conv3d Mish Tanh" fuses several operations, and "conv standard 3D" is one.
+  const CHAIN = /^\p{Lu}\S*\p{Ll}\S*(?: \p{Lu}\S*){2,}$/u;
   // How well a word fits a text, and what a kernel's name adds to that.
   const [RELATED, INSIDE, START, WHOLE, IN_THE_NAME] = [1, 2, 3, 4, 4];
 
@@ -36,6 +38,8 @@
       this.whole = new RegExp(` ${spelled(word)} `, "u");
       this.start = new RegExp(` ${spelled(word)}${end}`, "u");
       this.inside = new RegExp(inside + end, "u");
+      // With the rest of its last word: "max pool" takes up "max pooling".
+      this.span = new RegExp(` ${spelled(word)}${end ? "" : "\\p{L}*"}(?= )`, "u");
       const others = related.map((other) => ` ${spelled(other)}${other.length < 6 ? " " : ""}`);
       this.any = new RegExp([this.start.source, this.inside.source, ...others].join("|"), "u");
     }
@@ -49,7 +53,7 @@
     points(kernel) {
       if (this.type) return kernel.types.includes(this.type) ? WHOLE : 0;
       if (this.models) return WHOLE * this.whole.test(kernel.text);
-      if (this.value) return this.whole.test(kernel.labels) ? WHOLE : START * kernel.labels.includes(` ${spaced(this.name).trim()} `);
+      if (this.value) return this.whole.test(kernel.labels) || this.whole.test(kernel.text) ? WHOLE : START * kernel.labels.includes(` ${spaced(this.name).trim()} `);
       // A kernel may be named for its level, which is still no name of a kernel.
       const inName = /^level\d+$/.test(this.word) ? 0 : this.fit(kernel.text);
       return inName ? IN_THE_NAME + inName : this.fit(kernel.labels);
@@ -85,7 +89,7 @@
       this.lineups = data.lineups.map(([setting, ...ran]) => ({ setting, model: this.settings[setting].model, ran }));
       this.kernels = data.kernels.map(([id, name, suite, detail, operation, labels, types, lineups], row) => {
         const texts = { text: spaced(name), labels: spaced(`${suite}, ${detail}, ${labels}`) };
-        return { row, id, name, suite, detail, operation, types, lineups, url: `kernels/${id}.html`, ...texts };
+        return { row, id, name, suite, detail, operation, types, lineups, isChain: CHAIN.test(name), url: `kernels/${id}.html`, ...texts };
       });
       this.same = new Map(data.same.map((line) => line.split(" ")).flatMap((line) => line.map((word) => [word, line])));
       this.types = Object.entries(data.types).map(([type, spellings]) => [type, new RegExp(`^(?:torch)?(?:${spellings})$`)]);
@@ -123,6 +127,12 @@
       return counts;
     }
 
+    /** The name that has these initials, as "flce" has. */
+    #spelledOut(word) {
+      const found = word.length > 2 && this.closestFirst.find(({ text }) => text.replace(/ (\S)\S*| /gu, "$1") === word);
+      return found ? fold(found.name) : null;
+    }
+
     #corrected(word) {
       if (word.length < 4 || /\d\d/.test(word)) return null;
       let [best, fewest, commonest] = [null, word.length < 8 ? 1 : 2, -1];
@@ -134,9 +144,9 @@
       return best;
     }
 
-    /** "level 2", "rtx 4090", "max autotune" and "flash attention" are each one phrase. */
+    /** "level 2", "rtx 4090", "max autotune" and "flash attention" are each one phrase, and "conv2d" is two. */
     #phrases(query) {
-      const typed = query.replace(/\s*=\s*/g, "=").split(/\s+|,(?!\d{3}\b)/).filter(fold).slice(0, 2 * MOST_TERMS);
+      const typed = query.replace(/\s*=\s*/g, "=").split(/\s+|,(?!\d{3}\b)|(?<=\p{L}{3})(?=\dd\b)/iu).filter(fold).slice(0, 2 * MOST_TERMS);
       const phrases = [];
       for (let at = 0; at < typed.length; ) {
         const joined = (count) => (at + count <= typed.length && !typed.slice(at, at + count).join("").includes("=") ? fold(typed.slice(at, at + count).join("")) : "");
@@ -162,7 +172,7 @@
       const line = this.same.get(word) ?? [word];
       const related = [...line.filter((other) => other !== word), ...(Object.hasOwn(KINDS, line[0]) ? KINDS[line[0]].split(" ") : [])];
       const known = [new Term(word, related), new Term(word, related, true)].find(({ any }) => this.#inLineups(any) || this.#inKernels(any));
-      const meant = !known && word === fold(typed) && this.#corrected(word);
+      const meant = !known && word === fold(typed) && (this.#spelledOut(word) ?? this.#corrected(word));
       if (!meant || meant === word) return Object.assign(known ?? new Term(word), { typed });
       notes.push(`Showing “${meant}” for “${typed}”.`);
       return this.#term(typed, notes, meant);
@@ -200,11 +210,11 @@
       return isOne ? models[0].id : models[0].family;
     }
 
-    /** 2 if the words that fit its name are that name, 1 if they name its operation, else 0. */
-    #exactness(kernel, words) {
+    /** 2 if the terms take up its whole name, in any order; 1 if `words` name its operation; else 0. */
+    #exactness(kernel, terms, words) {
       const joined = words.join("");
-      const bare = fold(kernel.name.replace(/^\d+_/, ""));
-      return joined && [bare, fold(kernel.name)].includes(joined) ? 2 : Number((this.same.get(joined)?.[0] ?? joined) === kernel.operation);
+      const rest = terms.reduce((text, { span }) => text.replace(span, ""), kernel.text);
+      return joined && /^(?: \d+)? $/.test(rest) && (rest === " " || kernel.text.startsWith(rest)) ? 2 : Number((this.same.get(joined)?.[0] ?? joined) === kernel.operation);
     }
 
     /**
@@ -216,19 +226,22 @@
       const terms = this.terms(query, notes);
       const lineups = this.#lineupMasks(terms, allows);
       const allowed = (kernel) => kernel.lineups.some((number) => lineups[number].length);
-      if (!terms.length) return { kernels: query.trim() ? [] : this.kernels.filter(allowed), terms, notes, gpu: null, shape: [] };
+      if (!terms.length) return { kernels: query.trim() ? [] : this.kernels.filter(allowed), terms, notes, gpu: null };
       const gpus = terms.reduce((all, term, at) => (term.models ? all | (1 << at) : all), 0);
+      const everywhere = bits(gpus) > 1 && this.#lineupMasks(terms, () => true);
       const byMask = new Map();
       for (const kernel of this.closestFirst.filter(allowed)) {
         const points = terms.map((term) => term.points(kernel));
         const own = points.reduce((all, found, at) => (found ? all | (1 << at) : all), 0);
         const ran = kernel.lineups.flatMap((number) => lineups[number]);
         // Several GPUs mean the kernels that were measured on all of them.
-        const anywhere = bits(gpus) > 1 ? ran.reduce((all, mask) => all | (mask & gpus), 0) : 0;
+        const anywhere = bits(gpus) > 1 ? kernel.lineups.reduce((all, number) => all | (everywhere[number][0] & gpus), 0) : 0;
         const mask = ran.reduce((best, one) => (bits(own | anywhere | one) > bits(best) ? own | anywhere | one : best), own | anywhere);
         if (!mask) continue;
         const words = terms.filter((_, at) => points[at] > IN_THE_NAME).map(({ word }) => word);
-        const score = [this.#exactness(kernel, words), words.length, points.reduce((a, b) => a + b)];
+        // A number type or a size that is in the name tells apart kernels that the words name alike.
+        const extras = words.length && terms.filter((term) => (term.type || term.value) && term.whole.test(kernel.text)).length;
+        const score = [this.#exactness(kernel, terms, words), words.length + extras, -kernel.isChain, points.reduce((a, b) => a + b)];
         if (!byMask.has(mask)) byMask.set(mask, []);
         byMask.get(mask).push({ kernel, score });
       }
@@ -243,15 +256,15 @@
       const isSet = !found[0]?.score[1];
       // Nearly every kernel would match what is left of a GPU and an implementation that never met.
       if (mask && isSet && dropped.some((term) => term.models || this.#inLineups(term.any))) {
-        return { kernels: [], terms, notes: [...notes, `No kernel has all of ${quoted(terms)}.`], gpu: null, shape: [], isSet };
+        return { kernels: [], terms, notes: [...notes, `No kernel has all of ${quoted(terms)}.`], gpu: null, isSet };
       }
       if (mask && dropped.length) notes.push(`No kernel matches every word. Left out: ${quoted(dropped)}.`);
-      const shape = kept.flatMap((term) => (term.value ? [[term.name, term.value]] : []));
-      return { kernels: found.map(({ kernel }) => kernel), terms, kept, notes, gpu: this.#gpu(kept), shape, isSet, isWhole: Boolean(mask) && !dropped.length };
+      return { kernels: found.map(({ kernel }) => kernel), terms, kept, notes, gpu: this.#gpu(kept), isSet, isWhole: Boolean(mask) && !dropped.length };
     }
 
     /** What follows a kernel's address, to open it on the GPU and the shape that were asked for. */
-    view({ gpu, shape, kept = [] }) {
+    view(kernel, { gpu, kept = [] }) {
+      const shape = kept.flatMap((term) => (term.value && !term.whole.test(kernel.text) ? [[term.name, term.value]] : []));
       const type = shape.length && kept.find((term) => term.type)?.type;
       const query = String(new URLSearchParams([...(gpu ? [["gpu", gpu]] : []), ...shape, ...(type ? [["type", type]] : [])]));
       return (query && `?${query}`) + (shape.length ? "#shape" : "");

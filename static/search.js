@@ -29,7 +29,7 @@
     const models = lineups.map(({ model }) => model).filter((model) => !found.gpu || [model.id, model.family].includes(found.gpu));
     const hardware = [...new Set(models.map(({ name }) => name))].join(", ");
     const detail = [through?.name, kernel.suite, kernel.detail, hardware].filter(Boolean).join(" · ");
-    return { name: kernel.name, detail, url: kernel.url + index.view(found) };
+    return { name: kernel.name, detail, url: kernel.url + index.view(kernel, found) };
   };
 
   const suggestions = (index, found, query) => {
@@ -73,7 +73,7 @@
     // Enter opens a kernel before the note can be read, so its page repeats it.
     list.onclick = () => siteBuild.remember("note", list.dataset.note);
     list.dataset.note = found?.notes.join(" ") ?? "";
-    status.textContent = `${list.dataset.note} ${found?.kernels.length ?? 0} matching kernels.`.trim();
+    status.textContent = `${list.dataset.note} Matching kernels: ${found?.kernels.length ?? 0}.`.trim();
     show(true);
     select(0);
   };

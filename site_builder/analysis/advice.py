@@ -1,14 +1,16 @@
 """What the publisher should hear once all runs are known: idle settings, or nothing to rank."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from site_builder.analysis.badges import badge_diagnostics
+from site_builder.analysis.decisions import of_kernel
 from site_builder.analysis.inventory import Inventory, KernelRuns
 from site_builder.analysis.peaks.devices import unmatched_peaks
 from site_builder.analysis.renames import renames
+from site_builder.analysis.summaries import KernelSummary
 from site_builder.config import Project, literal_glob, toml_table
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.model import Run
@@ -68,6 +70,19 @@ def _idle_decisions(inventory: Inventory, project: Project, level: Level) -> Ite
             yield Diagnostic(level, message, remedy, file, None, f"decision[{index}]")
     for table, key in inventory.idle_renames:
         yield Diagnostic("info", f"the alias {quoted(key)} matches no name", "", file, None, table)
+
+
+def idle_acceptances(kernels: Sequence[KernelSummary], project: Project) -> Iterator[Diagnostic]:
+    """Those that select runs and yet no change, as at the last commit before a slowdown."""
+    for index, decision in enumerate(project.config.decision):
+        own = (k for k in kernels if decision.accept and of_kernel([decision], k.kernel))
+        worse = [c for k in own for t in k.timelines for c in t.changes if c.direction == "worse"]
+        commits = {c.after.revision.name for c in worse if c.after.revision and c.status == "open"}
+        if decision.revision and commits and all(c.accepted != decision.accept for c in worse):
+            message = f"this decision accepts no change: {decision.text}"
+            remedy = f"Give the commit that a change came with: {listed(sorted(commits))}."
+            file = str(project.config_file)
+            yield Diagnostic("info", message, remedy, file, None, f"decision[{index}]")
 
 
 def _gross_errors(inventory: Inventory) -> Iterator[Diagnostic]:

@@ -1,6 +1,6 @@
 """Who is ahead: on one kernel's workloads, and over many kernels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -73,7 +73,7 @@ def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
         leaders=leaders,
         margin=margin,
         ranking=ranking,
-        speedup=_challengers_speedup(cohorts),
+        speedup=_challengers_speedup(cohorts, ranking),
         peaks=sorted(peaks, key=lambda peak: peak.share),
         failed=sum([outcome.kind == "failed" for outcome in outcomes]),
         doubted=sum([bool(outcome.doubts) for outcome in outcomes]),
@@ -92,13 +92,13 @@ def disagree(hosts: Sequence[KernelLead]) -> bool:
     )
 
 
-def _challengers_speedup(cohorts: Sequence[CohortSummary]) -> float | None:
-    """Of the one that is most often the best of them. Picking for each workload would flatter."""
-    speedups: dict[tuple[str, str | None], list[float]] = {}
-    best: Counter[tuple[str, str | None]] = Counter()
+def _challengers_speedup(cohorts: Sequence[CohortSummary], ranking: Ranking | None) -> float | None:
+    """Of the first of them in the ranking. Picking for each workload would flatter."""
+    speedups: dict[str, dict[str | None, list[float]]] = defaultdict(lambda: defaultdict(list))
     for cohort in cohorts:
-        rivals = [(o.implementation, o.speedup) for o in cohort.outcomes if o.speedup]
-        for place, (name, speedup) in enumerate(rivals):
-            speedups.setdefault((name, cohort.baseline), []).append(speedup)
-            best[name, cohort.baseline] += place == 0
-    return geometric_mean(speedups[best.most_common(1)[0][0]]) if best else None
+        for outcome in cohort.outcomes:
+            if outcome.speedup:
+                speedups[outcome.name][cohort.baseline].append(outcome.speedup)
+    names = [row.implementation for row in ranking.rows] if ranking else speedups
+    first = next((speedups[name] for name in names if name in speedups), None)
+    return geometric_mean(max(first.values(), key=len)) if first else None

@@ -15,6 +15,7 @@ SAME = (
     "kldiv kldivloss kldivergence",
     "scan cumsum prefixsum",
     "swish silu",
+    "avgpool averagepool averagepooling",
     "conv convolution",
     "moe mixtureofexperts",
     "rope rotary rotaryembedding",

@@ -71,7 +71,10 @@ def likeness(old: tuple[str, Figures], new: tuple[str, Figures]) -> float:
         return 0
     gap = max(median(ratios), 1 / median(ratios))
     spelling = SequenceMatcher(None, old[0], new[0]).ratio()
-    return (1 + spelling) / gap if gap < _LIKE_VALUES or spelling > _LIKE_NAMES else 0
+    if spelling > _LIKE_NAMES:
+        # Values only settle a tie, since the work may have changed with the name.
+        return 1 + spelling + 0.01 / gap
+    return 1 / gap if gap < _LIKE_VALUES else 0
 
 
 def likeliest(pairs: Mapping[tuple[str, str], float]) -> dict[str, str]:

@@ -128,6 +128,7 @@ class TimelineSummary(Struct, frozen=True, gc=False):
     # Of each sitting that passed, its revision or else its day, and its value. None of a baseline.
     marks: Sequence[str]
     values: Sequence[float]
+    last_timed: datetime | None
 
 
 class KernelSummary(Struct, frozen=True, gc=False):
@@ -226,8 +227,15 @@ def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
         if found and (when := run.committed_at or run.observed_at):
             marks.append(run.revision_name or _day(when))
             values.append(found.value)
+    last = timeline.points[-1].result.run
     return TimelineSummary(
-        timeline.implementation, timeline.machine, timeline.metric, timeline.changes, marks, values
+        implementation=timeline.implementation,
+        machine=timeline.machine,
+        metric=timeline.metric,
+        changes=timeline.changes,
+        marks=marks,
+        values=values,
+        last_timed=last.observed_at or last.committed_at,
     )
 
 
@@ -238,12 +246,13 @@ def _day(when: datetime) -> str:
 
 def _revisions(timelines: Sequence[Timeline]) -> dict[str, datetime]:
     """Each is dated by its commit, or else by the last of its sittings."""
-    runs = {p.result.run.revision: p.result.run for t in timelines for p in t.points}
+    runs = [point.result.run for timeline in timelines for point in timeline.points]
+    last = {run.revision: run.observed_at for run in runs}
     return {
         name: when
-        for revision, run in runs.items()
-        if revision and (when := revision.committed_at or run.observed_at)
-        for name in filter(None, (revision.name, *run.tags))
+        for revision, tags in {(run.revision, run.tags): None for run in runs}
+        if revision and (when := revision.committed_at or last[revision])
+        for name in filter(None, (revision.name, *tags))
     }
 
 

@@ -66,7 +66,7 @@ def _entries(cohort: CohortSummary) -> Iterator[Entry]:
     for own in outcomes:
         kind, ratio = own.kind, own.speedup
         if own is baseline:
-            kind, rival, ratio = _of_baseline(outcomes)
+            kind, rival, ratio = _of_baseline(own, outcomes)
         elif kind not in COMPARED:
             rival = None
         elif baseline:
@@ -77,12 +77,14 @@ def _entries(cohort: CohortSummary) -> Iterator[Entry]:
         yield Entry(cohort, own, kind, rival, ratio, doubted)
 
 
-def _of_baseline(outcomes: Sequence[Outcome]) -> tuple[OutcomeKind, Outcome | None, float | None]:
-    """It loses if any other beats it, and wins only if it beats them all."""
+def _of_baseline(
+    own: Outcome, outcomes: Sequence[Outcome]
+) -> tuple[OutcomeKind, Outcome | None, float | None]:
+    """It loses if any other beats it, and wins only where it is ahead."""
     rivals = [(outcome, outcome.speedup) for outcome in outcomes if outcome.speedup]
     if not rivals:
         return "alone", None, None
-    theirs = {outcome.kind for outcome, _ in rivals}
-    kind: OutcomeKind = "loss" if "win" in theirs else "tie" if "tie" in theirs else "win"
+    beaten = any(outcome.kind == "win" for outcome, _ in rivals)
+    kind: OutcomeKind = "loss" if beaten else "win" if own.place == "best" else "tie"
     best, speedup = rivals[0]
     return kind, best, 1 / speedup

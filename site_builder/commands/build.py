@@ -30,12 +30,14 @@ def run(options: Namespace, printer: Printer) -> int:
     loaded = loader.load(workers)
     if not usable(loaded, printer, keep_going=options.keep_going):
         return 1
+    from site_builder.analysis.advice import idle_acceptances
     from site_builder.build import Site, write_site
 
     site = Site(project, loaded)
     if not content_usable(site.diagnostics, printer, options):
         return 1
     built = write_site(site, output, protected, workers, printer.say)
+    printer.diagnostics(idle_acceptances(built.kernels, project))
     size = sum(built.sizes.values())
     pages = sum(name.endswith(".html") for name in built.sizes)
     runs = sum(sum(kernel.runs.values()) + kernel.compacted for kernel in built.kernels)

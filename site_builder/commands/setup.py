@@ -110,7 +110,8 @@ class _Asker:
 
 def _typed(choices: Sequence[Answer], default: int | None, free_key: str) -> Keys:
     other = f", or type the {free_key}" if free_key else ""
-    prompt = f"Choose 1 to {len(choices)}{other}{f' [{default}]' if default else ''}: "
+    last = f" to {len(choices)}" if choices[1:] else ""
+    prompt = f"Choose 1{last}{other}{f' [{default}]' if default else ''}: "
     while True:
         text = input(prompt).strip() or str(default or "")
         if text in map(str, range(1, len(choices) + 1)):

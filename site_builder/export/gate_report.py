@@ -68,10 +68,8 @@ def as_markdown(result: GateResult) -> Iterator[str]:
         yield from (f"| {literal(name)} | {literal(text)} |" for name, text in lines)
     yield from (line for remark in remarks for line in ("", literal(remark)))
     if result.not_judged and not result.is_gate:
-        yield from (
-            "",
-            f"{result.not_judged:,} of {len(result.findings):,} results could not be judged.",
-        )
+        share = f"{result.not_judged:,} of {len(result.findings):,}"
+        yield from ("", f"In all, {share} results were too noisy or too unlike to judge.")
     for advice, settings in settings_to_paste(result) if result.is_gate else ():
         yield from ("", advice, "", *(f"    {line}" for line in settings.splitlines()))
     room = _ROOM_FOR_TABLES // max(len({finding.outcome for finding in result.findings}), 1)

@@ -1,6 +1,6 @@
 """The few lines that a comparison's report opens with."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median
 
@@ -8,7 +8,7 @@ from site_builder.analysis.gate.by_kernel import Movement, by_kernel, is_baselin
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.export.change_text import by_how_much
 from site_builder.model import Metric
-from site_builder.units import counted, listed, shortened
+from site_builder.units import counted, listed, shortened, times
 
 _MOST_KERNELS = 16
 _MOST_MOVEMENTS = 3
@@ -64,18 +64,23 @@ def kernel_lines(result: GateResult) -> tuple[list[tuple[str, str]], list[str]]:
 def _doubtful(findings: list[Finding]) -> Iterator[str]:
     """Those that look slower, by no more than their sittings differ anyway."""
 
-    def typically(own: list[Finding]) -> str:
-        factor = median(max(1 + (f.change or 0), 1 / (1 + (f.change or 0))) for f in own)
-        return f"{counted(len(own), 'result')}, typically {by_how_much([factor], Metric())}"
+    def typically(own: list[Finding]) -> float:
+        return median(max(1 + (f.change or 0), 1 / (1 + (f.change or 0))) for f in own)
+
+    def told(own: list[Finding]) -> str:
+        return f"{counted(len(own), 'result')}, typically {by_how_much([typically(own)], Metric())}"
 
     ours, theirs = ([f for f in findings if is_baseline(f) == wanted] for wanted in (False, True))
+    kernels = defaultdict(list)
+    for finding in ours:
+        kernels[shortened(finding.benchmark.kernel.name, 40)].append(finding)
     if ours:
-        kernels = Counter(shortened(f.benchmark.kernel.name, 40) for f in ours).most_common()
-        names = listed([name for name, _ in kernels], 6)
-        yield f"Perhaps slower, but sittings differ as much: {typically(ours)}, in {names}."
+        worst = sorted(((typically(own), name) for name, own in kernels.items()), reverse=True)
+        names = listed([f"{name} ({times(factor)})" for factor, name in worst], 6)
+        yield f"Too noisy to judge, since reruns differ as much: {told(ours)}, in {names}."
     if theirs:
         cause = ", so the machine may be the cause" * bool(ours)
-        yield f"The baselines look slower{' as well' * bool(ours)}{cause}: {typically(theirs)}."
+        yield f"The baselines look slower{' as well' * bool(ours)}{cause}: {told(theirs)}."
 
 
 def _told(movement: Movement) -> str:

@@ -59,7 +59,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
     for event in events:
         told += len(event.stories)
         blocks += _blocks(event, told <= _STORIES_UNFOLDED, repository, renderer)
-    still = [(found, _still(found)) for found in open_regressions(events)]
+    still = [(found, *_still(found)) for found in open_regressions(overview)]
     table = page.table(
         "tables/regressions.html",
         "open",
@@ -98,12 +98,19 @@ def latest_changes(events: Sequence[Event], repository: str | None, renderer: Re
     )
 
 
-def _still(found: OpenRegression) -> str:
-    if math.isinf(found.factor):
-        return "still fails"
+def _still(found: OpenRegression) -> tuple[str, str]:
+    """What is left of the change itself, and of all its workload's together."""
     metric = found.change.metric
-    ratio = found.factor if metric.better == "lower" else 1 / found.factor
-    return f"still {change_text.by_how_much([ratio], metric)}"
+
+    def worse(factor: float) -> str:
+        return change_text.by_how_much([factor if metric.better == "lower" else 1 / factor], metric)
+
+    if math.isinf(found.total):
+        return "failed" if found.dropped else "still fails", ""
+    together = (
+        f"{worse(found.total)} in {found.others + 1} changes" if found.total > found.factor else ""
+    )
+    return f"{'was' if found.dropped else 'still'} {worse(found.factor)}", together
 
 
 def _trend(trend: Trend) -> dict[str, object]:

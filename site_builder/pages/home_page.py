@@ -53,7 +53,7 @@ def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
         cards=cards[:_CARDS],
         spare_cards=cards[_CARDS:],
         changes=latest_changes(overview.events, overview.config.repository, renderer),
-        regressions=len(open_regressions(overview.events)),
+        regressions=len(open_regressions(overview)),
         models=sum(total.hardware.known for total in hardware),
         hosts=len(overview.hosts),
         kernel_count=len(overview.kernels),

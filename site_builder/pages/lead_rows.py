@@ -6,6 +6,7 @@ from typing import NamedTuple
 from site_builder.analysis.leads import KernelLead
 from site_builder.analysis.result_sets import ResultSet
 from site_builder.analysis.summaries import CohortSummary
+from site_builder.model import Metric
 from site_builder.pages.colours import slots_of
 from site_builder.pages.standings import Segment, own_flags, stacked
 from site_builder.units import amount, counted, listed, shortened, times
@@ -32,7 +33,8 @@ class LeadRow(NamedTuple):
     evidence: str
     speedup: str
     best: str
-    # What `best` and `peak` are sorted by.
+    # What `speedup`, `best` and `peak` are sorted by.
+    speedup_value: str
     best_value: str
     peak: str
     peak_value: str
@@ -71,7 +73,8 @@ def lead_row(lead: KernelLead, hardware_id: str, said: Collection[str] = ()) -> 
         leaders=listed(lead.leaders, 2),
         margin=times(lead.margin) if lead.margin else "",
         evidence=_over_workloads(lead) if several else _evidence(first),
-        speedup=times(lead.speedup) if lead.speedup else "",
+        speedup=_against_baseline(lead.speedup, first.metric) if lead.speedup else "",
+        speedup_value=f"{lead.speedup:.4g}" if lead.speedup else "",
         best=amount(best, first.metric.unit) if best else "",
         best_value=f"{best:.6g}" if best else "",
         peak=_peak(lead) if lead.peaks else "",
@@ -84,6 +87,11 @@ def lead_words(lead: KernelLead) -> str:
     """Of several workloads, what a row says: `liger, by 1.20×; ahead on 3 of 4 workloads`."""
     who = listed(lead.leaders, 2) + (f", by {times(lead.margin)}" if lead.margin else "")
     return "; ".join(filter(None, (who, _over_workloads(lead))))
+
+
+def _against_baseline(speedup: float, metric: Metric) -> str:
+    better, worse = ("faster", "slower") if metric.is_speed else ("less", "more")
+    return f"{times(max(speedup, 1 / speedup))} {better if speedup >= 1 else worse}"
 
 
 def _evidence(cohort: CohortSummary) -> str:

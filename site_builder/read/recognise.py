@@ -10,6 +10,7 @@ from site_builder.read.decode import (
     PARQUET_SUFFIX,
     TABLE_SUFFIXES,
     YAML_SUFFIXES,
+    Place,
     Records,
     Table,
     decode,
@@ -71,9 +72,17 @@ def _decode_and_read(reading: Reading) -> None:
     tables, header_tests = _tables_to_try(rule.format, promised, suffix in JSON_SUFFIXES)
     with decode(file.path, header_tests) as (document, lines):
         if isinstance(document, list):
-            if read_one_of(document, reading) or not promised:
-                return
-            raise refusal("none of its tables holds a time or a rate", OR_IGNORE)
+            unread = [fault for table in document for fault in table.faults]
+            if read_one_of(document, reading):
+                for said in unread[0].diagnostics if unread else ():
+                    reading.report("info", said.message, said.remedy, Place(said.line))
+            elif promised:
+                raise (
+                    unread[0]
+                    if unread
+                    else refusal("none of its tables holds a time or a rate", OR_IGNORE)
+                )
+            return
         if document is None and not promised:
             return
         if document is None:

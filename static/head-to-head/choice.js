@@ -11,8 +11,8 @@
   let latest;
 
   const best = (entries, scores) => headToHead.sortedBy(entries, scores)[0];
-  /** A link may name a GPU or a family in place of a host. */
-  const isNamed = (host, id) => Boolean(id) && [host.id, host.hardwareId, host.family].includes(id);
+  /** A link may name a host's label, a GPU or a family in place of its id. */
+  const isNamed = (host, id) => Boolean(id) && [host.id, host.label, host.hardwareId, host.family].includes(id);
   const isReaders = (host) => isNamed(host, siteBuild.gpu.get());
   const has = (host, name) => host.implementations.includes(name);
   const contestedHosts = () => hosts.filter(({ implementations }) => implementations.length > 1);

@@ -44,6 +44,22 @@ def test_a_fixed_regression_stays_listed_and_a_relapse_is_open(project):
     assert "Fixed at r16" in text and "1.50× faster" in text and "% faster" not in text
 
 
+def test_open_regressions_add_up_and_those_no_longer_timed_come_last(project):
+    project.rows(
+        *history([1] * 14 + [1.2] * 13 + [1.44] * 13, kernel="twice"),
+        *history([1] * 20 + [1.3] * 20, kernel="once"),
+        *history([1] * 8 + [3] * 8, kernel="gone"),
+    )
+    order = r"twice.*44% slower in 2 changes.*once.*30%.*gone.*not timed since 2026-01-16.*was 3.0×"
+    assert re.search(order, opening(project.build()), re.S)
+
+
+def test_an_acceptance_that_just_misses_its_change_names_the_right_commit(project):
+    project.write("site.toml", '[[decision]]\nrevision = "r7"\naccept = "Room to fuse"')
+    project.rows(*history([1] * 8 + [1.5] * 8))
+    assert re.search(r"accepts no change.*r8", project.run().err, re.S)
+
+
 def test_a_feed_entry_keeps_its_id_and_is_updated_when_confirmed_and_when_it_recovers(project):
     seen = []
     for scales in ([1.5], [1.5] * 3, [1.5] * 4 + [1] * 4):
@@ -115,6 +131,22 @@ def test_release_notes_lead_with_each_kernel_and_say_when_the_baseline_moved_too
         r"gemm \| a 1.30× faster.*scan \| a 30% slower \(as did the baseline\)", summary, re.S
     )
     assert "relu" not in summary and "No clear change in 1 other kernel" in summary
+
+
+def test_release_notes_tell_a_change_that_the_changes_page_confirms(project):
+    noisy = [1, 1.25, 0.85, 1.1, 0.9] * 4
+    project.rows(*history(noisy + [1.5 * scale for scale in noisy]))
+    assert [change["confirmed"] for change in changes(project.build())] == [True]
+    report = project.run("compare", project.records, "--from=r15", "--to=r25", "--format=json")
+    assert report.json["counts"] == {"slower": 1}
+
+
+def test_a_tag_is_known_though_a_later_sitting_of_its_commit_lacks_it(project):
+    project.write("site.toml", '[[source]]\nmatch = "tagged.json"\ntag = "v1"')
+    rows = history([1] * 8 + [1.5] * 8)
+    project.rows(*rows)
+    project.record("tagged.json", [rows[3] | {"observed_at": "2026-01-03T12:00:00Z"}])
+    assert 'value="v1"' in (project.build().folder / "changes.html").read_text("utf-8")
 
 
 def test_a_revision_that_was_never_timed_is_refused_with_those_that_were(project):

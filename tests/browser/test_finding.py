@@ -98,6 +98,22 @@ def test_search_finds_the_obvious_kernels(index, open_page):
     expect(page.locator(".search [role=status]")).to_contain_text("“softmax” for “sofmax”")
 
 
+def test_search_prefers_the_operation_itself_to_a_fusion_or_a_variant(project, open_page):
+    firsts = {
+        "conv2d": "2D convolution",
+        "conv3d": "conv standard 3D square input",
+        "maxpool2d": "Max Pooling 2D",
+        "nvfp4 gemm": "NVFP4 GEMM",
+        "gemm n=28672 k=4096": "gemm_n28672_k4096",
+        "flce": "fused_linear_cross_entropy",
+    }
+    others = ("Conv2d Mish MaxPool", "Conv3d Mish Tanh", "gemm", "gemm_nvfp4_n64")
+    sizes = {"parameters": {"n": 64, "k": 64}}
+    project.rows(*(row(kernel=name, **sizes) for name in (*firsts.values(), *others)))
+    page = open_page(project.build().folder / "methods.html")
+    assert {query: suggested(page, query)[0] for query in firsts} == firsts
+
+
 def test_the_keyboard_is_enough(index, open_page):
     page = open_page(index.folder / "index.html")
     page.keyboard.press("/")

@@ -46,6 +46,7 @@ def test_the_page_and_the_command_give_the_same_figures(built, open_page):
         for _ in range(14)
     ]
     cases += [("square", {"k": 384}), ("square", {"m": 384, "k": 64}), ("square", {"m": 128})]
+    cases += [("sparse", {"n": 192})]
     page = open_page(built.output / "methods.html")
     for kernel, shape in cases:
         page.goto(f"{address(built, kernel, **shape)}#shape")

@@ -275,6 +275,16 @@ def test_commits_of_results_are_no_revisions_and_the_branch_and_tags_are_noted(p
         git(project.folder, "commit", "-qm", "Results")
 
 
+def test_a_commit_that_was_tagged_after_its_night_is_found_by_its_tag(project):
+    commit(project.folder)
+    for number, scale in enumerate((1, 3)):
+        git(project.folder, "commit", "-qm", f"Change {number}", "--allow-empty")
+        add(project, project.write("out.json", [row(scale=scale)]))
+        git(project.folder, "tag", f"v{number}")
+    outcome = project.run("compare", project.records, "--from=v0", "--to=v1", "--format=json")
+    assert outcome.json["counts"] == {"slower": 1}
+
+
 def test_a_checkout_that_git_refuses_stops_it(project, machine, monkeypatch):
     commit(project.folder)
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")

@@ -79,8 +79,10 @@ def test_nothing_worse_and_no_other_kernel_turns_a_failure_into_a_pass(project, 
         ([row(scale=2), row("b")], "accepted"),
         ([row("b")], "no clear difference"),
         ([row("a2"), row("b")], "no clear difference"),
+        ([row(**WRONG), row("b")], "no clear difference"),
+        ([row("other", 100), row("b")], "only in new"),
     ],
-    ids=["slower", "gone", "renamed"],
+    ids=["slower", "gone", "renamed", "wrong", "replaced"],
 )
 def test_the_setting_that_a_failure_prints_lets_it_pass(project, new, verdict):
     settings = gate(project, [row(), row("b")], new).json["settings"]
@@ -94,6 +96,21 @@ def test_an_acceptance_does_not_loosen_the_gate_for_good(project):
     project.write("site.toml", '[[decision]]\naccept = "Fused"\nuntil = 2026-02-10')
     assert gate(project, [row()], [row(scale=2, observed_at="2026-02-01")]).status == 0
     assert gate(project, [row()], [row(scale=2, observed_at="2026-02-11")]).status == 1
+
+
+@pytest.mark.parametrize("later", [row(scale=10), row(**WRONG)], ids=["far slower", "wrong"])
+def test_an_accepted_slowdown_lets_nothing_worse_through_meanwhile(project, later):
+    dated = {"observed_at": "2026-02-01"}
+    project.write("site.toml", gate(project, [row()], [row(scale=1.3) | dated]).json["settings"])
+    assert compare(project).status == 0
+    assert gate(project, [row()], [later | dated]).status == 1
+
+
+def test_two_names_are_never_offered_one_alias(project):
+    old = [row(kernel="layernorm"), row(kernel="scan")]
+    settings = tomllib.loads(gate(project, old, [row(kernel="layer_norm")]).json["settings"])
+    assert settings["kernels"] == {"layernorm": "layer_norm"}
+    assert [decision["kernel"] for decision in settings["decision"]] == ["scan"]
 
 
 def test_one_noisy_kernel_may_have_its_own_threshold(project):

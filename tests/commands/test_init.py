@@ -21,6 +21,18 @@ def test_it_gives_a_site_that_builds_and_says_its_figures_are_made_up(project, w
     assert "example" in codes(site.cohort) and "never measured" in site.page().text
 
 
+def test_a_gate_alone_publishes_nothing_and_a_deleted_example_stays_deleted(project):
+    workflows, example = (
+        project.folder / "repo" / p for p in (".github/workflows", "content/records/example.json")
+    )
+    project.run("init", "repo", "--gate")
+    assert {path.name for path in workflows.iterdir()} == {"gate.yml", "gate-comment.yml"}
+    project.run("init", "repo")
+    example.unlink()
+    project.run("init", "repo", "--nightly")
+    assert (workflows / "nightly.yml").exists() and not example.exists()
+
+
 def test_it_never_overwrites_a_file(project):
     project.write("index/site.toml", "# mine")
     assert "Kept" in project.run("init", "index").err

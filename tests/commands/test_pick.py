@@ -29,6 +29,8 @@ def sweeps():
             yield row(name, time_us=LAWS[name](m, n) / (2 if dtype == "fp8" else 1), **fields)
     for n, name in product(SIZES, LAWS):
         yield row(name, time_us=LAWS[name](n, n), kernel="square", parameters={"m": n, "k": n})
+    for n, name, time in [*((n, "slow", n) for n in SIZES), (128, "fast", 9), (256, "fast", 18)]:
+        yield row(name, time_us=time, kernel="sparse", parameters={"n": n})
     for n, hardware in product((64, 256), ("NVIDIA L4", "NVIDIA H100 PCIe")):
         yield row(time_us=n, kernel="36_RMSNorm_", parameters={"N": n}, hardware=hardware)
 
@@ -71,8 +73,9 @@ def test_between_measured_shapes_it_estimates_with_a_range_and_names_the_neighbo
         ("square m=384", "estimated", None),
         ("square m=384 k=384", "estimated", None),
         ("square m=384 k=64", "none", "only measured in step with m"),
+        ("sparse n=192", "none", "fast leads nearby"),
         ("rms norm n=128 --hardware H100", "none", "too few sizes"),
-        ("rmsnorm n=64 --hardware T4", "none", "not measured on that hardware"),
+        ("rmsnorm n=64 --hardware T4", "none", "no current result on that hardware"),
     ],
 )
 def test_what_it_has_ground_for(built, line, basis, reason):
@@ -87,6 +90,8 @@ def test_beside_a_failure_there_is_no_estimate_and_no_clear_pick(built):
     found = pick(built, "gemm m=768 n=768 dtype=fp8")
     assert (values(found)["large"], found["best"], found["clear"]) == (None, "small", False)
     assert "a neighbour failed" in built.run("pick", "gemm", "m=768", "n=768", "dtype=fp8").out
+    table = built.run("pick", "gemm", "m=768", "n=768", "dtype=fp8", "--format=csv").out
+    assert "no figure for large" in table
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,23 @@ def test_a_diagnostic_gives_the_command_for_its_own_paths(project):
     assert "`site-build setup 'my runs/a.csv'`" in project.run("add", "my runs/a.csv").err
 
 
+@pytest.mark.parametrize(("choice", "kernels"), [(1, ["Reduction", "Transpose"]), (2, ["README"])])
+def test_headings_may_name_kernels_and_either_answer_settles_it(
+    project, answering, choice, kernels
+):
+    table = "| impl | gpu | Time (ms) |\n|-|-|-|\n| v3 | L4 | 1.2 |\n| v4 | L4 | 0.9 |\n"
+    project.write("README.md", f"## Reduction\n{table}\n## Transpose\n{table}")
+    assert project.run("check", "README.md", "--strict").status == 1
+    assert answering(choice, words=["README.md"]).status == 0
+    index = project.build("README.md", "--strict").index
+    assert [kernel["name"] for kernel in index["kernels"]] == kernels
+
+
+def test_a_table_in_html_is_named_as_unread(project):
+    project.write("a.md", "Times\n\n<table>\n<tr><td>naive</td><td>1,048.5</td></tr>\n</table>")
+    assert "a.md:4: a table in HTML is not read" in project.run("check", "a.md").err
+
+
 def test_a_mistyped_command_is_told(project):
     outcome = project.run("chekc")
     assert outcome.status == 2 and "Did you mean `site-build check`?" in outcome.err

@@ -47,9 +47,9 @@ def test_standings_give_the_baseline_a_record_too(site):
 
 def test_a_kernel_has_one_row_and_a_loss_reads_as_one(site):
     text = site.page(site.hardware_url(PCIE)).text
-    assert "quick ours 4.00× clear 4.00× 25.0 µs" in text
-    assert "slow eager 5.00× clear 0.20× 100 µs" in text
-    assert "swept ours 1.26× ahead on 2 of 3 workloads 1.26×" in text
+    assert "quick ours 4.00× clear 4.00× faster 25.0 µs" in text
+    assert "slow eager 5.00× clear 5.00× slower 100 µs" in text
+    assert "swept ours 1.26× ahead on 2 of 3 workloads 1.26× faster" in text
 
 
 def test_times_and_memory_are_never_counted_together(project):

@@ -202,7 +202,7 @@ def test_changed_decisions_and_aliases(project):
     def is_used_or_refused(data):
         changed = copy.deepcopy(config)
         own = data.draw(st.sampled_from([*changed["decision"], changed["kernels"]]))
-        key = data.draw(st.sampled_from([*own, "until", "revision", "workload"]))
+        key = data.draw(st.sampled_from([*own, "until", "up_to", "revision", "workload"]))
         own[key] = data.draw(texts | VALUES.filter(lambda value: value not in (None, [None])))
         project.write("site.toml", tomlkit.dumps(changed).encode(errors="backslashreplace"))
         answers(project, records)

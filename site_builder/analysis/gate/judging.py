@@ -129,6 +129,14 @@ def _finding(case: Case, test: _Test, options: GateOptions) -> Finding:
         since = math.log(evidence.after.value / jump.value)
         doubt = "" if since * shift > 0 and abs(since) > least else "the old side had just jumped"
     worse = (shift < 0) == case.higher_is_better
+    # A whole timeline is better evidence than the few sittings around each revision.
+    if (
+        (new := case.pair.new)
+        and ("worse" if worse else "better") in new.changed
+        and (doubt or not significant)
+    ):
+        method, significant, doubt, p_value = "history", True, "", None
+        note = "a confirmed change lies between them"
     outcome: Outcome = "no clear difference" if method else "too few samples"
     if abs(shift) <= least:
         note = "significant, but within the threshold" if significant else note

@@ -90,17 +90,19 @@ def _pairs(analysis: KernelAnalysis, old: frozenset[str], new: frozenset[str]) -
         ]
         before, after = sides
         if before and after and ours is not None and theirs is not None:
-            worse = [
+            between = [
                 c
                 for c in timeline.changes
-                if c.direction == "worse"
-                and ours < c.after.index <= theirs
+                if ours < c.after.index <= theirs
                 and not (c.recovered and c.recovered.index <= theirs)
             ]
-            reason = worse[-1].accepted if worse and all(c.accepted for c in worse) else None
-            yield Pair(
-                before, replace(after, accepted=reason), differences(before, after, _ANY_SOFTWARE)
+            worse = [c for c in between if c.direction == "worse"]
+            after = replace(
+                after,
+                accepted=worse[-1].accepted if worse and all(c.accepted for c in worse) else None,
+                changed=frozenset(c.direction for c in between if c.confirmed),
             )
+            yield Pair(before, after, differences(before, after, _ANY_SOFTWARE))
         elif before or after:
             yield Pair(before, after)
     for cohort in analysis.cohorts:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from site_builder.analysis.inventory import take_inventory
 from site_builder.analysis.kernels import analyse_kernel
-from site_builder.analysis.results import Cohort, KernelAnalysis, Point, Result, Timeline
+from site_builder.analysis.results import Cohort, Direction, KernelAnalysis, Point, Result, Timeline
 from site_builder.analysis.sittings import middle
 from site_builder.config import Config, Decision
 from site_builder.model import Kernel, Metric, Run
@@ -54,6 +54,8 @@ class Benchmark(Struct, frozen=True, gc=False):
     decisions: tuple[Decision, ...]
     # Why the publisher accepts all that got worse since the other side, where a timeline shows it.
     accepted: str | None = None
+    # The directions of the confirmed changes that its timeline has had since then.
+    changed: frozenset[Direction] = frozenset()
 
     @property
     def failure(self) -> Result | None:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from site_builder import limits
+from site_builder.diagnostics import refusal
 from site_builder.identity import one_spelling
 from site_builder.read.decode.table import Table
 from site_builder.read.decode.text import too_large
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _MOST_BYTES = limits.MEGABYTE
 # Other angle brackets are part of a name, as in gemm<half>.
 _MARKUP = re.compile(r"<!--|</?(?:a|b|i|u|em|strong|code|span|font|sub|ins|div|center|img)\b[ >]")
+_FIGURE_IN_HTML = re.compile(r"(?i)<td\b[^<>]{0,200}>\s*(?:<\w+>)?[0-9]")
 _BREAKS = {"<br>": " ", "<br/>": " ", "<br />": " ", "<sup>": "^", "</sup>": ""}
 
 
@@ -40,6 +42,10 @@ def markdown_tables(text: str) -> list[Table]:
         elif token.type == "table_close":
             tables.append(_table(rows, above))
             rows = []
+    if figure := _FIGURE_IN_HTML.search(text):
+        tables.append(unread := Table([], text.count("\n", 0, figure.start()) + 1))
+        message, remedy = "a table in HTML is not read", "Write it as a Markdown table, or as CSV."
+        unread.faults.append(refusal(message, remedy, line=unread.header.line))
     return tables
 
 

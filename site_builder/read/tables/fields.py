@@ -14,6 +14,7 @@ from site_builder.read.tables.layout import INCORRECT, OUTCOMES, PARAMETER, Layo
 from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.validation import quoted
 
+_MOST_IN_ORDER = 12
 _NUMBERS = {"count", "flops", "bytes", "max_error"}
 # What a row says of its own implementation, and not of a rival beside it.
 _OWN = (*OUTCOMES, "error", "baseline", "count")
@@ -28,6 +29,9 @@ class Fields:
         # Workloads are labelled in the order, and with the spelling, of the rule's list.
         listed = {self._table.column_for(name): name for name in reading.rule.parameters or ()}
         found = layout.having(PARAMETER)
+        if found[_MOST_IN_ORDER:]:
+            # A long label is cut short, so what tells workloads apart comes first.
+            found.sort(key=lambda column: len(layout.values.of(column)) < 2)
         self.parameters = {
             column: listed.get(column) or self._table.columns[column] or "label"
             for column in [*(c for c in listed if c in found), *found]

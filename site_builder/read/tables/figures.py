@@ -57,7 +57,8 @@ def _candidates(layout: Layout) -> Figures:
             found = heading(title)
             listed = found.statistic == "samples" and values.lists(column)
             # An implementation that failed at every size has a column of OOM, and must be shown.
-            if values.numeric(column) or found.quantity or listed:
+            flag = {*values.of(column)} & {"true", "false"}
+            if values.numeric(column) or (found.quantity and not flag) or listed:
                 free[column] = found._replace(quantity=found.quantity or values.unit(column))
     return free
 

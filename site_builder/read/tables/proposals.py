@@ -12,6 +12,7 @@ from site_builder.read.tables import names
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import IGNORE, PARAMETER, Layout, Series
 from site_builder.read.tables.series import is_said
+from site_builder.read.tables.shaping import SECTION
 from site_builder.read.tables.values import rough_figure
 
 _RIVAL_TITLE = re.compile("impl|method|variant|framework|algo|approach|strategy|backend|provider")
@@ -21,7 +22,7 @@ _SLOT = re.compile(r"(?i)(?:cpu|gpu|cuda|host|device|mps|xpu|true|false)\W?[0-9]
 _KNOB_TITLE = re.compile(r"block|tile|warp|stage|unroll|reg|smem|split|config|thread")
 _WORK_TITLE = re.compile(
     r"^[a-z]$|size|shape|dim|len|batch|seq|rows|cols|head|token|elem|bytes|dtype|precision|^step$"
-    r"|workload|^section$"
+    r"|workload"
 )
 _PART_TITLE = re.compile(
     r"cpy|copy|transfer|h2d|d2h|htod|dtoh|launch|noise|verif|setup|init|alloc|compile(?!d)|warm"
@@ -50,8 +51,9 @@ def names_work(title: str) -> bool:
 
 
 def describes_work(layout: Layout, column: str) -> bool:
-    """Sizes and number types, which no rule of ours offers to drop."""
-    return names_work(layout.table.title(column)) or all(map(number_type, layout.values.of(column)))
+    """Sizes, number types and headings, which no rule of ours offers to drop."""
+    named = column == SECTION or names_work(layout.table.title(column))
+    return named or all(map(number_type, layout.values.of(column)))
 
 
 def is_knob(column: str) -> bool:
@@ -110,28 +112,24 @@ def _figures(layout: Layout, column: str) -> list[float]:
 
 def kernel_columns(layout: Layout) -> list[tuple[str, bool]]:
     """Likewise for the kernel. A column with gaps names none."""
-    found = [
-        (column, bool(_KERNEL_TITLE.search(column)))
-        for column in layout.open_parameters()
-        if layout.values.text(column) and "" not in layout.table.cells[column]
-        if not describes_work(layout, column)
-    ]
-    rivals = layout.having("implementation")
-    # A rival's description would leave it alone on its kernel.
-    names_of = len(set(layout.table.keys(rivals)))
-    found = [
-        (
-            column,
-            hinted
-            and not 1
-            < len(layout.values.of(column))
-            == names_of
-            == len(set(layout.table.keys([column, *rivals]))),
-        )
-        for column, hinted in found
-    ]
-    kept = [pair for pair in found if pair[1] or len(layout.values.of(pair[0])) > 1]
-    return sorted(kept, key=lambda pair: not pair[1])
+    table, rivals = layout.table, layout.having("implementation")
+    found = []
+    for column in layout.open_parameters():
+        cells = layout.values.of(column)
+        if column == SECTION:
+            # Headings name kernels more often than not, unless they give sizes, types or devices.
+            found.append((column, not any(re.search("[0-9]{2}|=", cell) for cell in cells)))
+        elif (
+            layout.values.text(column)
+            and "" not in table.cells[column]
+            and not describes_work(layout, column)
+        ):
+            # A rival's description would leave it alone on its kernel, and 6.8.0 is Linux's.
+            counts = {len(set(table.keys(own))) for own in ([column], rivals, [column, *rivals])}
+            other = (len(counts) == 1 and cells[1:]) or all(cell[0].isdigit() for cell in cells)
+            hinted = bool(_KERNEL_TITLE.search(column)) and not other
+            found += [(column, hinted)] if hinted or cells[1:] else []
+    return sorted(found, key=lambda pair: not pair[1])
 
 
 def device_column(layout: Layout) -> str | None:

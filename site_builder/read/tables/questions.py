@@ -18,7 +18,7 @@ from site_builder.read.tables.layout import CORRECT, FIGURE, IGNORE, PARAMETER, 
 from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.read.tables.parting import parting_columns
 from site_builder.read.tables.shaping import named, unit_above
-from site_builder.read.tables.sheets import NAMED_BY_FILE, Case, Keys
+from site_builder.read.tables.sheets import BY_FILE, Case, Keys
 from site_builder.read.tables.values import split_unit
 from site_builder.units import counted, listed
 from site_builder.validation import quoted
@@ -195,7 +195,9 @@ def _rivals(case: Case) -> Iterator[Question]:
     answers = [answer for column in likely for answer in _rival_answers(case, column)]
     answers.append(Answer("none: it is all one implementation", {"implementation": stems[0]}))
     if stems[1:]:
-        answers.append(Answer(f"each file is one: {listed(stems)}", {"path": NAMED_BY_FILE}))
+        answers.append(
+            Answer(f"each file is one: {listed(stems)}", {"path": BY_FILE["implementation"]})
+        )
     answers += [a for c in columns if c not in likely for a in _rival_answers(case, c)]
     unsure = _role(layout, likely[0], ASK) if likely and not columns[likely[0]] else None
     subject = f"(perhaps {layout.titles(likely[0])} does)" if likely else ""
@@ -321,7 +323,10 @@ def _device(case: Case) -> Iterator[Question]:
         yield _about_column(layout, column, "notice", doubt, ("hardware", IGNORE), sure=False)
     elif column and not case.rule.hardware:
         title = layout.titles(column)
-        answers = [Answer("yes", _role(layout, column, "hardware")), Answer("no", {})]
+        answers = [
+            Answer(word, _role(layout, column, role))
+            for word, role in (("yes", "hardware"), ("no", PARAMETER))
+        ]
         doubt = "the hardware is not recorded, unless it is"
         yield Question("info", doubt, title, f"Is {title} the hardware?", answers)
 
@@ -360,6 +365,9 @@ def _kernel(case: Case) -> Iterator[Question]:
         subject = f"(perhaps {layout.titles(columns[0][0])} names it)" if evident else ""
         prompt = "What names the kernel?"
         if evident or apart:
+            several = len({sheet.file.stem for sheet in case.sheets}) > 1
+            keys = {"path": BY_FILE["kernel"]} if several else {"kernel": first.stem}
+            by_file = by_file._replace(keys={} if several and case.rule.path else keys)
             yield Question("notice", doubt, subject, prompt, [*answers, by_file], None, "kernel")
         else:
             yield Question(None, doubt, subject, prompt, [by_file, *answers], None, "kernel")

@@ -16,6 +16,7 @@ from site_builder.validation import quoted
 _ONLY_SUMMARIES = {"average", "avg", "geomean", "geometric mean"}
 _SUMMARIES = {*_ONLY_SUMMARIES, "total", "totals", "sum", "mean", "median", "overall"}
 
+SECTION = "section"
 Choice = str | int | list[int] | None
 
 
@@ -67,7 +68,7 @@ def chosen_table(tables: Mapping[int, Table], choice: Choice) -> Table | None:
         labels = [f"{label} (table {place})".lstrip() for place, label in enumerate(labels, 1)]
     sections = [label for label, table in zip(labels, found, strict=True) for _ in table.lines]
     whole = Table.joined(found)
-    return Table.of({"section": sections} | whole.by_title(), whole.lines, whole)
+    return Table.of({SECTION: sections} | whole.by_title(), whole.lines, whole)
 
 
 def without_repeats(table: Table) -> Table:

@@ -14,8 +14,8 @@ from site_builder.read.tables.roles import lay_out
 from site_builder.read.tables.shaping import chosen_table
 
 Keys = Mapping[str, Any]
-# Takes the implementation from a file's name.
-NAMED_BY_FILE = r"(?P<implementation>[^/.]+)[^/]*$"
+# The `path` that takes each of these from a file's name.
+BY_FILE = {name: rf"(?P<{name}>[^/.]+)[^/]*$" for name in ("implementation", "kernel")}
 
 
 class Sheet(NamedTuple):
@@ -66,7 +66,7 @@ class Case:
         return merged({key: getattr(self.sheets[0].rule, key) for key in keys}, keys)
 
     def rule_of(self, sheet: Sheet) -> Rule:
-        named = {"implementation": sheet.file.stem} if self.keys.get("path") else {}
+        named = {n: sheet.file.stem for n, path in BY_FILE.items() if path == self.keys.get("path")}
         return sheet.rule.model_copy(update=self.whole(self.keys) | named)
 
     @cached_property
