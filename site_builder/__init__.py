@@ -1,3 +1,3 @@
 """A static site generator for kernel benchmark results."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
