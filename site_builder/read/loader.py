@@ -25,7 +25,7 @@ from site_builder.read.rules import Applied, Rules
 from site_builder.read.saves import after_saves
 from site_builder.read.sittings import find_inputs
 from site_builder.read.tables.asking import with_questions
-from site_builder.units import counted
+from site_builder.units import counted, listed
 from site_builder.workers import Workers, in_batches
 
 # Large enough that a second process repays its start.
@@ -84,8 +84,12 @@ class Loader:
         ]
         if self._strict:
             diagnostics = escalate(diagnostics)
+        unused = [r.file.shown for r in results if not (r.format or r.diagnostics)]
+        skipped = found.passed_over + unused
         if not runs and not errors(diagnostics):
-            remedy = "Point site-build at result files; docs/formats.md lists those it reads."
+            remedy = "Name result files as PATHs; docs/formats.md lists those that can be read."
+            if skipped:
+                remedy = f"Passed over {listed(skipped, 6)}. {remedy}"
             where = ", ".join(map(str, self.paths))
             diagnostics.append(Diagnostic("error", "no runs were found", remedy, where))
         passed_over: Counter[str] = Counter()
@@ -93,9 +97,7 @@ class Loader:
             if result.passed_over:
                 passed_over.update(result.passed_over)
         used = [r.file for r in results if r.format or r.diagnostics]
-        unused = [r.file.shown for r in results if not (r.format or r.diagnostics)]
         names = {file.shown: file.published for file in used}
-        skipped = found.passed_over + unused
         return Loaded(runs, diagnostics, names, passed_over, skipped, level, results)
 
     def _read(self, files: list[InputFile], workers: Workers) -> list[FileResult]:

@@ -66,7 +66,8 @@ def test_strict_fails_on_an_unknown_field_but_not_on_a_warning(project):
 def test_finding_no_runs_is_an_error(project):
     assert "No such file" in project.error()["message"]
     project.record("README.md", "Soon.")
-    assert project.error()["message"] == "no runs were found"
+    error = project.error()
+    assert error["message"] == "no runs were found" and "README.md" in error["remedy"]
 
 
 @pytest.mark.parametrize(
