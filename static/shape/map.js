@@ -3,7 +3,7 @@
 
 {
   const { element, count, shape } = siteBuild;
-  const [LEFT, BOTTOM, TOP, HEIGHT, MOST_CELLS] = [56, 34, 6, 300, 160];
+  const [LEFT, RIGHT, BOTTOM, TOP, HEIGHT, MOST_CELLS] = [56, 22, 34, 6, 300, 160];
   // The margin at which a colour is at its fullest.
   const FULL_MARGIN = 1.5;
 
@@ -35,7 +35,7 @@
       const start = Math.max(0, Math.min(all.indexOf(nearest[at]) - MOST_CELLS / 2, all.length - MOST_CELLS));
       return all.slice(start, start + MOST_CELLS);
     });
-    const [w, h] = [(width - LEFT) / xs.length, Math.min(HEIGHT / ys.length, 34)];
+    const [w, h] = [(width - LEFT - RIGHT) / xs.length, Math.min(HEIGHT / ys.length, 34)];
     const base = TOP + h * ys.length;
     const box = (point) => ({ x: LEFT + w * xs.indexOf(point[x]), y: base - h * (ys.indexOf(point[y]) + 1), width: w, height: h });
     const cells = slice.filter(({ point }) => xs.includes(point[x]) && ys.includes(point[y])).map((own) => ({ ...own, ...cellOf(own, slotOf) }));
@@ -47,9 +47,9 @@
     const crosses = cells.filter(({ failed }) => failed).map(({ point }) => `M${box(point).x} ${box(point).y}l${w} ${h}m0 ${-h}l${-w} ${h}`);
     const every = (sizes, room) => sizes.filter((_, at) => at % Math.ceil(room) === 0);
     const labels = [
-      ...every(xs, 48 / w).map((size) => svg("text", { x: LEFT + w * (xs.indexOf(size) + 0.5), y: base + 14, "text-anchor": w * (xs.length - xs.indexOf(size)) < 22 ? "end" : "middle" }, count(size))),
+      ...every(xs, 48 / w).map((size) => svg("text", { x: LEFT + w * (xs.indexOf(size) + 0.5), y: base + 14, "text-anchor": "middle" }, count(size))),
       ...every(ys, 14 / h).map((size) => svg("text", { x: LEFT - 6, y: base - h * (ys.indexOf(size) + 0.5) + 4, "text-anchor": "end" }, count(size))),
-      svg("text", { x: (LEFT + width) / 2, y: base + 30, "text-anchor": "middle" }, `${pair[0]} across, ${pair[1]} up`),
+      svg("text", { x: (LEFT + width - RIGHT) / 2, y: base + 30, "text-anchor": "middle" }, `${pair[0]} across, ${pair[1]} up`),
     ];
     const leads = [...shape.groupBy(cells, ({ leader, kind }) => leader ?? { level: "no clear lead", alone: "no rival" }[kind])];
     const key = leads.sort((a, b) => b[1].length - a[1].length).map(([name, own]) => element("li", { class: own[0].kind }, element("i"), `${name} ${count(own.length)}`));
