@@ -122,3 +122,9 @@ def test_a_listing_cannot_reach_outside_its_site(project):
 def test_what_is_hashed_into_ids_is_pinned():
     parts = ("it's", 'a "b"\\\n归', None, (), ("one",), [("k", "v")])
     assert fingerprint(*parts) == "c91bd22a4b5b"
+
+
+def test_an_index_with_half_a_character_is_refused(project, source):
+    index = shutil.copytree(source.folder, project.records / "theirs") / "index.json"
+    index.write_text(index.read_text().replace('"schema_version":1', r'"schema_version":"\ud800"'))
+    assert "is not as site-build wrote it" in project.error(index)["message"]

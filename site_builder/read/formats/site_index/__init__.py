@@ -26,7 +26,7 @@ def _read(records: Records, reading: Reading) -> None:
     for value, place in records:
         try:
             index = msgspec.convert(value, published.Index)
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, UnicodeError) as error:
             raise refusal(f"is not as site-build wrote it: {error}", _REBUILD) from None
         if index.left_out:
             message = f"that site left out what {counted(len(index.left_out), 'error')} had spoilt"
