@@ -3,6 +3,7 @@
 A build runs every job of a `Site`. A preview runs the same jobs, when their files are asked for.
 """
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -128,7 +129,7 @@ def write_site(
 def _write_kernels(job: KernelJob, folder: Path, shares: Iterable[Share]) -> Built:
     stage, analyses = Stage(folder), list(map(analyse_share, shares))
     for analysed in analyses:
-        stage.write(job.files(analysed))
+        _write(stage, job.files(analysed))
     return Built([analysed.summary for analysed in analyses], stage.written)
 
 
@@ -144,5 +145,11 @@ def _shared_out(jobs: urls.Jobs, most: int) -> list[list[Callable[[], urls.Files
 def _write_jobs(folder: Path, jobs: Iterable[Callable[[], urls.Files]]) -> dict[str, int]:
     stage = Stage(folder)
     for job in jobs:
-        stage.write(job())
+        _write(stage, job())
     return stage.written
+
+
+def _write(stage: Stage, files: urls.Files) -> None:
+    stage.write(files)
+    # The collector is off, and a template's macros form cycles that hold all that it was shown.
+    gc.collect(generation=0)

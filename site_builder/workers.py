@@ -126,6 +126,8 @@ def _prepare_worker(work: Callable[[Any], object], batches: Sequence[object]) ->
     _assignment = work, batches
     # Runs form no cycles, and looking for some would triple the cost of loading.
     gc.disable()
+    # A collection would write to every object that is shared with the parent, and so copy it.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
