@@ -139,6 +139,8 @@ def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str
         return {}
     results = [point.result for t in timelines.values() for point in t.points]
     results += [result for result in current if result.name not in timelines]
+    # One undated run must not stop the others from being ordered by their commits.
+    results = [r for r in results if r.run.committed_at or r.run.observed_at]
     dated = [
         (age, r) for age, r in zip(ages([r.run for r in results]), results, strict=True) if age
     ]

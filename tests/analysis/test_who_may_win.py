@@ -21,6 +21,14 @@ def test_code_that_is_no_longer_timed_is_shown_and_wins_nothing(project):
     assert "gone" not in (site.folder / "badges/softmax.svg").read_text("utf-8")
 
 
+def test_an_undated_rival_does_not_hide_what_is_stale_by_commit(project):
+    def commit(day, name, scale):
+        return row(name, scale, revision=f"r{day}", committed_at=f"2026-03-0{day}")
+
+    project.rows(commit(1, "gone", 0.1), *(commit(n, "a", 1) for n in range(1, 5)), row("b", 2))
+    assert ranks(project.build()) == {"a": 1, "b": 2, "gone": None}
+
+
 def test_a_contest_has_no_stale_entries(project):
     project.rows(*(night(n, f"entry {n}", 1 + n) for n in range(6)))
     assert ranks(project.build())["entry 0"] == 1
