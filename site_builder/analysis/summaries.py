@@ -247,11 +247,11 @@ def _day(when: datetime) -> str:
 def _revisions(timelines: Sequence[Timeline]) -> dict[str, datetime]:
     """Each is dated by its commit, or else by the last of its sittings."""
     runs = [point.result.run for timeline in timelines for point in timeline.points]
-    last = {run.revision: run.observed_at for run in runs}
+    last = {run.revision: run.observed_at for run in runs if run.observed_at}
     return {
         name: when
         for revision, tags in {(run.revision, run.tags): None for run in runs}
-        if revision and (when := revision.committed_at or last[revision])
+        if revision and (when := revision.committed_at or last.get(revision))
         for name in filter(None, (revision.name, *tags))
     }
 

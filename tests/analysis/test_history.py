@@ -186,3 +186,10 @@ def test_rates_with_different_prefixes_meet(project):
 def test_a_site_that_ranks_nothing_says_why(project, second, cause):
     project.rows(row("a"), row("b", **second))
     assert any(cause in found["message"] for found in project.build("--strict").diagnostics)
+
+
+@pytest.mark.parametrize("undated", ["a", "z"])
+def test_undated_runs_of_a_revision_leave_its_dated_ones_their_changes(project, undated):
+    others = [night(n, undated, observed_at=None) for n in range(16)]
+    project.rows(*stepped(9, 1.25), *others)
+    assert [change["implementation"] for change in changes(project.build())] == ["triton"]
