@@ -114,9 +114,7 @@ def eligible(
 
     def judged(result: Result) -> Result:
         run = result.run
-        if result.name in stale:
-            when = run.observed_at or run.committed_at
-            why = f"Stale: last timed on {when:%Y-%m-%d}, {stale[result.name]} sittings ago."
+        if why := stale.get(result.name):
             return replace(result, unranked=why, stale=True)
         if is_off(run, branch):
             return replace(result, unranked=f"It was timed only on the branch {run.branch}.")
@@ -130,8 +128,8 @@ def is_off(run: Run, branch: str | None) -> bool:
     return branch is not None and run.branch not in ("", branch)
 
 
-def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str, int]:
-    """Those that the last few sittings all left out, and how many sittings ago each was timed."""
+def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str, str]:
+    """Those that the last few sittings all left out, each with the reason to show."""
     followed = [
         t for t in timelines.values() if t.ordered and len(t.points) >= SITTINGS_TO_GO_STALE
     ]
@@ -152,5 +150,10 @@ def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str
         newest, *earlier = sittings.values()
         if earlier[: SITTINGS_TO_GO_STALE - 1] == [newest] * (SITTINGS_TO_GO_STALE - 1):
             ago = {name: n for n, names in reversed(list(enumerate(earlier, 1))) for name in names}
-            return {name: count for name, count in ago.items() if name not in newest}
+            last = {r.name: r.run.observed_at or r.run.committed_at for _, r in reversed(dated)}
+            return {
+                name: f"Stale: last timed on {last[name]:%Y-%m-%d}, {count} sittings ago."
+                for name, count in ago.items()
+                if name not in newest
+            }
     return {}

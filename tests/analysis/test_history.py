@@ -1,5 +1,7 @@
 """Timelines across sittings, upgrades and runners, and what changed in them."""
 
+import random
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +10,7 @@ from tests.crawl import crawl_folder
 from tests.support import by_name, codes, row
 
 WOBBLE = (1, 1.004, 0.997, 1.002, 0.995, 1.001, 0.999)
+DATING = ("observed_at", "committed_at", "revision")
 
 
 def night(number, name="triton", scale=1, **fields):
@@ -193,3 +196,18 @@ def test_undated_runs_of_a_revision_leave_its_dated_ones_their_changes(project, 
     others = [night(n, undated, observed_at=None) for n in range(16)]
     project.rows(*stepped(9, 1.25), *others)
     assert [change["implementation"] for change in changes(project.build())] == ["triton"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_history_builds_and_compares_whichever_dates_its_runs_lack(project, seed):
+    dice, rows = random.Random(seed), []
+    for name, n in product("abc", (1, 2)):
+        odds = {key: dice.choice([0, 0, 0.1, 1]) for key in DATING}
+        for day in range(dice.choice([0, 0, 9]), dice.choice([10, 14, 14])):
+            run = night(day, name, n * (1 + (day > 6)), parameters={"n": n})
+            run["committed_at"] = run["observed_at"]
+            rows.append({k: v for k, v in run.items() if dice.random() >= odds.get(k, 0)})
+    project.rows(*rows)
+    assert {run["implementation"] for run in project.build().runs} == set("abc")
+    outcome = project.run("compare", project.records, "--from=02c0ffee", "--to=09c0ffee")
+    assert outcome.out or outcome.err

@@ -29,6 +29,14 @@ def test_an_undated_rival_does_not_hide_what_is_stale_by_commit(project):
     assert ranks(project.build()) == {"a": 1, "b": 2, "gone": None}
 
 
+def test_an_undated_run_does_not_make_stale_code_fresh(project):
+    gone = night(0, "gone", 0.1), night(1, "gone", 0.1, observed_at=None)
+    project.rows(*gone, *(night(n, k, s) for n in range(5) for k, s in (("a", 1), ("b", 2))))
+    site = project.build()
+    assert ranks(site) == {"a": 1, "b": 2, "gone": None}
+    assert "Stale: last timed on 2026-03-01" in site.page().text
+
+
 def test_a_contest_has_no_stale_entries(project):
     project.rows(*(night(n, f"entry {n}", 1 + n) for n in range(6)))
     assert ranks(project.build())["entry 0"] == 1
