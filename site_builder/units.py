@@ -99,6 +99,11 @@ def amount(value: float, unit: str) -> str:
     return f"{figure(value / shown.size)} {shown.name}"
 
 
+def factor_of(ratio: float) -> float:
+    """How many times apart, whichever is larger: 2 for both 2 and 0.5."""
+    return max(ratio, 1 / ratio)
+
+
 def times(ratio: float) -> str:
     return f"{_ratio(ratio, 2)}×"
 

@@ -75,10 +75,12 @@ def _idle_decisions(inventory: Inventory, project: Project, level: Level) -> Ite
 def idle_acceptances(kernels: Sequence[KernelSummary], project: Project) -> Iterator[Diagnostic]:
     """Those that select runs and yet no change, as at the last commit before a slowdown."""
     for index, decision in enumerate(project.config.decision):
-        own = (k for k in kernels if decision.accept and of_kernel([decision], k.kernel))
+        if not (decision.accept and decision.revision):
+            continue
+        own = (k for k in kernels if of_kernel([decision], k.kernel))
         worse = [c for k in own for t in k.timelines for c in t.changes if c.direction == "worse"]
         commits = {c.after.revision.name for c in worse if c.after.revision and c.status == "open"}
-        if decision.revision and commits and all(c.accepted != decision.accept for c in worse):
+        if commits and all(c.accepted != decision.accept for c in worse):
             message = f"this decision accepts no change: {decision.text}"
             remedy = f"Give the commit that a change came with: {listed(sorted(commits))}."
             file = str(project.config_file)

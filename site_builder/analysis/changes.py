@@ -130,7 +130,7 @@ def _undoes(later: Step, step: Step, threshold: float) -> bool:
 def _settled_at(points: Sequence[Point], step: Step) -> datetime:
     confirming = points[step.start : step.start + (1 if step.drift else POINTS_TO_CONFIRM)]
     run = confirming[-1 if step.confirmed else 0].result.run
-    return run.observed_at or run.committed_at or LONG_AGO
+    return run.timed_at or LONG_AGO
 
 
 def _present_level(timeline: Timeline, turns: Sequence[Step]) -> float | None:

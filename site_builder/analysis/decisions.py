@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from site_builder.analysis.hosts import KnownHost
 from site_builder.config import Config, Decision, alias_key, name_matches
 from site_builder.model import Host, Kernel, Run
+from site_builder.units import factor_of
 
 # How long before its `until` an acceptance begins.
 _WINDOW = timedelta(days=30)
@@ -121,13 +122,15 @@ def acceptance(
 
     `ratio` is new over old, or None for a failure. `today` dates undated runs.
     """
-    dates = [at.date() for run in runs if (at := run.observed_at or run.committed_at)]
+    dates = [run.timed_at.date() for run in runs if run.timed_at]
     when = max(dates, default=today)
-    percent = 100 * (max(ratio, 1 / ratio) - 1) if ratio else math.inf
+    percent = 100 * (factor_of(ratio) - 1) if ratio else math.inf
     for decision in decisions:
-        until, about = decision.until, any(is_about(decision, run, host) for run in runs)
+        if not decision.accept or percent > (decision.up_to or math.inf):
+            continue
+        until = decision.until
         # A date also covers what others merge meanwhile, so it never excuses a failure.
         in_time = not until or (ratio and when and timedelta(0) <= until - when <= _WINDOW)
-        if decision.accept and about and in_time and percent <= (decision.up_to or math.inf):
+        if in_time and any(is_about(decision, run, host) for run in runs):
             return decision.accept
     return None

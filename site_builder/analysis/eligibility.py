@@ -138,7 +138,7 @@ def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str
     results = [point.result for t in timelines.values() for point in t.points]
     results += [result for result in current if result.name not in timelines]
     # One undated run must not stop the others from being ordered by their commits.
-    results = [r for r in results if r.run.committed_at or r.run.observed_at]
+    results = [result for result in results if result.run.timed_at]
     dated = [
         (age, r) for age, r in zip(ages([r.run for r in results]), results, strict=True) if age
     ]
@@ -150,7 +150,7 @@ def _stale(current: list[Result], timelines: Mapping[str, Timeline]) -> dict[str
         newest, *earlier = sittings.values()
         if earlier[: SITTINGS_TO_GO_STALE - 1] == [newest] * (SITTINGS_TO_GO_STALE - 1):
             ago = {name: n for n, names in reversed(list(enumerate(earlier, 1))) for name in names}
-            last = {r.name: r.run.observed_at or r.run.committed_at for _, r in reversed(dated)}
+            last = {r.name: r.run.timed_at for _, r in reversed(dated)}
             return {
                 name: f"Stale: last timed on {last[name]:%Y-%m-%d}, {count} sittings ago."
                 for name, count in ago.items()

@@ -10,6 +10,7 @@ from statistics import median
 
 from site_builder.analysis.inventory import KernelRuns
 from site_builder.model import Run
+from site_builder.units import factor_of
 
 # The value of each thing that was timed under one name.
 Figures = dict[Hashable, float]
@@ -69,7 +70,7 @@ def likeness(old: tuple[str, Figures], new: tuple[str, Figures]) -> float:
     ratios = [ours[key] / theirs[key] for key in ours if ours[key] and theirs.get(key)]
     if 2 * len(ratios) <= max(len(ours), len(theirs)):
         return 0
-    gap = max(median(ratios), 1 / median(ratios))
+    gap = factor_of(median(ratios))
     spelling = SequenceMatcher(None, old[0], new[0]).ratio()
     if spelling > _LIKE_NAMES:
         # Values only settle a tie, since the work may have changed with the name.

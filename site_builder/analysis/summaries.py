@@ -25,6 +25,7 @@ from site_builder.analysis.verdicts import CLOSE
 from site_builder.analysis.warning import Code
 from site_builder.model import Attempt, Credit, Kernel, Machine, Metric, Parameter, Status
 from site_builder.stats.intervals import Interval
+from site_builder.units import factor_of
 
 # Against the baseline if there is one, and otherwise against the field.
 OutcomeKind = Literal["win", "tie", "loss", "failed", "baseline", "alone"]
@@ -227,7 +228,6 @@ def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
         if found and (when := run.committed_at or run.observed_at):
             marks.append(run.revision_name or _day(when))
             values.append(found.value)
-    last = timeline.points[-1].result.run
     return TimelineSummary(
         implementation=timeline.implementation,
         machine=timeline.machine,
@@ -235,7 +235,7 @@ def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
         changes=timeline.changes,
         marks=marks,
         values=values,
-        last_timed=last.observed_at or last.committed_at,
+        last_timed=timeline.points[-1].result.run.timed_at,
     )
 
 
@@ -334,5 +334,5 @@ def _standing(
         )
     speedup = result.speedup or 1
     kind: OutcomeKind = "win" if speedup > 1 else "loss"
-    clear = result.direction and max(speedup, 1 / speedup) >= CLOSE
+    clear = result.direction and factor_of(speedup) >= CLOSE
     return kind if clear else "tie", result.speedup, bool(result.speedup_interval)

@@ -10,7 +10,7 @@ from site_builder import urls
 from site_builder.analysis.events import Story, moment_of, timed_at
 from site_builder.analysis.results import Change, ChangeSide
 from site_builder.model import MODIFIED, Metric, Revision
-from site_builder.units import counted, figure, listed, shortened
+from site_builder.units import counted, factor_of, figure, listed, shortened
 
 
 def story_text(story: Story) -> str:
@@ -49,7 +49,7 @@ def happened(alike: Sequence[Change]) -> str:
 def by_how_much(ratios: Sequence[float], metric: Metric) -> str:
     """Of new over old, all one way. "49% faster" is ambiguous, so a gain is always a factor."""
     worse = (ratios[0] > 1) == (metric.better == "lower")
-    low, high = (pick(max(ratio, 1 / ratio) for ratio in ratios) for pick in (min, max))
+    low, high = (pick(map(factor_of, ratios)) for pick in (min, max))
     if worse and high < 2:
         ends, sign = [f"{(factor - 1) * 100:.0f}" for factor in (low, high)], "%"
     else:

@@ -9,6 +9,7 @@ from itertools import product
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.analysis.renames import Figures, likeliest, likeness
 from site_builder.config import literal_glob, toml_table
+from site_builder.units import factor_of
 
 _KEYS = ("kernel", "implementation", "workload", "host")
 _MOST_DECISIONS = 3
@@ -45,8 +46,8 @@ def settings_to_paste(result: GateResult) -> Iterator[tuple[str, str]]:
 def _acceptance(findings: list[Finding], today: date | None) -> dict[str, object]:
     """A pull request cannot know its final commit, so it is given a date and a size."""
     runs = (f.benchmark.sittings.newest_code[0].result.run for f in findings)
-    dates = [when.date() if (when := r.observed_at or r.committed_at) else today for r in runs]
-    worst = max(math.exp(abs(math.log1p(finding.change or 0))) for finding in findings)
+    dates = [run.timed_at.date() if run.timed_at else today for run in runs]
+    worst = max(factor_of(1 + (finding.change or 0)) for finding in findings)
     return {
         "accept": "Why it is intended",
         "until": min(filter(None, dates)) + _DAYS_TO_MERGE,

@@ -8,7 +8,7 @@ from site_builder.analysis.gate.by_kernel import Movement, by_kernel, is_baselin
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.export.change_text import by_how_much
 from site_builder.model import Metric
-from site_builder.units import counted, listed, shortened, times
+from site_builder.units import counted, factor_of, listed, shortened, times
 
 _MOST_KERNELS = 16
 _MOST_MOVEMENTS = 3
@@ -65,7 +65,7 @@ def _doubtful(findings: list[Finding]) -> Iterator[str]:
     """Those that look slower, by no more than their sittings differ anyway."""
 
     def typically(own: list[Finding]) -> float:
-        return median(max(1 + (f.change or 0), 1 / (1 + (f.change or 0))) for f in own)
+        return median(factor_of(1 + (f.change or 0)) for f in own)
 
     def told(own: list[Finding]) -> str:
         return f"{counted(len(own), 'result')}, typically {by_how_much([typically(own)], Metric())}"

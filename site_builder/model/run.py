@@ -178,3 +178,8 @@ class Run(Struct, frozen=True, gc=False):
     @property
     def committed_at(self) -> datetime | None:
         return self.revision.committed_at if self.revision else None
+
+    @property
+    def timed_at(self) -> datetime | None:
+        """Where that is not recorded, its commit's date stands for it."""
+        return self.observed_at or self.committed_at

@@ -9,7 +9,7 @@ from site_builder.analysis.summaries import CohortSummary
 from site_builder.model import Metric
 from site_builder.pages.colours import slots_of
 from site_builder.pages.standings import Segment, own_flags, stacked
-from site_builder.units import amount, counted, listed, shortened, times
+from site_builder.units import amount, counted, factor_of, listed, shortened, times
 
 _EVIDENCE = {
     "clear": "clear",
@@ -91,7 +91,7 @@ def lead_words(lead: KernelLead) -> str:
 
 def _against_baseline(speedup: float, metric: Metric) -> str:
     better, worse = ("faster", "slower") if metric.is_speed else ("less", "more")
-    return f"{times(max(speedup, 1 / speedup))} {better if speedup >= 1 else worse}"
+    return f"{times(factor_of(speedup))} {better if speedup >= 1 else worse}"
 
 
 def _evidence(cohort: CohortSummary) -> str:

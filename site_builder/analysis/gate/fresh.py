@@ -22,7 +22,7 @@ def fresh_runs(old: list[Run], new: list[Run]) -> list[Run]:
     whole = seen.issubset(map(identity, new))
 
     def is_history(run: Run) -> bool:
-        if run.observed_at or run.committed_at:
+        if run.timed_at:
             return _machine(run) in machines
         return whole and _benchmark(run) in timed_again
 
@@ -37,7 +37,7 @@ def identity(run: Run) -> Hashable:
 
 
 def _when(run: Run) -> Hashable:
-    return run.observed_at or run.committed_at or run.origin.file
+    return run.timed_at or run.origin.file
 
 
 def _machine(run: Run) -> Hashable:
