@@ -12,7 +12,8 @@ from site_builder.diagnostics import Diagnostic, InputError, errors, refusal
 from site_builder.read.loader import Loader
 from site_builder.read.tables.asking import cases_of, proposed, rule_text
 from site_builder.read.tables.headings import unit_of_label
-from site_builder.read.tables.questions import Answer, Question, interview
+from site_builder.read.tables.questions import interview
+from site_builder.read.tables.questions.question import Answer, Question
 from site_builder.read.tables.sheets import Case, Keys
 from site_builder.text import encoding_of, text_of
 from site_builder.units import counted, quantity

@@ -10,7 +10,8 @@ from site_builder.config import ASK, toml_table
 from site_builder.diagnostics import Diagnostic, InputError
 from site_builder.read.matching import match_for
 from site_builder.read.reading import FileResult
-from site_builder.read.tables.questions import Question, interview
+from site_builder.read.tables.questions import interview
+from site_builder.read.tables.questions.question import Question
 from site_builder.read.tables.sheets import Case, Keys, Sheet, merged
 from site_builder.units import counted, listed
 from site_builder.validation import quoted
