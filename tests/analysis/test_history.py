@@ -210,4 +210,7 @@ def test_a_history_builds_and_compares_whichever_dates_its_runs_lack(project, se
     project.rows(*rows)
     assert {run["implementation"] for run in project.build().runs} == set("abc")
     outcome = project.run("compare", project.records, "--from=02c0ffee", "--to=09c0ffee")
-    assert outcome.out or outcome.err
+    if {"02c0ffee" * 5, "09c0ffee" * 5} <= {run.get("revision") for run in rows}:
+        assert outcome.out.splitlines()[-1].startswith("Failed" if outcome.status else "Passed")
+    else:
+        assert "no run is of the revision" in outcome.err
