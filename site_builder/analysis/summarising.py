@@ -8,7 +8,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from site_builder.analysis.cohorts.places import Place, doubts, places
-from site_builder.analysis.cohorts.verdicts import CLOSE, failure_text
+from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.results import (
     Cohort,
     KernelAnalysis,
@@ -29,6 +29,7 @@ from site_builder.model import (
 )
 from site_builder.published.warning import Code
 from site_builder.units import factor_of
+from site_builder.words import CLOSE
 
 _CAUTIONS_KEPT: tuple[Code, ...] = (
     "noisy",

@@ -2,7 +2,7 @@
 
 import jinja2
 
-from site_builder import __version__, urls
+from site_builder import __version__, urls, words
 from site_builder.units import counted, times
 
 # A template's name to its source and the path of its file.
@@ -30,7 +30,7 @@ def _environment(sources: Sources) -> jinja2.Environment:
         auto_reload=False,
         cache_size=-1,
     )
-    environment.globals |= {"urls": urls, "version": __version__}
+    environment.globals |= {"urls": urls, "words": words, "version": __version__}
     environment.filters |= {"counted": counted, "times": times, "number": "{:,}".format}
     return environment
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from site_builder.analysis.cohorts.verdicts import CLOSE
 from site_builder.analysis.results import Cohort, Result
 from site_builder.published.warning import Code
+from site_builder.words import CLOSE
 
 # "best" is alone at the front, by 2% or more and beyond any interval.
 # "near" is within 2% of another at the front, which a rerun could reverse.

@@ -8,9 +8,7 @@ from site_builder.analysis.results import Cohort, Comparison, Result, Verdict
 from site_builder.model import Status
 from site_builder.published.kernel import VerdictKind
 from site_builder.units import counted, figure, listed, ratio_span
-
-# An interval describes one sitting. A smaller lead than this may not survive a rerun.
-CLOSE = 1.02
+from site_builder.words import CLOSE
 
 _DOUBTS = {
     "flagged": " The source itself flags {} as suspect.",

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.analysis.cohorts.verdicts import CLOSE
 from site_builder.analysis.summaries import Absence, CohortSummary, Outcome
 from site_builder.identity import natural_key
 from site_builder.published.warning import Code
 from site_builder.stats.ranking import geometric_mean
 from site_builder.units import factor_of
+from site_builder.words import CLOSE
 
 # An implementation is ranked across workloads if it passed this share of them.
 NEARLY_ALL = 0.8

@@ -1,0 +1,106 @@
+"""How a comparison is worded for readers. static/words.js is its twin, for scripts.
+
+A `gain` is how many times better something is than what it is compared with: 2 is twice as fast,
+or half the memory, and 0.5 is the reverse. The analysis says what is a tie; this only words it.
+"""
+
+import math
+from collections.abc import Sequence
+
+from site_builder.model import Metric
+from site_builder.units import factor_of, figure
+
+LEVEL = "level"
+TOO_NOISY = "too noisy to tell"
+
+# An interval describes one rerun. A smaller lead than this may not survive another.
+CLOSE = 1.02
+
+_TIME = Metric()
+
+
+def times(ratio: float) -> str:
+    """`1.22×`, `4.1×`, `29×`. Under 1 it is for axes: in a sentence, use `compared`."""
+    return f"{_digits(ratio)}×"
+
+
+def _digits(ratio: float) -> str:
+    if math.isinf(ratio):
+        return "∞"
+    if ratio < 0.1:
+        return figure(ratio, 2)
+    decimals = 2 if round(ratio, 2) < 2 else 1 if round(ratio, 1) < 10 else 0
+    return f"{ratio:,.{decimals}f}"
+
+
+def ratio_span(low: float, high: float) -> str:
+    """A ratio's interval, with the decimals needed to show on which side of 1 it lies."""
+    closest = min(abs(low - 1), abs(high - 1))
+    if 0 < closest < 0.005:
+        decimals = 3 if closest >= 0.0005 else 4
+        return f"{low:.{decimals}f}–{high:.{decimals}f}"
+    return f"{_digits(low)}–{_digits(high)}"
+
+
+def compared(gain: float, metric: Metric = _TIME, *, tie: bool = False) -> str:
+    """`4.1× slower`, `33% more memory`, `level` or `too noisy to tell`."""
+    if tie:
+        return LEVEL if factor_of(gain) < CLOSE else TOO_NOISY
+    return compared_range([gain], metric)
+
+
+def compared_range(gains: Sequence[float], metric: Metric = _TIME) -> str:
+    """`1.20–1.80× faster`, of gains that all lie on one side of 1."""
+    least, most = (pick(gains, key=factor_of) for pick in (min, max))
+    if _digits(factor_of(most)) == "1.00":
+        return LEVEL
+    if metric.is_speed or factor_of(most) >= 2:
+        ends, sign = [_digits(factor_of(gain)) for gain in (least, most)], "×"
+    else:
+        ends, sign = [f"{abs(1 / gain - 1) * 100:.0f}" for gain in (least, most)], "%"
+    return f"{'–'.join(dict.fromkeys(ends))}{sign} {comparative(metric, better=most > 1)}"
+
+
+def comparative(metric: Metric = _TIME, *, better: bool = True) -> str:
+    """`faster`, `slower`, `less memory` or `more memory`."""
+    if metric.is_speed:
+        return "faster" if better else "slower"
+    return f"{'less' if better else 'more'} {metric.name}"
+
+
+def against(gain: float, rival: str, metric: Metric = _TIME, *, tie: bool = False) -> str:
+    """`4.1× faster than eager`, `level with eager` or `too noisy to tell from eager`."""
+    text = compared(gain, metric, tie=tie)
+    link = {LEVEL: "with", TOO_NOISY: "from"}.get(text, "than")
+    return f"{text} {link} {rival}"
+
+
+def claim(
+    name: str, gain: float, rival: str = "", metric: Metric = _TIME, *, tie: bool = False
+) -> str:
+    """`Triton is 4.1× faster than eager`, or `Triton uses 33% more memory`."""
+    text = compared(gain, metric, tie=tie)
+    verb = "is" if metric.is_speed or text in (LEVEL, TOO_NOISY) else "uses"
+    return f"{name} {verb} {against(gain, rival, metric, tie=tie) if rival else text}"
+
+
+def off_the_best(behind: float) -> str:
+    """`7% off the best`, or `4.1× off the best`. `behind` is 1 for the best itself."""
+    if behind >= 2:
+        return f"{times(behind)} off the best"
+    percent = f"{(behind - 1) * 100:.0f}"
+    return "level with the best" if percent == "0" else f"{percent}% off the best"
+
+
+def superlative(metric: Metric = _TIME) -> str:
+    """`fastest`, or `least memory`."""
+    return "fastest" if metric.is_speed else f"least {metric.name}"
+
+
+def is_best(metric: Metric = _TIME) -> str:
+    """`is fastest`, or `uses the least memory`."""
+    return f"{'is' if metric.is_speed else 'uses the'} {superlative(metric)}"
+
+
+def only_timed(name: str, metric: Metric = _TIME) -> str:
+    return f"Only {name} was {'timed' if metric.is_speed else 'measured'} here"
