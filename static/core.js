@@ -179,3 +179,14 @@ document.documentElement.classList.add("js");
   addEventListener("DOMContentLoaded", reveal);
   addEventListener("hashchange", reveal);
 }
+
+// The masthead's menus close as menus do.
+addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+});
+addEventListener("keydown", ({ key, target }) => {
+  const menu = key === "Escape" && target.closest?.(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});

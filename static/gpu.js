@@ -4,8 +4,8 @@
 {
   const { element, gpu } = siteBuild;
   const picker = document.getElementById("gpu");
-  const label = picker.querySelector("summary");
-  const menu = picker.querySelector("div");
+  // A site with one GPU has no picker.
+  const label = picker?.querySelector("summary");
 
   const choices = (index) => [
     ...index.familyPages.map(({ name }) => ({ value: name, name, text: `Any ${name}` })),
@@ -28,8 +28,8 @@
     }
     const name = value && (await nameOf(value).catch(() => value));
     if (value !== gpu.chosen()) return;
-    label.textContent = name?.replace(/^(NVIDIA|AMD) /, "") ?? "Your GPU";
-    picker.classList.toggle("chosen", Boolean(name));
+    label?.replaceChildren(name?.replace(/^(NVIDIA|AMD) /, "") ?? "Your GPU");
+    picker?.classList.toggle("chosen", Boolean(name));
     const isHere = document.querySelector(`[data-hardware="${CSS.escape(first ?? "")}"]`);
     if (first !== value && !isHere && !(await nameOf(first).catch(() => first))) siteBuild.notify(`This site has no results on “${first}”.`);
   };
@@ -40,7 +40,7 @@
     gpu.set(value, name);
   };
 
-  picker.addEventListener("toggle", async () => {
+  picker?.addEventListener("toggle", async () => {
     if (!picker.open) return;
     const index = await siteBuild.index().catch((error) => siteBuild.notify(error.message));
     if (!index) return (picker.open = false);
@@ -49,11 +49,9 @@
       button.onclick = () => choose(choice);
       return button;
     });
-    menu.replaceChildren(element("small", {}, "It comes first on every kernel's page."), ...buttons);
+    picker.querySelector("div").replaceChildren(element("small", {}, "It comes first on every kernel's page."), ...buttons);
   });
-  picker.addEventListener("keydown", (event) => event.key === "Escape" && ((picker.open = false), label.focus()));
   addEventListener("click", ({ target }) => {
-    if (!picker.contains(target)) picker.open = false;
     const { gpu: value, name } = target.closest?.(".my-gpu")?.dataset ?? {};
     if (value) gpu.set(value === gpu.chosen() ? null : value, name);
   });

@@ -22,8 +22,10 @@ class Renderer:
     base_url: str | None
     # A static file's name to its address.
     assets: dict[str, str]
-    # (address, label)
+    # (address, label), in view and then under "More".
     navigation: list[tuple[str, str]]
+    more_navigation: list[tuple[str, str]]
+    has_several_gpus: bool
     implementation_pages: frozenset[str]
     colours: dict[str, int]
     left_out: int
@@ -49,7 +51,7 @@ class Renderer:
         return self._repeated[key]
 
     def in_navigation(self, path: str) -> str | None:
-        return next((url for url, _ in self.navigation if url == path), None)
+        return path if path in dict(self.navigation + self.more_navigation) else None
 
     def implementation_url(self, name: str) -> str | None:
         return urls.html(urls.implementation(name)) if name in self.implementation_pages else None

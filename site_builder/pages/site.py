@@ -43,6 +43,8 @@ class Pages:
             base_url=project.config.base_url,
             assets=assets,
             navigation=self._navigation(),
+            more_navigation=self._more_navigation(),
+            has_several_gpus=sum(model.known for model in inventory.hardware) > 1,
             implementation_pages=frozenset(inventory.spanning_implementations),
             colours=colours,
             left_out=len(left_out),
@@ -113,14 +115,18 @@ class Pages:
         return files, assets
 
     def _navigation(self) -> list[tuple[str, str]]:
-        stems = {urls.HARDWARE: "Hardware", urls.KERNELS: "Kernels"}
-        if self._inventory.spanning_implementations:
-            stems[urls.IMPLEMENTATIONS] = "Implementations"
+        """So few that they fit one line on a phone."""
+        stems = {urls.KERNELS: "Kernels", urls.HARDWARE: "Hardware"}
         if may_have_boards(self._inventory):
             stems[urls.LEADERBOARD] = "Leaderboards"
-        stems[urls.HEAD_TO_HEAD] = "Head to head"
         if self._inventory.has_history:
             stems[urls.CHANGES] = "Changes"
+        return [(urls.html(stem), label) for stem, label in stems.items()]
+
+    def _more_navigation(self) -> list[tuple[str, str]]:
+        stems = {urls.HEAD_TO_HEAD: "Head to head"}
+        if self._inventory.spanning_implementations:
+            stems[urls.IMPLEMENTATIONS] = "Implementations"
         stems[urls.METHODS] = "Methods"
         stems |= {stem: prose.title for stem, prose in self._content.pages.items()}
         return [(urls.html(stem), label) for stem, label in stems.items()]
