@@ -11,6 +11,7 @@ from site_builder.diagnostics import refusal
 from site_builder.model import MODIFIED
 
 _MOST_COMMITS_OF_RESULTS = 2_000
+_DATE_AND_SUBJECT = ("--no-patch", "--no-show-signature", "--encoding=UTF-8", "--format=%ct %s")
 
 
 class Code(NamedTuple):
@@ -18,6 +19,7 @@ class Code(NamedTuple):
     committed_at: datetime | None = None
     branch: str | None = None
     tags: Sequence[str] = ()
+    subject: str = ""
 
 
 def measured_code(
@@ -31,9 +33,8 @@ def measured_code(
             _refuse_if_unreadable(folder, required=bool(checkout))
         return Code(asked or None)
     commit = head if asked else _before_the_results(folder, head, records)
-    seconds = git.output(
-        folder, "show", "--no-patch", "--no-show-signature", "--format=%ct", commit
-    )
+    shown = git.output(folder, "show", *_DATE_AND_SUBJECT, commit)
+    seconds, _, subject = shown.partition(" ")
     tags = git.output(folder, "tag", "--points-at", head, "--points-at", commit).split()
     name = commit
     # A tag or a hash keeps its spelling, but a branch will have moved by tomorrow.
@@ -42,7 +43,8 @@ def measured_code(
     elif not asked and _is_modified(folder, beside):
         name += MODIFIED
     branch = _branch(folder) if head == git.commit_named("HEAD", folder) else None
-    return Code(name, datetime.fromtimestamp(int(seconds), UTC), branch, sorted(set(tags)))
+    committed_at = datetime.fromtimestamp(int(seconds), UTC)
+    return Code(name, committed_at, branch, sorted(set(tags)), subject)
 
 
 def _refuse_if_unreadable(folder: Path, *, required: bool) -> None:

@@ -128,7 +128,7 @@ def _run(result: Result, current: bool) -> RunData:
         _add_ratios(data, result)
     if run.observed_at or run.revision:
         data.observed_at, data.committed_at = run.observed_at, run.committed_at
-        data.revision = run.revision_name
+        data.revision, data.subject, data.tags = run.revision_name, run.subject, run.tags
     if run.details is not NO_DETAILS or result.aliases:
         _add_details(data, result)
     return data
@@ -160,6 +160,7 @@ def _add_details(data: RunData, result: Result) -> None:
     details = result.run.details
     data.withdrawn, data.source_url = details.withdrawn, details.code_url
     data.max_error, data.software = details.max_error, dict(details.software) or None
+    data.command, data.source_file = details.command, details.source_file
     data.named_by_file = details.named_by_file
     data.flops, data.bytes = details.flops, details.bytes_moved
     if details.reference_value and data.value:

@@ -67,4 +67,6 @@ def _outcome(result: Result) -> PointData:
         status="incorrect_numerical" if result.gross_error else run.status,
         reason=None if found else result.gross_error or run.reason,
         too_small=run.details.too_small,
+        subject=run.subject,
+        tags=run.tags,
     )

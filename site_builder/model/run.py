@@ -67,6 +67,8 @@ class Revision(Struct, frozen=True, cache_hash=True, gc=False):
     committed_at: datetime | None = None
     # The commit's web address, where the source gives it.
     url: str | None = None
+    # The first line of the commit's message.
+    subject: str = ""
 
 
 # Ends the name of a revision whose checkout had changes.
@@ -74,8 +76,12 @@ MODIFIED = " (modified)"
 _COMMIT = re.compile("[0-9a-f]{7,}")
 
 
-def revision_of(name: str | None, committed_at: datetime | None) -> Revision | None:
-    return Revision(name or "", committed_at) if name or committed_at else None
+def revision_of(
+    name: str | None, committed_at: datetime | None, subject: str | None = None
+) -> Revision | None:
+    if not (name or committed_at):
+        return None
+    return Revision(name or "", committed_at, subject=subject or "")
 
 
 class Attempt(Struct, frozen=True, gc=False):
@@ -138,6 +144,10 @@ class Details(Struct, frozen=True, gc=False):
     under: float = 0.0
     attempt: Attempt | None = None
     utilisation: Utilisation | None = None
+    # What was run, as a shell would take it.
+    command: str | None = None
+    # The implementation's file, from the root of its repository.
+    source_file: str | None = None
 
     @property
     def is_checked(self) -> bool:
@@ -181,6 +191,10 @@ class Run(Struct, frozen=True, gc=False):
     @property
     def revision_name(self) -> str | None:
         return self.revision.name or None if self.revision else None
+
+    @property
+    def subject(self) -> str | None:
+        return self.revision.subject or None if self.revision else None
 
     @property
     def committed_at(self) -> datetime | None:

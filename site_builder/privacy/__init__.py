@@ -15,6 +15,7 @@ __all__ = [
     "is_secret",
     "looks_secret",
     "printable",
+    "public_command",
     "public_file_name",
     "public_label",
     "public_log",
@@ -45,6 +46,12 @@ def public_log(text: str) -> str:
     line = " ".join(printable(_SPELT_COLOUR.sub(" ", text)).split())
     line = paths.log_without_paths(secrets.without_likely_secrets(line))
     return logs.without_private_words(line)
+
+
+def public_command(text: str) -> str:
+    """As a log, but it keeps its lines, which part one command from the next."""
+    lines = secrets.without_private_keys(text).replace("\\\n", " ").splitlines()
+    return "\n".join(filter(None, map(public_log, lines)))
 
 
 @lru_cache(maxsize=4096)

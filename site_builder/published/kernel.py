@@ -109,6 +109,10 @@ class RunData(Struct, gc=False, kw_only=True):
     unranked: str | None = None
     stale: bool = False
     branch: str | None = None
+    subject: str | None = None
+    tags: tuple[str, ...] = ()
+    command: str | None = None
+    source_file: str | None = None
 
 
 class WorkloadData(Struct, gc=False):
@@ -207,6 +211,8 @@ class PointData(Struct, gc=False, omit_defaults=True):
     too_small: bool = False
     # The sitting's other runs, if it had several.
     repeats: "list[PointData]" = []
+    subject: str | None = None
+    tags: tuple[str, ...] = ()
 
 
 class LevelData(Struct, gc=False):

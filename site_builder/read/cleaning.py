@@ -30,6 +30,7 @@ from site_builder.privacy import (
     HIDDEN,
     is_secret,
     looks_secret,
+    public_command,
     public_label,
     public_log,
     public_name,
@@ -47,6 +48,7 @@ Shared = TypeVar("Shared", bound=Kernel | Workload | Host | Protocol | Credit | 
 _ERROR = re.compile(r"(?i)error(?: [#C]\d[\w-]*)?: |undefined reference")
 _LEAD_IN = 200
 _PROSE_LENGTH = 600
+_SUBJECT_LENGTH = 200
 _MOST_FACTS = 40
 _CHANGED = re.compile(rf" #[0-9a-f]{{6}}$|{re.escape(HIDDEN)}")
 
@@ -72,6 +74,7 @@ def cleaned_run(run: Run) -> Run:
         revision=run.revision and publishable(run.revision),
         sitting=run.sitting and name(run.sitting),
         branch=run.branch and name(run.branch),
+        tags=run.tags and tuple(map(name, run.tags)),
     )
 
 
@@ -117,6 +120,15 @@ def name(text: str) -> str:
 def prose(text: str, length: int = _PROSE_LENGTH) -> str:
     # Cut generously first, so that a huge log costs nothing and no secret is cut in half.
     return shortened(" ".join(public_text(text[: 20 * length]).split()), length)
+
+
+def subject(message: str) -> str:
+    return prose(message.strip().partition("\n")[0], _SUBJECT_LENGTH)
+
+
+@lru_cache(maxsize=4096)
+def command(text: str) -> str:
+    return shortened(public_command(text[: 20 * _PROSE_LENGTH]), limits.NAME_LENGTH)
 
 
 def log_excerpt(text: str) -> str:
@@ -209,7 +221,10 @@ _CLEANERS: dict[type, Callable[[Any], Any]] = {
     Protocol: _protocol,
     Credit: _credit,
     Revision: lambda revision: replace(
-        revision, name=prose(revision.name), url=public_url(revision.url)
+        revision,
+        name=prose(revision.name),
+        url=public_url(revision.url),
+        subject=subject(revision.subject),
     ),
 }
 
@@ -223,6 +238,8 @@ def _details(details: Details) -> Details:
         details,
         pairing=pairing,
         code_url=public_url(details.code_url),
+        command=details.command and command(details.command),
+        source_file=details.source_file and name(details.source_file),
         check=details.check and prose(details.check),
         max_error=error if error is not None and 0 <= error < math.inf else None,
         software=details.software and public_facts(details.software),

@@ -85,6 +85,10 @@ def _joined(stated: Revision | None, given: Revision | None) -> Revision | None:
         return stated or given
     short, long = sorted((stated.name, given.name), key=len)
     if short == long or not short or (len(short) >= 7 and long.startswith(short)):
-        committed = stated.committed_at or given.committed_at
-        return replace(stated, name=stated.name or given.name, committed_at=committed)
+        return replace(
+            stated,
+            name=stated.name or given.name,
+            committed_at=stated.committed_at or given.committed_at,
+            subject=stated.subject or given.subject,
+        )
     return stated

@@ -1,5 +1,6 @@
 """Building blocks for the readers' pydantic models."""
 
+import shlex
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -24,6 +25,11 @@ def as_whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _as_one_line(value: object) -> object:
+    """A command may come as its words, as `sys.argv` has them."""
+    return shlex.join(map(str, value)) if isinstance(value, list) else value
+
+
 WHOLE = BeforeValidator(as_whole)
 SAFE_INTEGER = 2**53 - 1
 
@@ -35,4 +41,5 @@ Count = Annotated[int, Field(gt=0, le=SAFE_INTEGER), WHOLE]
 Index = Annotated[int, Field(ge=0, le=SAFE_INTEGER), WHOLE]
 Integer = Annotated[int, Field(ge=-SAFE_INTEGER, le=SAFE_INTEGER), WHOLE]
 Name = Annotated[str, Field(pattern=r"\S")]
+Command = Annotated[str, BeforeValidator(_as_one_line)]
 Samples = Annotated[list[Positive], Field(min_length=1)]

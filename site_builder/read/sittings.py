@@ -23,6 +23,8 @@ class SittingNote(Strict):
 
     observed_at: Moment
     revision: Text | None = None
+    subject: Text | None = None
+    """The first line of the revision's commit."""
     committed_at: Moment | None = None
     branch: Text | None = None
     commit_of: Text | None = None
@@ -51,7 +53,7 @@ class SittingNote(Strict):
         return Sitting(
             folder=folder,
             observed_at=moment(self.observed_at),
-            revision=revision_of(self.revision, committed),
+            revision=revision_of(self.revision, committed, self.subject),
             host=self.host,
             throwaway_host=self.throwaway_host,
             hardware=self.hardware,

@@ -119,6 +119,7 @@ def paired(text=plain, rounds=((20.0, 10.0),) * 6, **metadata):
                 samples = [time * 0.99, time, time * 1.01]
                 outcome = {"valid": True, "measurement": {"throughput_us": samples}}
             case = {"operation": text("rmsnorm"), "dimensions": [17, 7], "round": number}
+            case["command"] = [f"{variant}/bench", text("llm"), number]
             results.append(case | {"variant": variant, "order": order} | outcome)
     about = {
         "platform": text("Linux-x86_64"),
@@ -241,8 +242,9 @@ def torch_profiler(text=plain, launches=((64, 2.5), (64, 3.5), (64, 3.25), (128,
 def action_entry(benches, day=1, tool="customSmallerIsBetter", text=plain):
     author = {"name": "Private Name", "email": "private@example.org"}
     commit = {"id": text(f"{day:07}"), "timestamp": f"2026-03-{day:02}T09:00:00+01:00"}
+    message = text(f"Night {day}") + "\n\nPrivate words"
     return {
-        "commit": commit | {"author": author, "committer": author, "message": "Private words"},
+        "commit": commit | {"author": author, "committer": author, "message": message},
         "date": (1772359200 + (day - 1) * 86400) * 1000,
         "tool": tool,
         "benches": benches,
@@ -280,6 +282,7 @@ def _rows(text):
 
 def rows(text=plain):
     shared = _rows(text) | {"parameters": {text("dtype"): text("half")}}
+    shared |= {"subject": text("Tile it"), "command": text("./bench"), "source_file": text("a.cu")}
     return [
         shared | {"implementation": text("tiled"), "samples_us": [2.0, 2.5, 1.5]},
         shared | {"implementation": text("naive"), "mean_ms": 0.5, "std_ms": 0.01, "count": 20},

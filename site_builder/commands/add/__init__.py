@@ -20,6 +20,7 @@ from site_builder.config import DEFAULT_RECORDS, Project, open_project
 from site_builder.diagnostics import Diagnostic, errors, escalate, refusal
 from site_builder.model import Run, hardware_named
 from site_builder.privacy import HIDDEN, looks_secret, public_name
+from site_builder.read import cleaning
 from site_builder.read.decode.dates import moment
 from site_builder.read.loader import Loaded, Loader
 from site_builder.read.lookalikes import throwaway_prefix
@@ -86,6 +87,7 @@ def _note(options: Namespace, code: Code, results: list[str]) -> SittingNote:
         # Fractions of a second keep quick calls in their order.
         observed_at=(options.observed_at or probes.now()).isoformat(),
         revision=code.revision and public_name(code.revision),
+        subject=cleaning.subject(code.subject) or None,
         committed_at=committed.isoformat() if committed else None,
         branch=public_name(branch) if branch else None,
         tags=list(map(public_name, code.tags)),

@@ -5,6 +5,7 @@ scrubbed as hard as a log, unless the runs turn out to depend on it.
 """
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
@@ -25,7 +26,7 @@ from site_builder.privacy import (
     public_name,
     secrets,
 )
-from site_builder.read.cleaning import log_excerpt, prose, public_parameter
+from site_builder.read.cleaning import command, log_excerpt, prose, public_parameter
 from site_builder.read.unseen import is_a_stand_in
 
 # What stand for a field: keys and titles, each line that is no row of a CSV, and Parquet's notes.
@@ -96,7 +97,10 @@ class Published:
     def __init__(self, runs: Iterable[Run]) -> None:
         names: set[object] = set()
         quotes: set[object] = set()
+        self.commands: set[str] = set()
         for run in runs:
+            if run.details.command:
+                self.commands.add(run.details.command)
             names.update((run.kernel, run.workload, run.host, run.protocol, run.implementation))
             names.update((run.revision, run.sitting, run.branch, run.baseline))
             names.add(replace(run.details, notes=()) if run.details.notes else run.details)
@@ -158,6 +162,11 @@ class Scrubber:
     def _list(self, field: str, value: list[Any]) -> Any:
         if set(map(type, value)) <= {float}:
             return value
+        if isinstance(value[0], str) and self._published.commands:
+            typed = shlex.join(map(str, value))
+            if (shown := command(typed)) != typed and shown in self._published.commands:
+                self.fields[field] = None
+                return shown
         # A command line names each value by the word before it.
         items = [
             self.tree(f"{field}.{word.lstrip('-')}" if _is_an_option(word, item) else field, item)
@@ -220,6 +229,8 @@ class Scrubber:
         published = self._published
         if (name := public_name(one_spelling(text))) in published.names:
             return name
+        if published.commands and command(text) in published.commands:
+            return command(text)
         if log_excerpt(text) in published.quotes:
             return _whole_log(text)
         if (shown := prose(text)) in published.names:

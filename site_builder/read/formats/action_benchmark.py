@@ -1,6 +1,6 @@
 """github-action-benchmark's `data.js`: an entry for each commit, in whichever tool's units.
 
-Authors, committers and commit messages are never read.
+Authors and committers are never read, and of a commit's message only its first line is.
 """
 
 import re
@@ -63,6 +63,7 @@ class _Commit(OpenModel):
     id: Name
     timestamp: str | None = None
     url: str | None = None
+    message: Any = None
 
 
 class _Entry(OpenModel):
@@ -129,7 +130,9 @@ def _revision(commit: _Commit, repository: str, reading: Reading) -> Revision:
     url = commit.url or (f"{repository}/commit/{commit.id}" if repository else None)
     # For a pull request, the action records when the repository was last updated instead.
     dated = not re.search(r"/pull/[0-9]+/commits/", url or "")
-    return Revision(commit.id, reading.date(commit.timestamp) if dated else None, url)
+    message = commit.message if isinstance(commit.message, str) else ""
+    committed_at = reading.date(commit.timestamp) if dated else None
+    return Revision(commit.id, committed_at, url, message)
 
 
 def _benchmarks(entry: _Entry, place: Place, reading: Reading) -> Iterator[tuple[_Rows, Facts]]:

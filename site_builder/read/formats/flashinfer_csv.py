@@ -21,11 +21,16 @@ _TIMING = {"use_cupti": "CUPTI", "no_cuda_graph": "no CUDA graph", "cold_l2_cach
 # Worked out from a run, or about the harness and not the work.
 _UNUSED = {
     *("tflops", "tb_per_sec", "refcheck", "allow_output_mismatch", "random_seed", "case_tag"),
-    *("generate_repro_command", "repro_command", "sm_count", *_TIMING),
+    *("generate_repro_command", "sm_count", *_TIMING),
     # These say which code ran, and not on what.
     *("resolved_backend", "ar_backend", "kda_variant", "kda_variant_policy", "mode_name"),
 }
-_ROLES = {"routine": "kernel", "backend": "implementation", "timer": "timer"}
+_ROLES = {
+    "routine": "kernel",
+    "backend": "implementation",
+    "timer": "timer",
+    "repro_command": "command",
+}
 _HARNESS_OPTIONS = {"backends", "verbose", "output_path", "num_iters", "dry_run_iters"}
 _OPTION = re.compile(r" --(\w+)((?: (?!-[-a-z])\S+)*)")
 

@@ -73,7 +73,7 @@ class RunCollector:
             observed_at=self.moment(row.observed_at),
             baseline=implementation if row.baseline is True else row.baseline or None,
             details=_details_of(row, status, WAS_RIGHT in fields),
-            revision=revision_of(row.revision, committed),
+            revision=revision_of(row.revision, committed, row.subject),
             sitting=row.sitting or "",
             branch=row.branch or "",
         )
@@ -165,6 +165,8 @@ class RunCollector:
 def _details_of(row: Row, status: str, was_right: bool) -> Details:
     details = Details(
         code_url=row.source_url,
+        command=row.command,
+        source_file=row.source_file,
         check=CHECKED if was_right or row.max_error is not None else None,
         max_error=row.max_error,
         flops=row.flops,

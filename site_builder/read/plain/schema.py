@@ -12,6 +12,7 @@ from site_builder.read.decode.table import column_name
 from site_builder.read.fields import (
     AnyFloat,
     ClosedModel,
+    Command,
     Count,
     Name,
     NonNegative,
@@ -108,6 +109,12 @@ class Row(ClosedModel):
     """The branch of that revision. A timeline follows one branch."""
     committed_at: Label | None = None
     """When that revision was made. Timelines follow this order where every run gives it."""
+    subject: Label | None = None
+    """The first line of that revision's commit."""
+    command: Command | None = None
+    """What was run."""
+    source_file: str | None = None
+    """The implementation's file, from the root of its repository."""
     source_url: str | None = None
     """A link to the implementation's code."""
     max_error: Annotated[AnyFloat, BeforeValidator(_error)] | None = None
@@ -146,7 +153,9 @@ class Times(ClosedModel):
 
 
 TIMES = tuple(Times.__annotations__)
-FIELDS = frozenset(Row.__annotations__)
+# A column of one of these names may be what tells workloads apart, so only a rule makes it a field.
+FIELDS_BY_RULE = frozenset({"subject", "command", "source_file"})
+FIELDS = frozenset(Row.__annotations__) - FIELDS_BY_RULE
 
 
 @lru_cache(maxsize=1024)

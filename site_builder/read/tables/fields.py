@@ -9,7 +9,7 @@ from site_builder.read.decode.numbers import MISSING, Numbers
 from site_builder.read.decode.table import column_name
 from site_builder.read.names import split_name, typed
 from site_builder.read.plain.collector import WAS_RIGHT
-from site_builder.read.plain.schema import FIELDS, NOT_FINITE, field_for, status_for
+from site_builder.read.plain.schema import FIELDS, FIELDS_BY_RULE, NOT_FINITE, field_for, status_for
 from site_builder.read.reading import Reading
 from site_builder.read.tables.around import is_unseen, token_of, unnamed_columns
 from site_builder.read.tables.cells import parsed_json
@@ -45,7 +45,8 @@ class Fields:
         }
         self._unnamed = set(unnamed_columns(layout))
         self._parsed: dict[tuple[str, str], Parameter] = {}
-        self._fields = layout.having(*FIELDS - {"observed_at", "implementation", "status"})
+        plain = FIELDS - {"observed_at", "implementation", "status"}
+        self._fields = layout.having(*plain, *FIELDS_BY_RULE)
         # Of two columns for one field the later counts: a rule's, or else the less deeply nested.
         self._fields.sort(key=lambda c: (c in layout.stated, -self._table.title(c).count(".")))
         self._rivals = layout.having("implementation")

@@ -9,7 +9,7 @@ from site_builder.read.decode import Table
 from site_builder.read.decode.measurements import holds_a_figure
 from site_builder.read.decode.numbers import looks_numeric
 from site_builder.read.decode.table import too_many_cells
-from site_builder.read.plain.schema import names_plain_row
+from site_builder.read.plain.schema import FIELDS_BY_RULE, names_plain_row
 from site_builder.read.reading import Reading
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import FIGURE, IGNORE, OUTCOMES, Layout, Tool
@@ -154,6 +154,11 @@ def _check(layout: Layout, reading: Reading) -> None:
     if unknown := [quoted(name) for name in stated if not table.column_for(name)]:
         message = f"the rule names {listed(unknown)}, but no column has that name"
         reading.report("notice", message, "Correct the rule.", table.header)
+    if unplaced := [column for column in layout.open_parameters() if column in FIELDS_BY_RULE]:
+        message = f"{layout.titles(*unplaced)} is read as part of the workload"
+        remedy = "If it says which code was timed, or how, add this rule to site.toml:"
+        columns = rule.columns | {table.title(column): column for column in unplaced}
+        reading.report("info", message, remedy, table.header, columns=columns)
 
 
 def _one_row_a_run(layout: Layout) -> Table:

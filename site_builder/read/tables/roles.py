@@ -6,7 +6,7 @@ from site_builder.config import Rule
 from site_builder.diagnostics import refusal
 from site_builder.read.decode import Table
 from site_builder.read.decode.table import column_name
-from site_builder.read.plain.schema import FIELDS, field_for, is_time, time_field
+from site_builder.read.plain.schema import FIELDS, FIELDS_BY_RULE, field_for, is_time, time_field
 from site_builder.read.tables import names
 from site_builder.read.tables.headings import Heading, heading, is_derived, unit_of_label
 from site_builder.read.tables.layout import (
@@ -59,7 +59,7 @@ def _take_rule(layout: Layout, rule: Rule) -> dict[str, Heading]:
         field = field_for(role)
         if field == CORRECT and column.rpartition("_")[2] in names.FAULTS:
             field = INCORRECT
-        if field in FIELDS or field in (PARAMETER, IGNORE, CORRECT, INCORRECT, UNIT):
+        if field in (*FIELDS, *FIELDS_BY_RULE, PARAMETER, IGNORE, CORRECT, INCORRECT, UNIT):
             layout.roles[column] = field
         else:
             layout.roles[column] = field if field in (STEP, RIVAL) else FIGURE

@@ -65,6 +65,8 @@ def _read_report(report: Report, place: Place, reading: Reading) -> None:
         for variant, timed in rounds.items():
             if timed:
                 details = _check([result for result, _ in results], variant, timed)
+                commands = (r.command for r, _ in results if r.variant == variant and r.valid)
+                details = replace(details, command=next(commands))
                 run = replace(blank, implementation=variant, details=details)
                 _add_timings(run, timed, replace(pairing, disputed_ratio=disputed), reading)
 
@@ -110,7 +112,7 @@ def _failure(blank: Run, result: Result, pairing: Pairing) -> Run:
         status, reason = "timeout", timeout[0]
     elif result.returncode:
         status = "runtime_error"
-    details = Details(pairing=pairing, notes=facts({"round": result.round}))
+    details = Details(pairing=pairing, notes=facts({"round": result.round}), command=result.command)
     return replace(
         blank, implementation=result.variant, status=status, reason=reason, details=details
     )

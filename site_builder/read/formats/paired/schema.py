@@ -3,7 +3,16 @@
 from typing import Any, Literal
 
 from site_builder.identity import one_spelling
-from site_builder.read.fields import AnyFloat, Count, Index, Name, OpenModel, Positive, Samples
+from site_builder.read.fields import (
+    AnyFloat,
+    Command,
+    Count,
+    Index,
+    Name,
+    OpenModel,
+    Positive,
+    Samples,
+)
 
 
 class Metadata(OpenModel):
@@ -47,6 +56,7 @@ class Result(Case):
     variant: Literal["baseline", "candidate"]
     valid: bool
     error: str | None = None
+    command: Command | None = None
     returncode: int | None = None
     measurement: Any = None
     oracle: _Correctness | None = None

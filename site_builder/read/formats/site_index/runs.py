@@ -128,6 +128,8 @@ def _whole_run(blank: Run, run: RunData, cohort: CohortData) -> Run:
         given_ids=GivenIds(run.id),
         pairing=_pairing(run, cohort),
         code_url=run.source_url,
+        command=run.command,
+        source_file=run.source_file,
         check=more.check,
         max_error=run.max_error,
         tolerance=more.tolerance,
@@ -180,7 +182,8 @@ def _with_outcome(run: Run, point: RunData | PointData) -> Run:
         reason=point.reason,
         measurement=run.measurement if point.status == "passed" else None,
         observed_at=observed,
-        revision=revision_of(point.revision, committed),
+        revision=revision_of(point.revision, committed, point.subject),
+        tags=point.tags,
     )
 
 
