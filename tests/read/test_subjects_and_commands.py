@@ -90,7 +90,9 @@ def test_a_command_keeps_its_lines_and_loses_what_is_private(project):
 
 
 def test_a_command_given_as_words_is_filed_as_it_is_shown(project):
-    project.write("out.json", [row(command=["curl", "-u", "ann:hunter2x", "localhost"])])
+    project.write(
+        "out.json", [row(parameters={}, command=["curl", "-u", "ann:hunter2x", "localhost"])]
+    )
     assert project.run("add", "out.json").status == 0
     assert project.build().run["command"] == "curl -u [hidden] localhost"
     assert not any(b"hunter2x" in content for content in tree(project.records).values())
