@@ -64,7 +64,7 @@ class Axis:
     def ticks(self, unit_size: float) -> list[tuple[str, str]]:
         """`(position, label)` at round numbers of the display unit, clear of both ends."""
         low, high = self.value_at(4) / unit_size, self.value_at(96) / unit_size
-        values = _log_ticks(low, high) if self.log else _linear_ticks(low, high)
+        values = log_ticks(low, high) if self.log else _linear_ticks(low, high)
         return [(self.position(value * unit_size), f"{value:,.10g}") for value in values]
 
 
@@ -76,7 +76,7 @@ def _linear_ticks(low: float, high: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _log_ticks(low: float, high: float) -> list[float]:
+def log_ticks(low: float, high: float) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for multiples in ((1, 2, 5), (1, 3), (1,)):
         values = [v for d in decades for m in multiples if low <= (v := m * 10.0**d) <= high]

@@ -95,3 +95,13 @@ def test_a_badge_of_one_workload_does_not_praise_code_that_is_wrong_on_another(p
         shape = {"parameters": {"n": n}}
         project.rows(row("a", 0.5, correct=n == 1, **shape), row("b", **shape), name=f"{n}.jsonl")
     assert texts(project.build(), "one.svg")[1] == "no winner to trust; a gave wrong output"
+
+
+def test_fast_kernels_lie_apart_in_a_chart_beside_one_300_times_slower(project):
+    project.write("site.toml", 'badges = ["softmax"]')
+    project.rows(row("packed"), row("tiled", 2), row("naive", 300))
+    site = project.build()
+    picture = ElementTree.parse(site.folder / "badges/softmax.chart.svg")
+    packed, tiled, naive = (float(dot.get("cx")) for dot in picture.findall(".//{*}circle")[:3])
+    assert packed + 20 < tiled < naive
+    assert {"best", "10×", "100×", "30.0 ms · 300× slower"} <= {*texts(site, "softmax.chart.svg")}

@@ -1,13 +1,16 @@
-"""The bars of a standalone chart. Lengths are in hundredths of the longest that fits."""
+"""The rows of a standalone chart. Lengths and positions are in hundredths of its width."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from site_builder import words
 from site_builder.analysis.across_kernels.badges import Subject
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import natural_key
+from site_builder.pages.axis import log_ticks
 from site_builder.pages.badges.text import fitted
 from site_builder.pages.leaderboard.rows import outcome_bar
 from site_builder.units import amount, counted, shortened, times
@@ -15,6 +18,11 @@ from site_builder.units import amount, counted, shortened, times
 _MOST_WORKLOADS = 6
 _MOST_ROWS = 8
 _NAME_PIXELS = 165
+# There is room before the best for its interval, and after the last for its dot.
+_BEST_AT = 5
+_HEADROOM = 1.04
+# Or a difference of 1% would fill the chart.
+_LEAST_END = 2
 
 
 class Bar(NamedTuple):
@@ -24,6 +32,8 @@ class Bar(NamedTuple):
     figure: str
     interval: tuple[float, float] | None = None
     is_fault: bool = False
+    # (kind, position)
+    dot: tuple[str, float] | None = None
 
 
 class Group(NamedTuple):
@@ -37,6 +47,8 @@ class Chart(NamedTuple):
     # (kind of segment, meaning)
     key: Sequence[tuple[str, str]] = ()
     note: str = ""
+    # (position, label)
+    ticks: Sequence[tuple[float, str]] = ()
 
 
 def chart_of(subject: Subject) -> Chart:
@@ -53,40 +65,63 @@ def _kernel(title: str, cohorts: Sequence[CohortSummary]) -> Chart:
     # Evenly from the first to the last, whoever wins them.
     shown = [ordered[round(at * (len(ordered) - 1) / max(count - 1, 1))] for at in range(count)]
     metric = cohorts[0].metric
-    note = f"{metric.name.capitalize()}; {metric.better} is better."
-    if count > 1:
-        note += " Each workload has its own scale."
+    note = f"{metric.name.capitalize()} against each workload's best, on a log scale."
     if count < len(ordered):
-        note += f" {count} of {len(ordered):,} are shown."
-    key = [("faster", "clearly fastest"), ("plain", "others; a line is the 95% interval")]
-    return Chart(title, [_workload(cohort) for cohort in shown], key, note)
+        note += f" {count} of {len(ordered):,} workloads are shown."
+    scale = _Scale(max((o.behind or 1 for c in shown for o in c.outcomes[:_MOST_ROWS]), default=1))
+    groups = [_workload(cohort, scale) for cohort in shown]
+    key = []
+    if any(bar.dot and bar.dot[0] == "faster" for group in groups for bar in group.bars):
+        key = [("faster", f"clearly {words.superlative(metric)}"), ("plain", "others")]
+    if any(bar.interval for group in groups for bar in group.bars):
+        note += " A line is the 95% interval."
+    return Chart(title, groups, key, note, scale.ticks())
 
 
-def _workload(cohort: CohortSummary) -> Group:
-    shown = cohort.outcomes[:_MOST_ROWS]
-    longest = max((outcome.value or 0 for outcome in shown), default=0) or 1
+class _Scale:
+    """Times behind the best. On a linear one, a naive kernel would leave no room for the rest."""
+
+    def __init__(self, furthest: float) -> None:
+        self._end = max(furthest, _LEAST_END) ** _HEADROOM
+
+    def position(self, behind: float) -> float:
+        share = math.log(max(behind, 1e-9)) / math.log(self._end)
+        return min(max(_BEST_AT + (100 - _BEST_AT) * share, 0), 100)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        ratios = [ratio for ratio in log_ticks(1, self._end) if ratio > 1]
+        return [(_BEST_AT, "best"), *((self.position(r), f"{r:,.0f}×") for r in ratios)]
+
+
+def _workload(cohort: CohortSummary, scale: _Scale) -> Group:
     title = fitted(cohort.workload, 400)
     if rest := cohort.outcomes[_MOST_ROWS:]:
         failed = sum(outcome.kind == "failed" for outcome in rest)
         title += f" (and {len(rest):,} more{f', of which {failed:,} failed' if failed else ''})"
-    return Group(title, [_bar(outcome, cohort, longest) for outcome in shown])
+    return Group(title, [_dot(outcome, cohort, scale) for outcome in cohort.outcomes[:_MOST_ROWS]])
 
 
-def _bar(outcome: Outcome, cohort: CohortSummary, longest: float) -> Bar:
+def _dot(outcome: Outcome, cohort: CohortSummary, scale: _Scale) -> Bar:
     name = fitted(outcome.implementation, _NAME_PIXELS)
     if not outcome.value or not outcome.bounds:
         return Bar(name, [], STATUS_WORDS[outcome.status], is_fault=True)
     leads = cohort.verdict == "clear" and outcome is cohort.outcomes[0]
     kind = "suspect" if outcome.doubted else "faster" if leads else "plain"
-    low, high = (min(100 * bound / longest, 100) for bound in outcome.bounds)
-    figure = amount(outcome.value, cohort.metric.unit)
+    behind, metric = outcome.behind or 1, cohort.metric
+    parts = [amount(outcome.value, metric.unit)]
+    if outcome.place == "behind":
+        parts.append(words.compared(1 / behind, metric))
     if outcome.doubted:
-        figure += " · flagged"
+        parts.append("flagged")
     elif outcome.peak:
-        figure += f" · {outcome.peak.share:.0%} of peak"
-    segments = [(kind, 0.0, 100 * outcome.value / longest)]
+        share = outcome.peak.share
+        parts.append(f"{share:.0%} of peak" if share >= 0.01 else "under 1% of peak")
+    way = 1 if metric.better == "lower" else -1
+    ends = (behind * max(bound / outcome.value, 1e-9) ** way for bound in outcome.bounds)
+    low, high = sorted(map(scale.position, ends))
     interval = (low, high) if outcome.has_interval else None
-    return Bar(name, segments, figure, interval, is_fault=outcome.doubted)
+    dot = kind, scale.position(behind)
+    return Bar(name, [], " · ".join(parts), interval, outcome.doubted, dot)
 
 
 def _standings(title: str, board: Board) -> Chart:
