@@ -25,11 +25,12 @@ from site_builder.config import Config, Project
 from site_builder.export import spreadsheet
 from site_builder.export.changes import FEED, changes_file, feed_file
 from site_builder.export.index import index_file, schema_files
-from site_builder.export.kernel_data import kernel_exports
+from site_builder.export.kernel_data import has_code, kernel_exports
 from site_builder.export.leaderboard import leaderboard_file
 from site_builder.export.left_out import omissions
 from site_builder.export.workloads import workload_table
 from site_builder.output import Stage, staged
+from site_builder.pages.code_pages import code_jobs
 from site_builder.pages.kernel_page import KernelPages
 from site_builder.pages.site import Pages
 from site_builder.read.loader import Loaded
@@ -60,6 +61,7 @@ class KernelJob:
     def files(self, analysed: Analysed) -> urls.Files:
         published, summary, _ = analysed
         table = workload_table(summary.cohorts, self.hosts)
+        table.has_code = has_code(published)
         encoded = msgspec.json.encode(table)
         files = kernel_exports(published, len(summary.cohorts) - len(published.cohorts))
         files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
@@ -74,6 +76,7 @@ class Site:
         self.pages = Pages(project, self.inventory, self._left_out, loaded.unused_level)
         self.diagnostics = inventory_diagnostics(self.inventory, project, loaded.unused_level)
         self.diagnostics += self.pages.diagnostics
+        self._code_jobs = code_jobs(loaded.sources, self.pages.renderer)
         self.static_files = self.pages.static_files | schema_files()
         hosts = {host.id: host for host in self.inventory.hosts}
         self.kernel_job = KernelJob(self.config, hosts, self.pages.kernels)
@@ -88,7 +91,7 @@ class Site:
             FEED: lambda: feed_file(overview.events, config),
             f"{urls.LEADERBOARD}.json": lambda: leaderboard_file(boards()),
         }
-        return exports | self.pages.across_kernels(overview, boards)
+        return exports | self._code_jobs | self.pages.across_kernels(overview, boards)
 
 
 def write_site(

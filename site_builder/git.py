@@ -33,8 +33,19 @@ def commit_named(name: str, folder: Path = Path()) -> str:
 
 def commit_of(name: str, folder: Path) -> str:
     """Of a tag or a hash. Empty for any other name, such as a branch, which moves."""
-    is_hash = re.fullmatch("[0-9a-f]{7,64}", name)
-    return commit_named(name if is_hash else f"refs/tags/{name}", folder)
+    return commit_named(name if is_a_hash(name) else f"refs/tags/{name}", folder)
+
+
+def is_a_hash(name: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{7,64}", name))
+
+
+def content(blob: str, folder: Path) -> bytes:
+    """Raises OSError, since an empty file would be an answer."""
+    try:
+        return _printed(folder, "cat-file", "blob", blob)
+    except subprocess.SubprocessError as error:
+        raise OSError(0, "`git cat-file` failed", str(folder)) from error
 
 
 def commits_holding(commit: str, folder: Path) -> list[str]:

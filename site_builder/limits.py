@@ -8,6 +8,7 @@ DECOMPRESSED_BYTES = 512 * MEGABYTE
 DOCUMENT_BYTES = 64 * MEGABYTE
 GITHUB_FILE_BYTES = 100 * 2**20
 YAML_BYTES = 16 * MEGABYTE
+SOURCE_BYTES = 200_000
 COLUMNS = 1_024
 # Of a table that is not text, and so may be far larger than its file.
 CELLS = 32_000_000

@@ -65,6 +65,10 @@ def parameter(name: str) -> str:
     return f"parameter.{name}" if name in taken else name
 
 
+def code(source_id: str) -> str:
+    return f"code/{source_id}"
+
+
 def hardware(hardware_id: str) -> str:
     return f"hardware/{hardware_id}"
 

@@ -201,6 +201,7 @@ def _add_sitting_options(parser: argparse.ArgumentParser) -> None:
         "--observed-at", type=values.time, metavar="TIME", help="default: now, or SOURCE_DATE_EPOCH"
     )
     add("--branch", type=values.line, metavar="NAME", help="default: the checkout's; '' for none")
+    add("--command", dest="ran", metavar="TEXT", help="what was run to make the files")
     add("--into", type=Path, metavar="DIR", help="default: content/records")
     _add_reading_options(parser)
 

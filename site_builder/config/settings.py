@@ -82,6 +82,10 @@ class Rule(Strict):
     """Another name of the revision, such as v1.2."""
     sitting: Text | None = None
     """A label shared by the files of one execution of the harness."""
+    command: Text | None = None
+    """What was run. {kernel}, {implementation}, {revision} and parameters' names are filled in."""
+    source_file: Text | None = None
+    """The implementation's file, such as "kernels/{implementation}.cu". Its text is published."""
     timer: Text | None = None
     workload: Text | dict[str, bool | int | float | Text] | None = None
     """A label, or parameters shared by every run."""
@@ -155,7 +159,7 @@ class Config(Strict):
     branch: Text | None = None
     """The branch that timelines follow. By default main or master, or else the commonest."""
     repository: Repository | None = None
-    """The address of the code that is measured, for links to the commits behind a change."""
+    """The address of the code that is measured, for links to its commits and source files."""
     change_threshold: Annotated[float, Field(ge=1, le=1e6)] = 5.0
     """The least change in a timeline that is reported, in percent."""
     history_detail: Annotated[int, Field(ge=1)] | None = None

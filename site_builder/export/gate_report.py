@@ -148,6 +148,8 @@ def _side(side: Side, metric: Metric | None, relative: bool) -> dict[str, object
         "interval": found and found.interval and [end * scale for end in found.interval],
         "samples": found and found.figures.count,
         "revision": result.run.revision_name,
+        "subject": result.run.subject,
+        "command": result.run.details.command,
         "sittings": sittings_among(side.sittings),
         "ratio_to_baseline": side.figure.value if side.figure and relative else None,
     }

@@ -11,6 +11,7 @@ from site_builder.export import spreadsheet
 from site_builder.export.timeline_data import metric_data, timeline_data
 from site_builder.model import NO_DETAILS
 from site_builder.published.kernel import (
+    CodeData,
     CohortData,
     EnvironmentData,
     KernelData,
@@ -33,6 +34,14 @@ def kernel_exports(analysis: KernelAnalysis, slim_cohorts: int) -> urls.Files:
         f"{urls.kernel(analysis.id)}.json": msgspec.json.encode(data),
         spreadsheet.path_of(analysis.id): spreadsheet.of_kernel(data),
     }
+
+
+def has_code(analysis: KernelAnalysis) -> bool:
+    runs = (result.run for cohort in analysis.cohorts for result in cohort.current)
+    return any(
+        run.details.command or run.details.source_file or run.details.code_url or run.subject
+        for run in runs
+    )
 
 
 def _kernel(analysis: KernelAnalysis, slim_cohorts: int) -> KernelData:
@@ -161,6 +170,9 @@ def _add_details(data: RunData, result: Result) -> None:
     data.withdrawn, data.source_url = details.withdrawn, details.code_url
     data.max_error, data.software = details.max_error, dict(details.software) or None
     data.command, data.source_file = details.command, details.source_file
+    if source := details.source_code:
+        stem = urls.code(source.id)
+        data.code = CodeData(urls.html(stem), f"{stem}.txt", source.filed)
     data.named_by_file = details.named_by_file
     data.flops, data.bytes = details.flops, details.bytes_moved
     if details.reference_value and data.value:

@@ -33,6 +33,7 @@ from site_builder.model.setting import (
     parameter_of,
     workload_of,
 )
+from site_builder.model.source_code import SourceCode, language_of
 
 __all__ = [
     "MODIFIED",
@@ -59,11 +60,13 @@ __all__ = [
     "Protocol",
     "Revision",
     "Run",
+    "SourceCode",
     "Status",
     "Utilisation",
     "Workload",
     "facts",
     "hardware_named",
+    "language_of",
     "parameter_of",
     "revision_of",
     "workload_of",

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from site_builder.model.measurement import Measurement
 from site_builder.model.setting import Facts, Host, Kernel, Metric, Protocol, Workload
+from site_builder.model.source_code import SourceCode
 
 Status = Literal[
     "passed",
@@ -148,6 +149,8 @@ class Details(Struct, frozen=True, gc=False):
     command: str | None = None
     # The implementation's file, from the root of its repository.
     source_file: str | None = None
+    # Its text, if it lies among the inputs.
+    source_code: SourceCode | None = None
 
     @property
     def is_checked(self) -> bool:

@@ -10,6 +10,8 @@ from site_builder.diagnostics import Diagnostic, InputError, refusal
 from site_builder.identity import slug
 from site_builder.model import Parameter
 from site_builder.pick.answers import Answer
+from site_builder.pick.code import Code
+from site_builder.pick.rows import COHORT
 from site_builder.pick.site import BuiltSite
 from site_builder.pick.sweeps import Narrowed, NotGivenError, NotMeasuredError, Workloads
 from site_builder.published.index import KernelListing
@@ -36,6 +38,8 @@ class Pick(NamedTuple):
     table: WorkloadTable | None = None
     setting: SettingData | None = None
     parameters: Mapping[str, Parameter] = {}
+    # The way to the code of the implementation that is picked, if the site has any of it.
+    code: Code | None = None
 
 
 class Picker:
@@ -44,6 +48,7 @@ class Picker:
     def __init__(self, site: BuiltSite, hardware: str | None, host: str | None) -> None:
         self._site, self._hardware, self._host = site, hardware, host
         self._named = cache(site.named)
+        self._code = cache(site.code)
         self._workloads = cache(lambda kernel: Workloads(site.table(kernel)))
         self._sweeps: dict[object, Narrowed] = {}
 
@@ -59,7 +64,15 @@ class Picker:
             choices = [f"--host {quoted(settings[own].label)}" for own in numbers]
             message = f"{quoted(kernel.name)} was measured in several settings"
             raise _choose(message, "Add one of:", choices)
-        return self._in_setting(question, kernel, number)
+        pick = self._in_setting(question, kernel, number)
+        return pick._replace(code=self._code_of(pick, kernel))
+
+    def _code_of(self, pick: Pick, kernel: KernelListing) -> Code | None:
+        answer = pick.answer
+        if not (pick.table and pick.table.has_code and pick.setting) or answer.basis == "none":
+            return None
+        name, near = answer.figures[0].implementation, {row[COHORT] for row in answer.neighbours}
+        return self._code(kernel).of(name, pick.setting.environment_id, near, self._site.root)
 
     def _one_kernel(self, named: list[KernelListing], question: Question) -> KernelListing | None:
         """Of several of that name, the one that has the parameters."""

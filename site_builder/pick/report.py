@@ -10,6 +10,7 @@ from site_builder.export.cells import text_cells
 from site_builder.model import workload_of
 from site_builder.pick.answers import Answer, Figure
 from site_builder.pick.choosing import Pick
+from site_builder.pick.code import Code
 from site_builder.pick.rows import COHORT, LEAD, NAME, VALUE, Row
 from site_builder.units import amount, counted, display_unit, figure, listed, times
 
@@ -30,6 +31,9 @@ _CSV_FIELDS = (
     "lead",
     "margin",
     "doubts",
+    "source_file",
+    "code_url",
+    "command",
 )
 # What is said of the pick, by its lead.
 _LEADS = {
@@ -65,10 +69,12 @@ def as_csv(picks: Sequence[Pick], root: str) -> Iterator[str]:
         "kernel", *(f"parameter.{n}" if n in taken else n for n in names), *_CSV_FIELDS
     )
     for pick, lacking in zip(found, map(_lacking, picks), strict=True):
+        code = pick["code"] or {}
         best = pick["implementations"][0] if pick["best"] else {}
         low, high = best.get("range") or (None, None)
-        cells = pick | {"value": best.get("value"), "low": low, "high": high}
+        cells = pick | code | {"value": best.get("value"), "low": low, "high": high}
         cells["reason"] = "; ".join(filter(None, (pick["reason"], pick["caveat"], lacking))) or None
+        cells["code_url"] = code.get("url") or code.get("source_url")
         cells["doubts"] = " ".join(pick["doubts"]) or None
         values = (pick["kernel"], *map(pick["parameters"].get, names), *map(cells.get, _CSV_FIELDS))
         yield text_cells(*(v if v is None or isinstance(v, str) else json.dumps(v) for v in values))
@@ -87,12 +93,24 @@ def one_as_text(pick: Pick, root: str) -> Iterator[str]:
     )
     if answer.basis == "estimated" and answer.reason:
         yield f"The range is wider because {answer.reason}."
+    if pick.code:
+        yield from _way_to(pick.code)
     neighbours = [_neighbour(pick, row, root) for row in answer.neighbours]
     if answer.basis == "measured":
         yield f"Its page: {neighbours[0]['url']}"
     elif neighbours:
         yield "Between:" if answer.basis == "estimated" else "Nearest measured:"
         yield from _table(list(_neighbour_rows(neighbours, pick, unit)))
+
+
+def _way_to(code: Code) -> Iterator[str]:
+    if places := [place for place in (code.source_file, code.url or code.source_url) if place]:
+        yield f"Its code: {', at '.join(places)}"
+    if code.revision:
+        yield f"Its revision: {code.revision}" + (f" ({code.subject})" if code.subject else "")
+    if code.command:
+        yield "Its command:"
+        yield from _table([(line,) for line in code.command.split("\n")])
 
 
 def _sentence(answer: Answer, better: str) -> str:
@@ -180,6 +198,7 @@ def _pick(pick: Pick, root: str, total: float) -> dict[str, Any]:
         "doubts": answer.figures[0].doubts if answer.basis != "none" else (),
         "share": _time(pick) / total if _time(pick) else None,
         "neighbours": [_neighbour(pick, row, root) for row in answer.neighbours],
+        "code": pick.code and pick.code._asdict(),
         "implementations": [own._asdict() for own in answer.figures],
     }
 

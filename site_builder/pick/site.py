@@ -21,6 +21,7 @@ from site_builder.analysis.across_kernels.operations import operation, words_of
 from site_builder.diagnostics import refusal
 from site_builder.export.workloads import complete_rows
 from site_builder.identity import slug
+from site_builder.pick.code import KernelCode
 from site_builder.published.index import Index, KernelListing
 from site_builder.published.workloads import WorkloadTable
 
@@ -28,6 +29,10 @@ _Shape = TypeVar("_Shape")
 _SECONDS = 30
 _CHUNK_BYTES = 1 << 16
 _BUILD_IT = "Give --site the folder or the address of a site that this release has built."
+
+
+def _stem(kernel: KernelListing) -> str:
+    return f"kernels/{slug(kernel.id) if '/' in kernel.id else kernel.id}"
 
 
 class BuiltSite:
@@ -68,8 +73,10 @@ class BuiltSite:
             remedy = "Build it again: `site-build SITE/index.json` needs none of its records."
             message = "is of a release that published no tables of workloads"
             raise refusal(message, remedy, file=f"{self.root}index.json")
-        name = f"kernels/{slug(kernel.id) if '/' in kernel.id else kernel.id}.workloads.json"
-        return self._read(name, WorkloadTable)
+        return self._read(f"{_stem(kernel)}.workloads.json", WorkloadTable)
+
+    def code(self, kernel: KernelListing) -> KernelCode:
+        return self._read(f"{_stem(kernel)}.json", KernelCode)
 
     def _read(self, name: str, shape: type[_Shape]) -> _Shape:
         try:

@@ -45,6 +45,15 @@ class Reruns(Struct, frozen=True, gc=False):
     high: float
 
 
+class CodeData(Struct, frozen=True, gc=False):
+    """The text of a run's `source_file`, as a page and plain, from the site's root."""
+
+    url: str
+    text_url: str
+    # It was kept with its sitting. Any other file may have been edited since it was timed.
+    filed: bool
+
+
 class RunDetails(Struct, gc=False):
     """What few sources record. `aliases` are ids of the same run in other files."""
 
@@ -113,6 +122,7 @@ class RunData(Struct, gc=False, kw_only=True):
     tags: tuple[str, ...] = ()
     command: str | None = None
     source_file: str | None = None
+    code: CodeData | None = None
 
 
 class WorkloadData(Struct, gc=False):

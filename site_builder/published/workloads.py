@@ -39,3 +39,5 @@ class WorkloadTable(Struct, gc=False):
     rows: Sequence[Sequence[Any]]
     # The parameters that only name a workload, such as a seed, and need not be given.
     labels: list[str] = []
+    # Whether a current run in the kernel's own file has a subject, a command or code.
+    has_code: bool = False

@@ -17,6 +17,8 @@ from site_builder.read.input_file import InputFile
 
 # The file by which a built site is known, and so never read as input.
 OUTPUT_MARKER = ".site-build"
+# The folder in which `add` keeps the code that the results beside it name.
+FILED_CODE = "site-build-code"
 
 SAYS_NOTHING = re.compile(
     r"(?:content|records?|results?|data|samples?|runs?|timings?|bench(?:marks?)?|logs?|traces?"
@@ -148,6 +150,8 @@ class _Walker:
         for entry in entries:
             name = entry.name
             path = f"{folder.rstrip('/')}/{name}"
+            if name == FILED_CODE:
+                continue
             ignored = self._ignore and any(glob_matches(glob, path) for glob in self._ignore)
             if ignored or name.startswith("."):
                 self.found.passed_over.append(shown + name)

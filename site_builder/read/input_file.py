@@ -27,6 +27,7 @@ class Sitting(Struct, frozen=True, cache_hash=True, gc=False):
     files: frozenset[str]
     branch: str
     tags: tuple[str, ...]
+    command: str | None
 
     @property
     def device(self) -> str | None:

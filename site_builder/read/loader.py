@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from site_builder.config import CONFIG_NAME, DEFAULT_RECORDS, Project
 from site_builder.diagnostics import Diagnostic, InputError, Level, errors, escalate
-from site_builder.model import Run
+from site_builder.model import Run, SourceCode
 from site_builder.read import registry
+from site_builder.read.code import CodeFinder
 from site_builder.read.dating import dated
 from site_builder.read.discover import Found
 from site_builder.read.input_file import InputFile
@@ -45,6 +46,7 @@ class Loaded:
     # How to report a setting that matched nothing; see `_level_for_unused_settings`.
     unused_level: Level
     results: list[FileResult]
+    sources: list[SourceCode]
 
 
 class Loader:
@@ -74,7 +76,8 @@ class Loader:
         for join in registry.JOINS:
             results = join(results)
         results = with_questions(results, self._setup_command())
-        runs = with_one_subject_each([run for result in results for run in result.runs])
+        code = CodeFinder(self.project.config, results)
+        runs = with_one_subject_each([run for result in results for run in code.runs_of(result)])
         level = self._level_for_unused_settings()
         diagnostics = [
             *self.project.diagnostics,
@@ -82,6 +85,7 @@ class Loader:
             *found.diagnostics,
             *_each_rule_once(d for result in results for d in result.diagnostics),
             *lookalikes(self.project, results),
+            *code.diagnostics(),
         ]
         if self._strict:
             diagnostics = escalate(diagnostics)
@@ -91,7 +95,10 @@ class Loader:
             diagnostics.append(self._no_runs(skipped, may_be_logs=bool(unused)))
         used = [r.file for r in results if r.format or r.diagnostics]
         names = {file.shown: file.published for file in used}
-        return Loaded(runs, diagnostics, names, _passed_over(results), skipped, level, results)
+        sources = list(code.sources.values())
+        return Loaded(
+            runs, diagnostics, names, _passed_over(results), skipped, level, results, sources
+        )
 
     def _no_runs(self, skipped: list[str], *, may_be_logs: bool) -> Diagnostic:
         remedy = "Name result files as PATHs; docs/formats.md lists those that can be read."

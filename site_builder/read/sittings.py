@@ -30,6 +30,8 @@ class SittingNote(Strict):
     commit_of: Text | None = None
     """The branch that the site follows, if the revision is one of its own. Runs are of that one."""
     tags: list[Text] = []
+    command: Text | None = None
+    """What was run to make the files."""
     host: Text | None = None
     """Replaces the label that the files give, which is often a throwaway runner's."""
     throwaway_host: bool = False
@@ -63,6 +65,7 @@ class SittingNote(Strict):
             files=frozenset(self.files),
             branch=self.commit_of or self.branch or "",
             tags=tuple(self.tags),
+            command=self.command,
         )
 
 

@@ -72,6 +72,12 @@ def kernelbench_kernel(level: int, problem: str) -> Kernel:
     return Kernel(KERNELBENCH, key, name, f"{group}, problem {number}", group=group)
 
 
+def kernelbench_numbers(kernel: Kernel) -> dict[str, str]:
+    """The `level` and `problem` of a kernel that `kernelbench_kernel` made."""
+    found = re.match(r"level(?P<level>[0-9]+)/(?P<problem>[0-9]+)", kernel.key)
+    return found.groupdict() if found else {}
+
+
 def kernelbench_mode(mode: str) -> str | None:
     """The implementation for a timing file's name or a record's mode, if it is a standard one."""
     match = re.fullmatch(

@@ -75,6 +75,8 @@ def test_two_commits_are_timed_whatever_the_working_tree_holds(repository):
     repository.write("time", "500")
     outcome = repository.run(*RUN, "--from=HEAD~1", "--to=main", "--sittings=3", "--format=json")
     assert outcome.status == 0 and '"faster"' in outcome.out and "(modified)" not in outcome.out
+    new = outcome.json["results"][0]["new"]
+    assert (new["subject"], new["command"]) == ("Edit", "./benchmark.sh {results}")
 
 
 def test_the_same_figures_in_every_sitting_are_each_filed_under_the_rules(repository):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from site_builder.commands import probes
 from site_builder.commands.add import branches
+from site_builder.commands.add.code import file_the_code
 from site_builder.commands.add.draft import Draft
 from site_builder.commands.add.earlier import Earlier
 from site_builder.commands.add.files import files_to_copy
@@ -66,6 +67,9 @@ def run(options: Namespace, printer: Printer) -> int:
             return 1
         _check_hardware(loaded.runs, note, printer)
         printer.diagnostics([*draft.scrub(), *_older_than_the_code(loaded.runs, note)])
+        checkout = options.code or Path()
+        unfiled = file_the_code(stage, loaded.results, project.config, options.paths, checkout)
+        printer.diagnostics(list(unfiled))
         folder = into / stage.sitting_name(note)
         if os.path.lexists(folder):
             printer.say(f"These files are already in {folder}. Nothing was written.")
@@ -91,6 +95,7 @@ def _note(options: Namespace, code: Code, results: list[str]) -> SittingNote:
         committed_at=committed.isoformat() if committed else None,
         branch=public_name(branch) if branch else None,
         tags=list(map(public_name, code.tags)),
+        command=cleaning.command(options.ran or "") or None,
         host=options.host and public_name(options.host),
         hardware=options.hardware and public_name(options.hardware),
         software={

@@ -121,6 +121,7 @@ def _file(folder: Path, side: _Side, number: int, options: Namespace, project: P
         code=side.folder,
         revision=side.revision,
         branch="",
+        ran=options.run,
         software=[],
     )
     adding.config = project.config_file.resolve() if project.config_file.exists() else None

@@ -1,8 +1,10 @@
 """A published kernel as runs again."""
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC
 
 from msgspec.structs import replace
@@ -19,6 +21,7 @@ from site_builder.model import (
     Pairing,
     Protocol,
     Run,
+    SourceCode,
     Workload,
     facts,
     hardware_named,
@@ -36,6 +39,7 @@ from site_builder.published.kernel import (
 )
 from site_builder.read.cleaning import name, publishable
 from site_builder.read.reading import Reading
+from site_builder.read.source_files import NotShown, read_source
 
 _NO_DETAILS = RunDetails()
 
@@ -51,6 +55,8 @@ def runs_of(
         example = any(warning.code == "example" for warning in cohort.warnings)
         for found in cohort.runs:
             run = _with_outcome(_whole_run(blank, found, cohort), found)
+            if code := _source_code(found, reading):
+                run = replace(run, details=replace(run.details, source_code=code))
             for source in found.sources:
                 credit = publishable(source.credit) if source.credit else reading.origin.credit
                 origin = Origin(name(source.file), name(source.format), credit, example)
@@ -154,6 +160,15 @@ def _whole_run(blank: Run, run: RunData, cohort: CohortData) -> Run:
         sitting=run.sitting or "",
         branch=run.branch or "",
     )
+
+
+def _source_code(run: RunData, reading: Reading) -> SourceCode | None:
+    """A site that was fetched without its code is read all the same."""
+    if run.code and run.source_file and re.fullmatch(r"code/[0-9a-f]+\.txt", run.code.text_url):
+        with suppress(NotShown):
+            if path := reading.side_file(run.code.text_url):
+                return read_source(name(run.source_file), path, filed=run.code.filed)
+    return None
 
 
 def _pairing(run: RunData, cohort: CohortData) -> Pairing | None:
