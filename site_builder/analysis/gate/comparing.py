@@ -19,7 +19,7 @@ from site_builder.analysis.gate.matching import Pair, match
 from site_builder.analysis.gate.outcomes import outcome_of, subject
 from site_builder.analysis.gate.pooling import pooled
 from site_builder.analysis.gate.sides import analyses_of, benchmarks_of
-from site_builder.analysis.gate.trials import Trial, rank_samples
+from site_builder.analysis.gate.trials import Trial
 from site_builder.analysis.history.acceptance import Setback, acceptance
 from site_builder.analysis.inventory.decisions import threshold_for
 from site_builder.analysis.inventory.sittings import LONG_AGO, ages
@@ -68,14 +68,11 @@ def findings_of(
     judge: Callable[[Pair, Trial], Ruling],
 ) -> list[Finding]:
     """One for each pair. `judge` is asked about those that only their figures can decide."""
-    outcomes = [outcome_of(pair, withdrawn, options) for pair in pairs]
-    trials = [
-        [] if found else _trials(p, options) for p, found in zip(pairs, outcomes, strict=True)
-    ]
-    rank_samples([trial for own in trials for trial in own])
     findings = []
-    for pair, outcome, own in zip(pairs, outcomes, trials, strict=True):
-        if looks := [_finding(pair, trial, judge(pair, trial)) for trial in own]:
+    for pair in pairs:
+        outcome = outcome_of(pair, withdrawn, options)
+        trials = [] if outcome else _trials(pair, options)
+        if looks := [_finding(pair, trial, judge(pair, trial)) for trial in trials]:
             findings.append(with_remarks(_gravest(looks, options.threshold), options))
         else:
             findings.append(outcome or Finding(pair, "not comparable", NO_BASELINE))

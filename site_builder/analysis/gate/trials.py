@@ -1,14 +1,13 @@
 """The figures that the rules of `judging` look at. All are logarithms."""
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 from statistics import median
 
 from site_builder.analysis.gate.evidence import Evidence, Observation, weakest_kind
 from site_builder.analysis.gate.findings import Method
 from site_builder.stats.between_sittings import ENOUGH_SITTINGS, rise_p
-from site_builder.stats.significance import ALPHA, Significance, mann_whitney, typical_ratio
+from site_builder.stats.significance import ALPHA, mann_whitney, typical_ratio
 
 # A busy machine does not slow an implementation and its baseline quite alike.
 _DRIFT_LEFT_IN_A_RATIO = 0.15
@@ -28,6 +27,8 @@ class Trial:
         self.old = [self.turned(own.value) for own in evidence.old]
         self.new = [self.turned(value) for value in values]
         self._of_samples: float | None = None
+        if self.method == "mann-whitney":
+            self._rank_samples()
 
     def _judged_value(self, new: Observation) -> float:
         """The median of samples with two modes can leap, even against the way that they moved."""
@@ -89,21 +90,14 @@ class Trial:
         drift = max(abs(math.log(own.baseline / usual)) for own in new)
         return 2 * (scatter + _DRIFT_LEFT_IN_A_RATIO * drift)
 
-    def take(self, tests: Sequence[Significance]) -> None:
-        """The rank test of each new sitting's samples."""
+    def _rank_samples(self) -> None:
+        """Of each new sitting."""
+        before = self.evidence.before.samples
+        tests = [mann_whitney(before, new.samples) for new in self.evidence.new]
         if all(test.least_possible > ALPHA for test in tests):
             self.method = None
         else:
             self._of_samples = min(test.p_value for test in tests)
-
-
-def rank_samples(trials: Sequence[Trial]) -> None:
-    """All together, since SciPy takes as long for one pair as for hundreds."""
-    sampled = [trial for trial in trials if trial.method == "mann-whitney"]
-    pairs = [(t.evidence.before.samples, new.samples) for t in sampled for new in t.evidence.new]
-    tests = iter(mann_whitney(pairs))
-    for trial in sampled:
-        trial.take([next(tests) for _ in trial.evidence.new])
 
 
 def width(observation: Observation) -> float:
