@@ -16,6 +16,25 @@ TOO_NOISY = "too noisy to tell"
 # An interval describes one rerun. A smaller lead than this may not survive another.
 CLOSE = 1.02
 
+# A few words for each warning that can bear on a choice, where its sentence would not fit.
+WARNING_TAGS = {
+    "above-peak": "past the device's peak",
+    "artifacts-changed": "its binaries changed",
+    "collapse": "too good to trust",
+    "drift": "drifted while timed",
+    "example": "made-up figures",
+    "flagged": "flagged by its source",
+    "incomplete-pairs": "some rounds were lost",
+    "intermittent": "wrong on and off",
+    "mixed-software": "timed with different software",
+    "noisy": "noisy",
+    "summary-mismatch": "its report disagrees with its rounds",
+    "suspect-workload": "inputs may have differed",
+    "unknown-precision": "precision not recorded",
+    "unrepeatable": "not in every rerun",
+    "wrong-elsewhere": "wrong on another workload",
+}
+
 _TIME = Metric()
 
 
@@ -36,10 +55,9 @@ def _digits(ratio: float) -> str:
 def ratio_span(low: float, high: float) -> str:
     """A ratio's interval, with the decimals needed to show on which side of 1 it lies."""
     closest = min(abs(low - 1), abs(high - 1))
-    if 0 < closest < 0.005:
-        decimals = 3 if closest >= 0.0005 else 4
-        return f"{low:.{decimals}f}–{high:.{decimals}f}"
-    return f"{_digits(low)}–{_digits(high)}"
+    decimals = 2 if closest == 0 or closest >= 0.005 else 3 if closest >= 0.0005 else 4
+    ends = (f"{end:.{decimals}f}" if 0.1 <= end < 10 else _digits(end) for end in (low, high))
+    return "–".join(ends)
 
 
 def compared(gain: float, metric: Metric = _TIME, *, tie: bool = False) -> str:

@@ -67,9 +67,10 @@
 
   function ratioSpan(low, high) {
     const closest = Math.min(Math.abs(low - 1), Math.abs(high - 1));
-    if (closest === 0 || closest >= 0.005) return `${digitsOf(low)}–${digitsOf(high)}`;
-    const decimals = closest >= 0.0005 ? 3 : 4;
-    return `${fixed(low, decimals)}–${fixed(high, decimals)}`;
+    const decimals = closest === 0 || closest >= 0.005 ? 2 : closest >= 0.0005 ? 3 : 4;
+    return [low, high]
+      .map((end) => (end >= 0.1 && end < 10 ? fixed(end, decimals) : digitsOf(end)))
+      .join("–");
   }
 
   /** `4.1× slower`, `33% more memory`, `level` or `too noisy to tell`. */

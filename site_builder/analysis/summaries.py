@@ -166,6 +166,8 @@ class KernelSummary(Struct, frozen=True, gc=False):
     compacted_failures: int
     # The moment of each revision and tag that a timeline has.
     revisions: dict[str, datetime]
+    # How many of the failures, whole or not, are runs that were only skipped.
+    skipped: int = 0
 
     @property
     def all_credits(self) -> list[Credit]:

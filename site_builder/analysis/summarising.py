@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from datetime import datetime
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -51,6 +52,7 @@ def summarise(analysis: KernelAnalysis, whole: Container[str] | None = None) -> 
         results = cohort.results
         runs[cohort.host.id] += len(results)
         failures[cohort.host.id] += len([result for result in results if not result.estimate])
+    every_result = [analysis.compacted, *(cohort.results for cohort in analysis.cohorts)]
     serious = [warning.code for warning in analysis.warnings if warning.severity == "serious"]
     baselines = {c.id: c.baseline.name for c in analysis.cohorts if c.baseline}
     return KernelSummary(
@@ -69,6 +71,7 @@ def summarise(analysis: KernelAnalysis, whole: Container[str] | None = None) -> 
         compacted=len(analysis.compacted),
         compacted_failures=sum(not result.estimate for result in analysis.compacted),
         revisions=_revisions(analysis.timelines),
+        skipped=sum(result.run.status == "skipped" for result in chain(*every_result)),
     )
 
 
@@ -118,6 +121,7 @@ def merged(shares: Sequence[KernelSummary]) -> KernelSummary:
         compacted=sum(share.compacted for share in shares),
         compacted_failures=sum(share.compacted_failures for share in shares),
         revisions={name: when for share in shares for name, when in share.revisions.items()},
+        skipped=sum(share.skipped for share in shares),
     )
 
 

@@ -25,7 +25,7 @@ _OVERVIEW = """\
   site-build check new.json           validate, and write nothing
   site-build setup results/           answer what a table leaves open, and save the rule
   site-build serve                    preview, reloading on change
-  site-build add out.json             file tonight's results as a new sitting
+  site-build add out.json             file tonight's results, with their commit
   site-build changes                  list what got slower or faster
   site-build compare old/ new/        fail if anything got slower
   site-build pick gemm m=300 n=5120   say which implementation is best for a shape
@@ -91,7 +91,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     serve.add_argument(
         "--port", type=values.port, default=8000, metavar="N", help="default: 8000; 0 picks one"
     )
-    _add_sitting_options(command("add", "file a harness's output as a new sitting"))
+    _add_sitting_options(command("add", "file a harness's output, with its commit and machine"))
     _add_changes_options(command("changes", "list the changes that a built site has found"))
     _add_compare_options(command("compare", "compare two sets of results, as a gate"))
     _add_pick_options(
@@ -148,7 +148,7 @@ def _add_pick_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--site", default="_site", metavar="DIR_OR_URL", help="a built site; default: _site")
     add("--hardware", metavar="NAME", help="such as H100")
-    add("--host", metavar="NAME", help="a host's label")
+    add("--host", metavar="NAME", help="a machine's name")
     add("--format", choices=("text", "json", "csv"), default="text")
 
 
@@ -226,7 +226,12 @@ def _add_compare_options(parser: argparse.ArgumentParser) -> None:
     add("--to", dest="until", type=values.name, metavar="REV", help=newer)
     timing = "time both revisions with this shell command, which writes into the folder {results}"
     add("--run", type=values.command, metavar="COMMAND", help=timing)
-    add("--sittings", type=values.sittings, metavar="N", help="of each, with --run; default: 5")
+    add(
+        "--sittings",
+        type=values.sittings,
+        metavar="N",
+        help="reruns of each, with --run; default: 5",
+    )
     device = "with --run, the device; default: this machine's GPU, else its CPU"
     add("--hardware", type=values.name, metavar="NAME", help=device)
     add("--allow-missing", action="store_true", help="pass though the new side lacks some results")
@@ -234,7 +239,7 @@ def _add_compare_options(parser: argparse.ArgumentParser) -> None:
     add("--threshold", type=values.percent, metavar="PERCENT", help=least)
     despite = "match despite host, software, or host,software"
     add("--across", type=values.across, default=frozenset(), metavar="FIELDS", help=despite)
-    ratios = "judge each ratio to the baseline of its own sitting, which cancels drift"
+    ratios = "judge each ratio to the baseline timed with it, which cancels drift"
     add("--relative", action="store_true", help=ratios)
     alone = "judge runs that have only one figure by the threshold alone"
     add("--single-values", action="store_true", help=alone)

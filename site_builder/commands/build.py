@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from site_builder.commands.printer import Printer
-from site_builder.commands.reporting import content_usable, report_counts, usable
+from site_builder.commands.reporting import RunCounts, content_usable, report_counts, usable
 from site_builder.config import open_project
 from site_builder.diagnostics import Diagnostic
 from site_builder.limits import MEGABYTE
@@ -41,10 +41,10 @@ def run(options: Namespace, printer: Printer) -> int:
     size = sum(built.sizes.values())
     pages = sum(name.endswith(".html") for name in built.sizes)
     runs = sum(sum(kernel.runs.values()) + kernel.compacted for kernel in built.kernels)
-    failures = sum(sum(k.failures.values()) + k.compacted_failures for k in built.kernels)
-    report_counts(
-        loaded, printer, runs, failures, kernels=len(built.kernels), pages=pages, bytes=size
-    )
+    untimed = sum(sum(k.failures.values()) + k.compacted_failures for k in built.kernels)
+    skipped = sum(kernel.skipped for kernel in built.kernels)
+    counts = RunCounts(runs, untimed - skipped, skipped)
+    report_counts(loaded, printer, counts, kernels=len(built.kernels), pages=pages, bytes=size)
     printer.say(
         f"Built {counted(len(built.kernels), 'kernel')} in {counted(pages, 'page')} "
         f"({size / MEGABYTE:.1f} MB, {time.monotonic() - started:.1f} s): {output / 'index.html'}"

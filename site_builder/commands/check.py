@@ -6,7 +6,7 @@ from site_builder.analysis.across_kernels.advice import inventory_diagnostics
 from site_builder.analysis.cohorts.run_ids import distinct_results
 from site_builder.analysis.inventory.kernel_runs import take_inventory
 from site_builder.commands.printer import Printer, answer, inert
-from site_builder.commands.reporting import content_usable, report_counts, usable
+from site_builder.commands.reporting import RunCounts, content_usable, report_counts, usable
 from site_builder.config import open_project
 from site_builder.read.loader import Loader
 from site_builder.workers import Workers
@@ -37,8 +37,8 @@ def run(options: Namespace, printer: Printer) -> int:
         found += load_content(project.folder).notes_for(kernels, loaded.unused_level)[1]
     if not content_usable(found, printer, options):
         return 1
-    passed = [
-        bool(result.run.measurement) for kernel in kernels for result in distinct_results(kernel)
-    ]
-    report_counts(loaded, printer, len(passed), passed.count(False), kernels=len(kernels), **more)
+    runs = [result.run for kernel in kernels for result in distinct_results(kernel)]
+    skipped = sum(run.status == "skipped" for run in runs)
+    counts = RunCounts(len(runs), sum(not run.measurement for run in runs) - skipped, skipped)
+    report_counts(loaded, printer, counts, kernels=len(kernels), **more)
     return 0

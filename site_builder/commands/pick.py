@@ -99,6 +99,6 @@ def _refuse_several_hosts(picks: list[Pick]) -> None:
     if len(hosts) > 1:
         names = listed([f"{quoted(host)} ({model})" for host, model in hosts], 8)
         raise refusal(
-            f"these kernels were measured on several hosts: {names}",
+            f"these kernels were measured on several machines: {names}",
             "Choose one with --host and --hardware.",
         )

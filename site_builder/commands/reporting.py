@@ -1,12 +1,20 @@
 """What `build` and `check` say about what they read."""
 
 from argparse import Namespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from site_builder.commands.printer import Printer
 from site_builder.diagnostics import Diagnostic, errors, escalate
 from site_builder.read.loader import Loaded
 from site_builder.units import counted, listed
+
+
+class RunCounts(NamedTuple):
+    """Each measurement counts once, however many files it came in. A skip is no failure."""
+
+    runs: int
+    failures: int
+    skipped: int
 
 
 def usable(loaded: Loaded, printer: Printer, *, keep_going: bool) -> bool:
@@ -28,15 +36,13 @@ def content_usable(found: list[Diagnostic], printer: Printer, options: Namespace
     return options.keep_going or not errors(found)
 
 
-def report_counts(loaded: Loaded, printer: Printer, runs: int, failures: int, **more: Any) -> None:
-    """`runs` counts each measurement once, however many files it came in."""
-    duplicates = len(loaded.runs) - runs
+def report_counts(loaded: Loaded, printer: Printer, counts: RunCounts, **more: Any) -> None:
+    duplicates = len(loaded.runs) - counts.runs
     left_out = len(errors(loaded.diagnostics))
     printer.summary(
         {
             "files": len(loaded.files),
-            "runs": runs,
-            "failures": failures,
+            **counts._asdict(),
             "duplicates": duplicates,
             "left_out": left_out,
             "files_passed_over": loaded.files_passed_over,
@@ -44,9 +50,12 @@ def report_counts(loaded: Loaded, printer: Printer, runs: int, failures: int, **
             **more,
         }
     )
+    untimed = counted(counts.failures, "failure")
+    if counts.skipped:
+        untimed += f" and {counts.skipped:,} skipped"
     printer.say(
-        f"Read {counted(len(loaded.files), 'file')}: {counted(runs, 'run')}, "
-        f"{counted(failures, 'failure')} among them; {counted(duplicates, 'duplicate')} merged."
+        f"Read {counted(len(loaded.files), 'file')}: {counted(counts.runs, 'run')}, "
+        f"{untimed} among them; {counted(duplicates, 'duplicate')} merged."
     )
     if skipped := loaded.files_passed_over:
         count = counted(len(skipped), "file or folder", "files or folders")

@@ -51,7 +51,7 @@ class Decision(Strict):
         if sum(map(bool, (self.accept, self.threshold, self.withdraw))) != 1:
             raise ValueError("should have one of `accept`, `threshold` and `withdraw`")
         if self.threshold and self.revision:
-            raise ValueError("should have no `revision`, since a threshold is a whole timeline's")
+            raise ValueError("should have no `revision`, since a threshold is a whole history's")
         if self.withdraw and not self.selection:
             raise ValueError("should say what it withdraws, such as an `implementation`")
         return self

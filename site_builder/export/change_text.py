@@ -11,11 +11,12 @@ from site_builder.analysis.across_kernels.events import Story, moment_of, timed_
 from site_builder.analysis.results import Change, ChangeSide
 from site_builder.model import MODIFIED, Metric, Revision
 from site_builder.stats.steps import POINTS_TO_JUDGE
-from site_builder.units import counted, factor_of, figure, listed, shortened
+from site_builder.units import counted, factor_of, listed, shortened
+from site_builder.words import compared_range
 
 
 def story_text(story: Story) -> str:
-    """`Triton softmax got 25% slower on 4 of 4 workloads between a1b2c3d and e4f5a6b`."""
+    """`Triton softmax got 1.25× slower on 4 of 4 workloads between a1b2c3d and e4f5a6b`."""
     alike: dict[tuple[str, bool], list[Change]] = defaultdict(list)
     for change in story.changes:
         alike[change.direction, change.size is None].append(change)
@@ -35,7 +36,7 @@ def change_text(change: Change) -> str:
 
 
 def happened(alike: Sequence[Change]) -> str:
-    """Of changes that all went one way: `got 30–43% slower`, or `began to fail`."""
+    """Of changes that all went one way: `got 1.30–1.43× slower`, or `began to fail`."""
     first = alike[0]
     worse = first.direction == "worse"
     ratios = [1 + size for change in alike if (size := change.size) is not None]
@@ -48,17 +49,9 @@ def happened(alike: Sequence[Change]) -> str:
 
 
 def by_how_much(ratios: Sequence[float], metric: Metric) -> str:
-    """Of new over old, all one way. "49% faster" is ambiguous, so a gain is always a factor."""
-    worse = (ratios[0] > 1) == (metric.better == "lower")
-    low, high = (pick(map(factor_of, ratios)) for pick in (min, max))
-    if worse and high < 2:
-        ends, sign = [f"{(factor - 1) * 100:.0f}" for factor in (low, high)], "%"
-    else:
-        ends, sign = [figure(factor, 3 if factor < 2 else 2) for factor in (low, high)], "×"
-    size = "–".join(dict.fromkeys(ends)) + sign
-    if metric.is_speed:
-        return f"{size} {'slower' if worse else 'faster'}"
-    return f"{size} {'more' if worse else 'less'} {metric.name}"
+    """Of new over old, all one way."""
+    gains = [1 / ratio if metric.better == "lower" else ratio for ratio in ratios]
+    return compared_range(gains, metric)
 
 
 def fate(change: Change) -> str:
@@ -82,7 +75,7 @@ def _what_remains(change: Change) -> str:
     if change.is_masked:
         return "A later gain hides it, but is too good to trust"
     if not change.still_shows:
-        return "Its newest sittings no longer show it, which is yet to be confirmed"
+        return "Its newest reruns no longer show it, which is yet to be confirmed"
     if factor_of(change.remains / (1 + change.size)) < 1 + change.threshold:
         return ""
     return f"When last timed, {by_how_much([change.remains], change.metric)} than before it"
@@ -95,14 +88,14 @@ def too_short(count: int, timelines: int) -> str:
     verb = "is" if count == 1 else "are"
     return (
         f"{count:,} of {counted(timelines, 'history', 'histories')} {verb} too short to judge: "
-        f"with under {POINTS_TO_JUDGE} dated sittings, only a large jump is told."
+        f"with under {POINTS_TO_JUDGE} dated reruns, only a large jump is told."
     )
 
 
 def span(before: ChangeSide, change: Change) -> str:
     if not change.drift:
         return _between(before, change.after)
-    sittings = counted(change.after.index - change.before.index + 1, "sitting")
+    sittings = counted(change.after.index - change.before.index + 1, "rerun")
     return (
         f"over {sittings}, from {moment_of(before):%Y-%m-%d} to {moment_of(change.after):%Y-%m-%d}"
     )

@@ -20,7 +20,7 @@ _MARKDOWN_CHARACTERS_PER_TEXT = 200
 _MOST_DIFFERENCES = 10
 # A terminal cannot fold, so of more quiet rows than this it lists only those not judged.
 _MOST_QUIET_ROWS = 20
-_HEADER = ("Kernel", "Workload", "Implementation", "Host", "Old", "New", "Change", "Evidence")
+_HEADER = ("Kernel", "Workload", "Implementation", "Machine", "Old", "New", "Change", "Evidence")
 _WITHOUT_P = {
     "intervals": "by intervals",
     "quantiles": "by quantiles",
@@ -184,7 +184,7 @@ def _evidence(finding: Finding) -> Iterator[str]:
     p_value, found = finding.p_value, finding.evidence
     yield _WITHOUT_P.get(finding.method or "", "") if p_value is None else f"p = {p_value:.2g}"
     if found and len(found.old) + len(found.new) > 2:
-        yield f"{sittings_among(found.old):,} and {sittings_among(found.new):,} sittings"
+        yield f"{sittings_among(found.old):,} and {sittings_among(found.new):,} reruns"
     yield finding.note
     yield from (_described(d) for d in finding.pair.differences if not d.tolerated)
 

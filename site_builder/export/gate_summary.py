@@ -8,8 +8,8 @@ from site_builder.analysis.gate.by_kernel import KernelNews, Movement, by_kernel
 from site_builder.analysis.gate.caveats import UNCHECKED
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.export.change_text import by_how_much
-from site_builder.model import Metric
-from site_builder.units import counted, factor_of, listed, shortened, times
+from site_builder.units import counted, factor_of, listed, shortened
+from site_builder.words import compared
 
 _MOST_KERNELS = 16
 _MOST_MOVEMENTS = 3
@@ -76,7 +76,7 @@ def _doubtful(findings: list[Finding]) -> Iterator[str]:
         return median(factor_of(1 + (f.change or 0)) for f in own)
 
     def told(own: list[Finding]) -> str:
-        return f"{counted(len(own), 'result')}, typically {by_how_much([typically(own)], Metric())}"
+        return f"{counted(len(own), 'result')}, typically {compared(1 / typically(own))}"
 
     ours, theirs = ([f for f in findings if is_baseline(f) == wanted] for wanted in (False, True))
     kernels = defaultdict(list)
@@ -84,7 +84,7 @@ def _doubtful(findings: list[Finding]) -> Iterator[str]:
         kernels[shortened(finding.benchmark.kernel.name, 40)].append(finding)
     if ours:
         worst = sorted(((typically(own), name) for name, own in kernels.items()), reverse=True)
-        names = listed([f"{name} ({times(factor)})" for factor, name in worst], 6)
+        names = listed([f"{name} ({compared(1 / factor)})" for factor, name in worst], 6)
         yield f"Too noisy to judge, since reruns differ as much: {told(ours)}, in {names}."
     if theirs:
         cause = ", so the machine may be the cause" * bool(ours)

@@ -12,7 +12,7 @@ from site_builder.published.changes import ChangeData, Changes
 from site_builder.units import counted, shortened
 
 _LINE_LENGTH = 1_000
-_UNCONFIRMED = "Unconfirmed, until more sittings agree"
+_UNCONFIRMED = "Unconfirmed, until more reruns agree"
 _SETTLED = {"accepted": "Accepted", "recovered": "Since undone"}
 
 
@@ -83,7 +83,7 @@ def _series(change: ChangeData) -> tuple[str | None, ...]:
 def _caveat(found: Changes) -> str:
     """What could not have been found."""
     if found.timelines == 0:
-        return "Nothing was measured in more than one sitting."
+        return "Nothing was measured more than once."
     return too_short(found.too_short, found.timelines or 0)
 
 

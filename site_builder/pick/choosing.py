@@ -56,7 +56,7 @@ class Picker:
         if not (named := self._named(question.kernel)):
             return _none(question, f"no kernel is named {quoted(question.kernel)}")
         if not (kernel := self._one_kernel(named, question)):
-            where = " on that hardware and host" if self._hardware or self._host else ""
+            where = " on that hardware and machine" if self._hardware or self._host else ""
             return _none(question, f"it has no current result{where}", named[0])
         number, *others = numbers = self._settings(kernel)
         if others:

@@ -12,7 +12,8 @@ from site_builder.pick.answers import Answer, Figure
 from site_builder.pick.choosing import Pick
 from site_builder.pick.code import Code
 from site_builder.pick.rows import COHORT, LEAD, NAME, VALUE, Row
-from site_builder.units import amount, counted, display_unit, figure, listed, times
+from site_builder.units import amount, counted, display_unit, figure, listed
+from site_builder.words import WARNING_TAGS, compared, times
 
 _NO_WALL_TIME = "This sums kernels' times, and is not a model's wall time."
 _CSV_FIELDS = (
@@ -39,7 +40,7 @@ _CSV_FIELDS = (
 _LEADS = {
     "clear": "is clearly best",
     "close": "leads by under 2%, which is no clear lead",
-    "alone": "alone has a result",
+    "alone": "is the only one with a result",
 }
 _NO_LEAD = "may be best, but has no clear lead"
 
@@ -153,7 +154,7 @@ def list_as_text(picks: Sequence[Pick], root: str) -> Iterator[str]:
         about = "about " * any(pick.answer.basis == "estimated" for pick in picks)
         text = f"Total on {where.hardware_name}: {about}{amount(total['best'], 'ns')}"
         if baseline := total["baseline"]:
-            ratio = times(baseline / total["best"])
+            ratio = compared(baseline / total["best"])
             text += f", against the baseline's {amount(baseline, 'ns')} ({ratio})"
         yield f"{text}. {_NO_WALL_TIME}"
     yield f"Covered: {total['covered']:,} of {counted(total['of'], 'workload')}."
@@ -249,7 +250,9 @@ def _remark(own: Figure, unit: str) -> str:
     size = display_unit(unit, own.value or 1).size
     span = own.range and f"90% range {'–'.join(figure(end / size) for end in own.range)}"
     # The reason tells these in words.
-    doubts = (code for code in own.doubts if not code.endswith("-elsewhere"))
+    doubts = (
+        WARNING_TAGS.get(code, code) for code in own.doubts if not code.endswith("-elsewhere")
+    )
     return "; ".join(filter(None, (span, own.reason, *doubts)))
 
 

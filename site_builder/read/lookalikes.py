@@ -48,7 +48,7 @@ def _stamped_names(results: Sequence[FileResult]) -> Iterator[Diagnostic]:
                     names["file", *found].add(name)
     several = [(key, sorted(found)) for key, found in names.items() if len(found) > 1]
     for (kind, looks, pattern), examples in sorted(several)[:_MOST_RULES]:
-        effect = "is a host of its own" if kind == "folder" else "names something of its own"
+        effect = "is a machine of its own" if kind == "folder" else "names something of its own"
         rest = "(?:[-_.@+ ][^/]*)?/" if kind == "folder" else "[-_.@+ ][^/]*$"
         if looks == "commits" and any(re.search(r"[-_]v\d", name) for name in examples):
             pattern += r"(?:[-_](?P<tag>v\d+(?:\.\d+)+))?"
@@ -78,7 +78,7 @@ def _runners(project: Project, results: Sequence[FileResult]) -> Iterator[Diagno
         has_table = "hosts" in config.model_fields_set
         yield Diagnostic(
             "info",
-            f"the hosts {listed([*map(quoted, labels)], 3)} look like throwaway runners, "
+            f"the machines {listed([*map(quoted, labels)], 3)} look like throwaway runners, "
             "and each has a history of its own",
             "If they are one kind of machine, add this "
             + ("under [hosts] in site.toml:" if has_table else "to site.toml:"),

@@ -26,7 +26,7 @@ _IN_A_RUN: dict[str, Callable[[Run], object]] = {
     "committed_at": lambda run: run.committed_at,
 }
 _REMEDIES = {
-    "host": "To rename a host that files name, give it an alias under [hosts].",
+    "host": "To rename a machine that files name, give it an alias under [hosts].",
     "hardware": "To rename a device that files name, give it an alias under [hardware].",
 }
 

@@ -36,7 +36,7 @@ def test_a_step_is_told_with_its_commits_on_every_surface(project):
     assert first["before"]["observed_at"] == "2026-03-09T00:00:00Z"
     assert first["after"]["value"] == pytest.approx(125_000, rel=0.01)
     commits = f"https://example.org/o/r/compare/{'08c0ffee' * 5}...{'09c0ffee' * 5}"
-    sentence = "triton softmax got 25% slower on 4 of 4 workloads between 08c0ffe and 09c0ffe"
+    sentence = "triton softmax got 1.25× slower on 4 of 4 workloads between 08c0ffe and 09c0ffe"
     for page in map(site.page, ("changes.html", "index.html")):
         assert sentence in page.text and commits in page.values("href")
     (entry,) = ElementTree.parse(site.folder / "changes.atom").iterfind("{*}entry")
@@ -127,7 +127,7 @@ def test_a_glob_alias_joins_runners_and_an_idle_one_is_reported(project):
     project.rows(*(night(n, host=f"runner-{n}x") for n in range(4)))
     site = project.build("--strict")
     assert site.cohort["host"] == "ci" and len(site.kernel()["timelines"][0]["runs"]) == 4
-    assert any('"gone-*" matches no host' in found["message"] for found in site.diagnostics)
+    assert any('"gone-*" matches no machine' in found["message"] for found in site.diagnostics)
 
 
 def test_an_old_commit_timed_late_is_history(project):

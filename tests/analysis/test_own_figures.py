@@ -73,8 +73,8 @@ def test_no_changes_says_how_many_histories_were_too_short(project):
 
 def test_an_open_regression_gives_what_remains(project):
     project.rows(*history([1] * 7 + [2] * 7 + [1.08] * 7))
-    assert "still 8% slower" in opening(project.build())
-    assert "When last timed, 8% slower than before it" in project.run("changes").out
+    assert "still 1.08× slower" in opening(project.build())
+    assert "When last timed, 1.08× slower than before it" in project.run("changes").out
 
 
 def test_a_regression_that_its_newest_sittings_no_longer_show_is_not_still_there(project):
@@ -102,7 +102,7 @@ def test_a_collapse_is_doubted_unless_its_output_was_checked(project, check):
 
 def test_the_trends_words_are_of_the_ends_of_its_line(project):
     project.rows(*history([0.8, 1.2, 1.2, 1, 1, 1, 0.7, 0.96]))
-    assert "20% slower than at the start" in opening(project.build())
+    assert "1.20× slower than at the start" in opening(project.build())
 
 
 def test_repeats_that_were_stamped_as_they_went_are_one_sitting(project):

@@ -32,14 +32,14 @@ def test_a_lone_run_has_no_rank(project):
 @pytest.mark.parametrize(
     ("rows", "text"),
     [
-        ([row("a"), row("b", 2)], "a is 2.00× faster than b (1.96–2.04)."),
+        ([row("a"), row("b", 2)], "a is 2.0× faster than b (1.96–2.04)."),
         (
             [summary("a", 100, 0.1), summary("b", 101, 0.1)],
-            "a and b are within 2%; a led in this sitting.",
+            "a and b are within 2%; a led this time.",
         ),
         (
             [row("a", time_us=100), row("b", time_us=200)],
-            "a has the lowest reported latency, 2.00× below b.",
+            "a has the lowest reported latency, 2.0× below b.",
         ),
     ],
 )

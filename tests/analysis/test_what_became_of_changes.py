@@ -39,7 +39,7 @@ def test_a_fixed_regression_stays_listed_and_a_relapse_is_open(project):
     site = project.build()
     worse = [(c["after"]["revision"], c["status"]) for c in changes(site) if c["change"] > 0]
     assert worse == [("r36", "open"), ("r12", "recovered")]
-    assert "1 regression still open" in opening(site) and "still 50% slower" in opening(site)
+    assert "1 regression still open" in opening(site) and "still 1.50× slower" in opening(site)
     text = site.page("changes.html").text
     assert "Fixed at r16" in text and "1.50× faster" in text and "% faster" not in text
 
@@ -50,7 +50,9 @@ def test_open_regressions_add_up_and_those_no_longer_timed_come_last(project):
         *history([1] * 20 + [1.3] * 20, kernel="once"),
         *history([1] * 8 + [3] * 8, kernel="gone"),
     )
-    order = r"twice.*44% slower in 2 changes.*once.*30%.*gone.*not timed since 2026-01-16.*was 3.0×"
+    order = (
+        r"twice.*1.44× slower in 2 changes.*once.*1.30×.*gone.*not timed since 2026-01-16.*was 3.0×"
+    )
     assert re.search(order, opening(project.build()), re.S)
 
 
@@ -128,7 +130,7 @@ def test_release_notes_lead_with_each_kernel_and_say_when_the_baseline_moved_too
     ).out
     summary = report.partition("<details>")[0]
     assert re.search(
-        r"gemm \| a 1.30× faster.*scan \| a 30% slower \(as did the baseline\)", summary, re.S
+        r"gemm \| a 1.30× faster.*scan \| a 1.30× slower \(as did the baseline\)", summary, re.S
     )
     assert "relu" not in summary and "No clear change in 1 other kernel" in summary
 

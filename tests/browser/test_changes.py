@@ -32,7 +32,7 @@ def test_filters_and_two_revisions_live_in_the_address(tracked, open_page):
     check_width_and_axe(page)
     page.select_option("[name=direction]", "worse")
     page.select_option("[name=status]", "recovered")
-    expect(stories).to_have_text([re.compile("scan got 50% slower")])
+    expect(stories).to_have_text([re.compile("scan got 1.50× slower")])
     page.go_back()
     expect(stories).to_have_count(2)
     for query, text in (("from=r15&to=r25", "1.50× faster"), ("kernel=matmul", "gemm got")):

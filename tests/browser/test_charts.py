@@ -158,8 +158,8 @@ def test_history(site, open_page):
     expect(panel).to_be_in_viewport()
     expect(panel.locator(".tag")).to_have_text(
         [
-            "25% slower at c000012. When last timed, 90% slower than before it",
-            "52% slower at c000025, unconfirmed",
+            "1.25× slower at c000012. When last timed, 1.90× slower than before it",
+            "1.52× slower at c000025, unconfirmed",
         ]
     )
     chart = drawn(panel.locator(".chart"))
@@ -172,7 +172,7 @@ def test_history(site, open_page):
     levels = [rule["y"] for rule in rules if "end" in rule]
     assert levels == microseconds(*(level["value"] for level in timeline["levels"]))
     for night, texts in {
-        12: ["c000012", "125 µs", "25% slower", "2026-01-13"],
+        12: ["c000012", "125 µs", "1.25× slower", "2026-01-13"],
         6: ["torch 2.9 → 2.10"],
         20: ["no result", "timeout: It hung."],
     }.items():

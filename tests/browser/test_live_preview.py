@@ -16,9 +16,9 @@ def test_a_record_saved_half_and_then_whole_updates_the_open_page(project, open_
 
         project.record("a.json", whole[:-30])
         expect(errors).to_contain_text("the JSON ends before it is complete")
-        expect(verdict).to_have_text("Only a has a result here.")
+        expect(verdict).to_have_text("Only a was timed here.")
 
         project.record("a.json", whole)
-        expect(verdict).to_contain_text("a is 2.00× faster than b")
+        expect(verdict).to_contain_text("a is 2.0× faster than b")
         expect(errors).to_be_hidden()
         page.close()

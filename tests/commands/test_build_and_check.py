@@ -172,3 +172,9 @@ def test_this_repositorys_own_site_builds_strictly(project):
     site = project.build("--strict", "--config", REPOSITORY / "site.toml")
     assert all(source["credit"] for run in site.runs for source in run["sources"])
     assert any(run["sample_values"] for run in site.runs)
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_a_skipped_run_is_not_counted_as_a_failure(project, command):
+    project.rows(row("a"), row("b", status="timeout"), row("c", status="skipped"))
+    assert "3 runs, 1 failure and 1 skipped among them" in project.run(command).err

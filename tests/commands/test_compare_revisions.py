@@ -43,4 +43,4 @@ def test_a_slowdown_among_the_new_revisions_sittings_is_not_cleared(project):
     nights = history([1] * 11 + [2] * 5)
     project.rows(*(one | {"revision": f"r{int(n > 4)}"} for n, one in enumerate(nights)))
     _, result = between(project, 0, 1)
-    assert "it got slower in later sittings of the new revision" in result["note"]
+    assert "it got slower in later reruns of the new revision" in result["note"]

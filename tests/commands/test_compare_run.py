@@ -53,10 +53,10 @@ def test_it_times_the_working_tree_in_turns_and_leaves_it_as_it_was(repository, 
     repository.write("side", "new\n")
     before = tree(repository.folder)
     outcome = repository.run(*RUN)
-    assert outcome.status == 1 and "5 and 5 sittings" in outcome.out
-    assert "30% slower" in outcome.out and "(modified)" in outcome.out
+    assert outcome.status == 1 and "5 and 5 reruns" in outcome.out
+    assert "1.30× slower" in outcome.out and "(modified)" in outcome.out
     assert (tmp_path / "turns").read_text().split() == (["old", "new", "new", "old"] * 3)[:10]
-    assert "Timed the working tree: sitting 5 of 5" in outcome.err
+    assert "Timed the working tree: rerun 5 of 5" in outcome.err
     assert tree(repository.folder) == before
     assert_nothing_is_left(repository)
 
@@ -84,7 +84,7 @@ def test_the_same_figures_in_every_sitting_are_each_filed_under_the_rules(reposi
     repository.write("site.toml", f'[[source]]\n{rule}\nimplementation = "mine"')
     command = "--run=mkdir {results}/a; printf 'n,b\\n1,2\\n' > {results}/a/x.csv"
     outcome = repository.run(*RUN, command, "--sittings=3", "--hardware=L4", "--strict")
-    assert outcome.status == 0 and "3 and 3 sittings" in outcome.out and "L4" in outcome.out
+    assert outcome.status == 0 and "3 and 3 reruns" in outcome.out and "L4" in outcome.out
 
 
 @pytest.mark.parametrize("initialised", [True, False])

@@ -213,7 +213,7 @@ def test_the_gate_compares_with_the_merges_first_parent(project, machine, origin
     job.step("Compare", status=1)
     job.step("Show the report")
     summary = job.summary.read_text().partition("<details>")[0]
-    assert "| ours | a 30% slower |" in summary and "theirs" not in summary
+    assert "| ours | a 1.30× slower |" in summary and "theirs" not in summary
     assert "modified" not in job.summary.read_text()
 
 

@@ -172,7 +172,7 @@ def test_paired_rounds_give_a_pick_their_own_verdict(lab):
 @seeds()
 def test_a_badge_counts_only_clear_wins(lab):
     for kernel, host, software in lab.sweeps:
-        if claim := re.match(r"(\w+)[\w ,]* fastest in (\d+) of", lab.badge(kernel, host)):
+        if claim := re.match(r"(\w+)[\w ,]* fastest on (\d+) of", lab.badge(kernel, host)):
             places = lab.truth.places(kernel, host, software)
             wins = Counter(lab.truth.clear_winner(place, software) for place in places)
             assert wins[claim[1]] == int(claim[2])

@@ -8,15 +8,15 @@ from tests.support import Project, row
 
 HOSTILE = '</text><script>alert("&")</script>'
 CLAIMS = {
-    "clear": "ours 2.00× faster than torch",
-    "baseline-wins": "torch 2.00× faster than ours",
+    "clear": "ours 2.0× faster than torch",
+    "baseline-wins": "torch 2.0× faster than ours",
     "tie": "no clear difference: ours and torch",
     "single": "ours best reported, 5.00 µs",
-    "sweep": "ours fastest in 2 of 3 workloads; ours failed",
+    "sweep": "ours fastest on 2 of 3 workloads; ours failed",
     "sweep-n-3": "torch 100 µs, not compared; ours failed",
     "impossible": "ours 100× faster than torch; 1 flagged",
-    "ops": "ours: 2 of 3 correct, geomean 2.00× vs torch",
-    "hostile": f"{HOSTILE} 2.00× faster than torch",
+    "ops": "ours: 2 of 3 correct, 2.0× faster than torch",
+    "hostile": f"{HOSTILE} 2.0× faster than torch",
     "absent": "no result",
 }
 CONFIG = """\

@@ -43,7 +43,7 @@ def test_a_template_can_extend_the_one_it_replaces(project):
     project.write("templates/base.html", '{% extends "default/base.html" %}' + footer)
     project.write("static/custom.css", "h1 { color: teal }")
     page = project.build().page()
-    assert "<Ours>" in page.text and "a is 2.00× faster" in page.text
+    assert "<Ours>" in page.text and "a is 2.0× faster" in page.text
     assert any("static/custom." in url for url in page.values("href"))
 
 

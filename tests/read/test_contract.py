@@ -39,7 +39,7 @@ def test_it_is_recognised_and_every_run_is_published(project, example):
     passed = [run for run in site.runs if run["status"] == "passed"]
     failed = [run for run in site.runs if run["status"] != "passed"]
     assert sorted(run["value"] for run in passed) == pytest.approx(sorted(example.values))
-    assert len(failed) == example.failures == site.summary["failures"]
+    assert len(failed) == example.failures == site.summary["failures"] + site.summary["skipped"]
     assert all(run["reason"] and run["value"] is run["rank"] is None for run in failed)
     assert {(s["file"], s["format"]) for run in site.runs for s in run["sources"]} == {
         (example.file, example.format)

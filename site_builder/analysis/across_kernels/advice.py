@@ -45,7 +45,9 @@ def inventory_diagnostics(
     remedy = "Its key should be a label that a file or a folder gives, or a glob of such labels."
     file = str(project.config_file)
     idle = [
-        Diagnostic("info", f"the alias {quoted(key)} matches no host", remedy, file, None, "hosts")
+        Diagnostic(
+            "info", f"the alias {quoted(key)} matches no machine", remedy, file, None, "hosts"
+        )
         for key in inventory.unused_aliases
     ]
     return [

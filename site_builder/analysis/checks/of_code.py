@@ -6,7 +6,8 @@ from itertools import groupby
 from site_builder.analysis.results import Timeline
 from site_builder.model import Machine, Workload
 from site_builder.published.warning import EvidenceWarning
-from site_builder.units import factor_of, listed, shortened, times
+from site_builder.units import factor_of, listed, shortened
+from site_builder.words import times
 
 _RECENT_SITTINGS = 10
 # By machine and name, the workloads on which an implementation's current code is wrong.
@@ -35,9 +36,7 @@ def _intermittent(timeline: Timeline | None) -> EvidenceWarning | None:
     wrong = [point.result.is_wrong for point in points]
     if sum(is_wrong for is_wrong, _ in groupby(wrong)) < 2:
         return None
-    message = (
-        f"It gave wrong output, on and off, in {sum(wrong)} of its last {len(wrong)} sittings."
-    )
+    message = f"It gave wrong output, on and off, in {sum(wrong)} of its last {len(wrong)} reruns."
     return EvidenceWarning("intermittent", "serious", message)
 
 

@@ -32,7 +32,7 @@ def _mixed_hardware(cohort: Cohort) -> EvidenceWarning | None:
     if not host.mixed_hardware:
         return None
     models = listed(host.mixed_hardware)
-    message = f"The host label {host.label} covers {models}; each model is ranked apart."
+    message = f"The machine name {host.label} covers {models}; each is ranked apart."
     return EvidenceWarning("mixed-hardware", "caution", message)
 
 
@@ -68,7 +68,7 @@ def _unknown_software(cohort: Cohort) -> EvidenceWarning | None:
 def _unknown_hardware(cohort: Cohort) -> EvidenceWarning | None:
     if cohort.host.hardware.known:
         return None
-    return EvidenceWarning("unknown-hardware", "note", "The device model is not recorded.")
+    return EvidenceWarning("unknown-hardware", "note", "The GPU or CPU is not recorded.")
 
 
 def _unknown_precision(cohort: Cohort) -> EvidenceWarning | None:
@@ -82,7 +82,7 @@ def _unknown_precision(cohort: Cohort) -> EvidenceWarning | None:
 def _host_timer(cohort: Cohort) -> EvidenceWarning | None:
     if not _HOST_TIMER.search(cohort.protocol.timer):
         return None
-    message = "Times come from the host's clock, so any launch overhead is included."
+    message = "Times come from the CPU's clock, so any launch overhead is included."
     return EvidenceWarning("host-timer", "note", message)
 
 
@@ -132,8 +132,8 @@ def _unrepeatable(cohort: Cohort) -> EvidenceWarning | None:
     held = cohort.held
     if not held or cohort.verdict.kind == "tie" or held.ahead >= _HOLDS * held.sittings:
         return None
-    sittings = f"{held.ahead:,} of {held.sittings:,} sittings"
-    message = f"{held.leader} was ahead of {held.rival} in only {sittings}."
+    reruns = f"{held.ahead:,} of {held.sittings:,} reruns"
+    message = f"{held.leader} beat {held.rival} in only {reruns}."
     return EvidenceWarning("unrepeatable", "caution", message)
 
 

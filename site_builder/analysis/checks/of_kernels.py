@@ -45,7 +45,7 @@ def _different_host(cohorts: Sequence[Cohort]) -> EvidenceWarning | None:
 @lru_cache(maxsize=256)
 def _hosts_differ(hosts: tuple[KnownHost, ...]) -> EvidenceWarning:
     fields = _differences(map(host_fields, hosts)) or "their environment digests"
-    message = f"These {len(hosts)} hosts cannot be ranked together. They differ in {fields}."
+    message = f"These {len(hosts)} machines cannot be ranked together. They differ in {fields}."
     return EvidenceWarning("different-host", "caution", message)
 
 
@@ -112,7 +112,7 @@ def _from_cohorts(cohorts: Sequence[Cohort]) -> Iterator[EvidenceWarning]:
             yield warning
         elif warning.severity == "note":
             clause = warning.message[0].lower() + warning.message[1:]
-            message = f"{count:,} of {len(cohorts):,} cohorts: {clause}"
+            message = f"{count:,} of {len(cohorts):,} comparisons: {clause}"
             yield EvidenceWarning(warning.code, "note", message)
 
 

@@ -33,7 +33,7 @@ def _noisy(found: Estimate, _: Metric) -> EvidenceWarning | None:
     if not mean or not deviation or deviation < _NOISY * mean:
         return None
     return EvidenceWarning(
-        "noisy", "caution", f"The deviation is {deviation / mean:.0%} of the mean."
+        "noisy", "caution", f"It is noisy: its deviation is {deviation / mean:.0%} of its mean."
     )
 
 

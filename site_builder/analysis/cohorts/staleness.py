@@ -33,7 +33,7 @@ def stale_in(current: Sequence[Result], timelines: Mapping[str, Timeline]) -> di
             dates[result.name].append(result.run.timed_at or LONG_AGO)
     now = max(map(max, dates.values()))
     return {
-        name: f"Stale: last timed on {max(own):%Y-%m-%d}, {ago[name]} sittings ago."
+        name: f"Stale: last timed on {max(own):%Y-%m-%d}, {ago[name]} reruns ago."
         for name, own in dates.items()
         if name not in recent[0] and now - max(own) >= _absence_allowed(own)
     }

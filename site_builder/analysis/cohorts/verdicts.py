@@ -7,8 +7,8 @@ from site_builder.analysis.cohorts.ranking import compare
 from site_builder.analysis.results import Cohort, Comparison, Result, Verdict
 from site_builder.model import Status
 from site_builder.published.kernel import VerdictKind
-from site_builder.units import counted, figure, listed, ratio_span
-from site_builder.words import CLOSE
+from site_builder.units import counted, listed
+from site_builder.words import CLOSE, against, claim, only_timed, ratio_span, times
 
 _DOUBTS = {
     "flagged": " The source itself flags {} as suspect.",
@@ -76,12 +76,10 @@ def verdict(cohort: Cohort) -> Verdict:
 
 def _lead(cohort: Cohort) -> tuple[VerdictKind, str, list[Result]]:
     best, *rest = cohort.contenders
+    if not rest and cohort.unranked:
+        return "alone", f"Only {best.name} has a ranked result here.", [best]
     if not rest:
-        return (
-            "alone",
-            f"Only {best.name} has a {'ranked ' * bool(cohort.unranked)}result here.",
-            [best],
-        )
+        return "alone", f"{only_timed(best.name, cohort.metric)}.", [best]
     lead = compare(cohort, best, rest[0])
     leaders = [best, *(result for result in rest if result.rank == best.rank)]
     if lead.direction <= 0 and len(leaders) == 1:
@@ -91,7 +89,7 @@ def _lead(cohort: Cohort) -> tuple[VerdictKind, str, list[Result]]:
     if not lead.has_interval:
         return "reported", _reported(cohort, best, rest[0]), leaders
     if lead.ratio < CLOSE:
-        text = f"{best.name} and {rest[0].name} are within 2%; {best.name} led in this sitting"
+        text = f"{best.name} and {rest[0].name} are within 2%; {best.name} led this time"
         return "close", f"{text}{_over_baseline(cohort, [best, rest[0]])}.", leaders
     return "clear", _clear(cohort, best, rest[0], lead), leaders
 
@@ -109,14 +107,14 @@ def _over_baseline(cohort: Cohort, leaders: list[Result]) -> str:
     least = min(lead.bounds[0] for lead in leads)
     if least < CLOSE or not all(lead.has_interval for lead in leads):
         return ""
-    return f"; each is at least {figure(least)}× {_better(cohort)} than {baseline.name}"
+    return f"; each at least {against(least, baseline.name, cohort.metric)}"
 
 
 def _reported(cohort: Cohort, best: Result, runner_up: Result) -> str:
     other = _yardstick(cohort, best, runner_up)
     lower = cohort.metric.better == "lower"
     ratio = compare(cohort, best, other).ratio
-    gap = "within 2% of" if ratio < CLOSE else f"{figure(ratio)}× {'below' if lower else 'above'}"
+    gap = "within 2% of" if ratio < CLOSE else f"{times(ratio)} {'below' if lower else 'above'}"
     rounds = f" in {counted(len(cohort.paired.ratios), 'paired round')}" if cohort.paired else ""
     extreme = "lowest" if lower else "highest"
     return (
@@ -125,12 +123,13 @@ def _reported(cohort: Cohort, best: Result, runner_up: Result) -> str:
 
 
 def _clear(cohort: Cohort, best: Result, runner_up: Result, lead: Comparison) -> str:
-    text = f"{best.name} is {_margin(cohort, lead, runner_up)}"
+    text = claim(best.name, lead.ratio, runner_up.name, cohort.metric) + _interval(cohort, lead)
     other = _yardstick(cohort, best, runner_up)
     if other is not runner_up:
         second = compare(cohort, best, other)
         if second.has_interval and second.direction > 0:
-            text += f" and {_margin(cohort, second, other)}"
+            text += f" and {against(second.ratio, other.name, cohort.metric)}"
+            text += _interval(cohort, second)
     elif len(cohort.contenders) > 2:
         text += ", the next best"
     if paired := cohort.paired:
@@ -144,9 +143,5 @@ def _yardstick(cohort: Cohort, best: Result, runner_up: Result) -> Result:
     return baseline if baseline and baseline.estimate and baseline is not best else runner_up
 
 
-def _margin(cohort: Cohort, lead: Comparison, other: Result) -> str:
-    return f"{figure(lead.ratio)}× {_better(cohort)} than {other.name} ({ratio_span(*lead.bounds)})"
-
-
-def _better(cohort: Cohort) -> str:
-    return "faster" if cohort.metric.is_speed else "smaller"
+def _interval(cohort: Cohort, lead: Comparison) -> str:
+    return f" ({ratio_span(*lead.bounds)})" if cohort.metric.is_speed else ""

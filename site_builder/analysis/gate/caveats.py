@@ -11,7 +11,7 @@ from site_builder.analysis.history.changes import COLLAPSE
 from site_builder.stats.between_sittings import ENOUGH_SITTINGS
 from site_builder.units import amount, factor_of
 
-NO_BASELINE = "no baseline in its sitting"
+NO_BASELINE = "no baseline timed with it"
 UNCHECKED = "too good to trust: its output was not checked"
 _DISAGREE = "repeats disagree"
 
@@ -29,7 +29,7 @@ def with_remarks(finding: Finding, options: GateOptions) -> Finding:
 def _of_the_new_side(new: Benchmark, threshold: float) -> Iterator[str]:
     points = new.sittings.points
     if failed := sum(point.result.has_failed for point in points):
-        yield f"failed in {failed:,} of {len(points):,} new sittings"
+        yield f"failed in {failed:,} of {len(points):,} new reruns"
     results = (result for point in points for result in point.results)
     repeats = [r.estimate for r in results if r.estimate and r.sitting == new.result.sitting]
     if len(repeats) > 1:
@@ -50,8 +50,8 @@ def caveats_of(findings: Sequence[Finding], options: GateOptions) -> Iterator[st
     sizes = [sorted((sittings_among(own.old), sittings_among(own.new))) for own in judged]
     if lone := sum(more < ENOUGH_SITTINGS for _, more in sizes):
         yield (
-            f"{_results(lone)} one or two sittings a side, which cannot tell drift from change. "
-            "Time each side in five sittings, taking turns."
+            f"{_results(lone)} one or two reruns a side, which cannot tell drift from change. "
+            "Time each side five times, taking turns."
         )
     if same := sum(map(_is_repeat, judged)):
         yield f"{_results(same)} the same newest run on both sides, so nothing new was compared."
@@ -64,13 +64,13 @@ def caveats_of(findings: Sequence[Finding], options: GateOptions) -> Iterator[st
     if lost := sum(finding.is_lost for finding in findings):
         yield (
             f"{_results(lost)} another setting than before, which could hide a slowdown. Time both "
-            "sides alike. If only the host or its software differs, --across host,software "
+            "sides alike. If only the machine or its software differs, --across host,software "
             "compares them all the same."
         )
     if options.relative:
         yield "Changes are in the ratio to the baseline, so this cannot see the baseline slow down."
     if unpaired := sum(finding.note == NO_BASELINE for finding in findings):
-        yield f"{_results(unpaired)} no baseline in the same sitting; name one in site.toml."
+        yield f"{_results(unpaired)} no baseline timed with them; name one in site.toml."
 
 
 def _results(count: int) -> str:

@@ -43,7 +43,7 @@ def compare_runs(
     pairs = match(benchmarks_of(before, new=False), benchmarks_of(after, new=True), options.across)
     findings = findings_of(pairs, withdrawn_in(after), options, lambda _, trial: ruling_on(trial))
     pools = (sides[0].names + sides[1].names)[:_MOST_POOLS_NAMED]
-    caveats = {f"Taken as sittings of one benchmark: {listed(names, 3)}.": None for names in pools}
+    caveats = {f"Taken as reruns of one benchmark: {listed(names, 3)}.": None for names in pools}
     findings = [accepted_or_not(finding, options) for finding in findings]
     return result_of(findings, [*before, *after], list(caveats), options)
 

@@ -37,7 +37,9 @@ def _host_differences(
         field = "folder" if by_folder else "host"
         yield Difference(field, before.label, after.label, by_folder or any_host)
         if any_host and unknown and not by_folder:
-            yield Difference("hardware", _ABSENT, "so two hosts cannot be shown to share it", False)
+            yield Difference(
+                "hardware", _ABSENT, "so two machines cannot be shown to share it", False
+            )
     software = list(_changed("software", before.software, after.software, "software" in across))
     details = [
         d._replace(tolerated=d.tolerated and d.field.removeprefix("host ") not in _HARDWARE_DETAILS)

@@ -108,7 +108,7 @@ def _no_lasting_change(history: Hindsight, trial: Trial) -> Ruling:
         return Ruling(False, "timeline", note, unsure=True)
     later = (change for change in history.changes if change.before.index >= history.new[0])
     if any(change.direction == "worse" and change.size for change in later):
-        note = "it got slower in later sittings of the new revision"
+        note = "it got slower in later reruns of the new revision"
         return Ruling(False, "timeline", note, unsure=True)
     note = "no lasting change lies between them" if trial.shift > trial.threshold else ""
     return Ruling(False, "timeline", note)

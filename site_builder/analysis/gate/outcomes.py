@@ -12,7 +12,7 @@ from site_builder.analysis.gate.sides import Benchmark
 from site_builder.analysis.inventory.wrong_output import gross_error_text, is_gross
 from site_builder.analysis.results import Cohort, Result
 from site_builder.stats.jumps import LARGEST_SPIKE
-from site_builder.units import times
+from site_builder.words import times
 
 
 class Matched(NamedTuple):
@@ -93,7 +93,7 @@ def _missed_sittings(matched: Matched) -> Finding | None:
     (had, old_most), (has, most) = old.attendance, new.attendance
     has_fewer = has < most and has < len(old.sittings.points)
     if had == old_most and has_fewer and not (options.allow_missing or new.superseded):
-        return Finding(pair, "missing", f"timed in {has:,} of the {most:,} newest sittings")
+        return Finding(pair, "missing", f"timed in {has:,} of the {most:,} newest reruns")
     return None
 
 

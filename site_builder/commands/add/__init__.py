@@ -51,8 +51,10 @@ def run(options: Namespace, printer: Printer) -> int:
         draft = Draft(stage, note, project, load)
         if not note.host and (runner := _runner_among(draft.loaded.runs, project)):
             draft.amend(throwaway_host=True)
-            message = f"the host {quoted(runner)} looks like a throwaway runner, so it is dropped"
-            said.append(Diagnostic("info", message, "To name the host, pass --host."))
+            message = (
+                f"the machine {quoted(runner)} looks like a throwaway runner, so it is dropped"
+            )
+            said.append(Diagnostic("info", message, "To name the machine, pass --host."))
         if not errors(draft.loaded.diagnostics):
             news = draft.keep_what_is_new(earlier)
             if draft.is_empty:
@@ -132,7 +134,7 @@ def _older_than_the_code(runs: list[Run], note: SittingNote) -> Iterator[Diagnos
     ]
     if early:
         message = f"{counted(len(early), 'run')} of these were timed before their commit was made"
-        remedy = "If they are of other code, delete the sitting and add them with --revision."
+        remedy = "If they are of other code, delete the new folder and add them with --revision."
         yield Diagnostic("info", message, remedy)
 
 
@@ -155,7 +157,7 @@ def _check_hardware(runs: list[Run], note: SittingNote, printer: Printer) -> Non
     if note.gpus or note.hardware:
         return
     for tool in filter(shutil.which, ("nvidia-smi", "amd-smi")):
-        remedy = f"If a GPU ran these, give it as `hardware` in the sitting's {SITTING_FILE}."
+        remedy = f"If a GPU ran these, give it as `hardware` in the new folder's {SITTING_FILE}."
         printer.diagnostics([Diagnostic("info", f"{tool} is installed but named no GPU", remedy)])
 
 

@@ -55,7 +55,9 @@ def _refuse_what_is_no_new_result(paths: Sequence[Path], into: Path) -> None:
             raise refusal(f"holds {into} itself", remedy, file=str(path))
         if _is_index_of_a_site(path):
             remedy = "To include its runs, name it as a PATH when you build."
-            raise refusal("is a built site's index, and no sitting", remedy, file=str(path))
+            raise refusal(
+                "is a built site's index, and not a harness's output", remedy, file=str(path)
+            )
 
 
 def _folders_have_a_meaning(project: Project, results: list[FileResult]) -> bool:

@@ -160,9 +160,9 @@ class News:
             shown = str(file.copy.original)
             if file.is_unchanged and file.last:
                 message = f"holds the very same results as in {file.last.folder.name}"
-                remedy = "If the benchmark did not run, delete the file from the new sitting."
+                remedy = "If the benchmark did not run, delete the file from the new folder."
                 yield Diagnostic("info", message, remedy, shown)
             elif file.old:
                 new = counted(file.size - len(file.old), "row")
-                message = f"only what is new since its last sitting is filed: {new}"
+                message = f"only what is new since it was last added is filed: {new}"
                 yield Diagnostic("info", f"{message} of {file.size:,}", "", shown)

@@ -61,7 +61,7 @@ def timed_in_turns(options: Namespace, project: Project, printer: Printer) -> It
                     _run_the_command(options.run, side, Path(folder, "results"))
                     _file(Path(folder), side, number, options, project)
                 took = f"{time.monotonic() - started:.1f} s"
-                printer.say(f"Timed {side.name}: sitting {number} of {sittings}, {took}.")
+                printer.say(f"Timed {side.name}: rerun {number} of {sittings}, {took}.")
         yield [old.sittings, new.sittings]
 
 

@@ -8,7 +8,8 @@ from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.leads import leads
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.pages.badges.text import fitted
-from site_builder.units import amount, counted, listed, times
+from site_builder.units import amount, counted, listed
+from site_builder.words import against, superlative
 
 Tone = Literal["sure", "unsure", "bad"]
 _MOST_NAMED = 2
@@ -51,15 +52,11 @@ def _lead_in(cohort: CohortSummary) -> tuple[str, Tone]:
     name, figure = _short(best.implementation), amount(best.value or 0, cohort.metric.unit)
     match cohort.verdict:
         case "clear" if best.speedup and best.kind == "win" and best.has_interval:
-            return (
-                f"{name} {times(best.speedup)} faster than {_short(cohort.baseline or '')}",
-                "sure",
-            )
+            baseline = _short(cohort.baseline or "")
+            return f"{name} {against(best.speedup, baseline, cohort.metric)}", "sure"
         case "clear" if cohort.lead:
-            return (
-                f"{name} {times(cohort.lead)} faster than {_short(rest[0].implementation)}",
-                "sure",
-            )
+            runner_up = _short(rest[0].implementation)
+            return f"{name} {against(cohort.lead, runner_up, cohort.metric)}", "sure"
         case "close" | "reported" if not cohort.has_sole_leader:
             return f"{name} and {_short(rest[0].implementation)} within 2%", "unsure"
         case "tie":
@@ -74,7 +71,7 @@ def _of_many(cohorts: Sequence[CohortSummary]) -> Claim:
     workloads = counted(len(cohorts), "workload")
     wrong = {own.implementation for c in cohorts for own in c.outcomes if own.is_wrong}
     ways: tuple[tuple[str, str, Tone], ...] = (
-        ("clear", "fastest", "sure"),
+        ("clear", superlative(cohorts[0].metric), "sure"),
         ("reported", "best reported", "unsure"),
     )
     for verdict, words, tone in ways:
@@ -83,10 +80,10 @@ def _of_many(cohorts: Sequence[CohortSummary]) -> Claim:
             most = led[0][1]
             names = [name for name, count in led if count == most]
             each = " each" if len(names) > 1 else ""
-            text = f"{listed([*map(_short, names)], 3)}{each} {words} in {most:,} of {workloads}"
+            text = f"{listed([*map(_short, names)], 3)}{each} {words} on {most:,} of {workloads}"
             return Claim(text, tone if 2 * most > len(cohorts) else "unsure", names)
     if leads(cohorts).contested:
-        return Claim(f"no clear winner in {workloads}")
+        return Claim(f"no clear winner on {workloads}")
     return Claim(f"{workloads}, not compared")
 
 
@@ -121,7 +118,7 @@ def _of_standings(board: Board) -> Claim:
     row = board.rows[0]
     text = f"{_short(row.name)}: {row.correct:,} of {board.problems:,} correct"
     if row.geomean and board.baseline:
-        text += f", geomean {times(row.geomean)} vs {_short(board.baseline)}"
+        text += f", {against(row.geomean, _short(board.baseline))}"
         text += f" on {len(row.timed):,}" if row.untimed else ""
     if row.flagged:
         return Claim(f"{text}; {len(row.flagged):,} flagged", "bad")

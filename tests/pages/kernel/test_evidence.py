@@ -94,8 +94,8 @@ def test_history_is_unfolded_with_its_changes_and_what_reruns_say(project):
     (change,) = site.json("changes.json")["changes"]
     history = page.html.partition('<section class="history">')[2].partition("</section>")[0]
     assert f'id="{change["url"].partition("#")[2]}"' in history and " open>" in history
-    assert "50% slower at r11" in page.text
-    assert "latest change b softmax got 50% slower between r10 and r11" in page.text
+    assert "1.50× slower at r11" in page.text
+    assert "latest change b softmax got 1.50× slower between r10 and r11" in page.text
     assert tables(page, "matrix")[0][1][1].endswith("ahead in 10 of 10 sittings")
     assert "across 20 sittings" in tables(page, "timings")[0][1][1]
 

@@ -58,7 +58,7 @@ class _Baselines:
         host, ours, shown = result.runs[0].host, result.runs[0].protocol, result.file.shown
         theirs = {p for h, found in self._protocols.items() if h.label == host.label for p in found}
         if not theirs:
-            message = "no baseline timings share this file's host, so it has no speed-ups"
+            message = "no baseline timings share this file's machine, so it has no speed-ups"
             remedy = "If one machine timed both, give them the same `host` in [[source]] rules."
             alike = {h.label for h in self._protocols if h.hardware.id == host.hardware.id}
             rule = ""
@@ -68,12 +68,12 @@ class _Baselines:
                 rule = toml_table("[[source]]", {"match": match, "host": label})
             yield Diagnostic("info", message, remedy, shown, rule=rule)
         elif apart := self._other_devices(result):
-            message = f"its host's baselines were timed on {apart}, so it has no speed-ups"
+            message = f"its machine's baselines were timed on {apart}, so it has no speed-ups"
             yield Diagnostic("info", message, _ADD_BASELINES, shown)
         elif ours not in theirs:
             other = min(theirs, key=lambda protocol: protocol.key)
             message = (
-                f"it is not ranked against its host's baselines: it has {_described(ours)}, "
+                f"it is not ranked against its machine's baselines: it has {_described(ours)}, "
                 f"and they have {_described(other)}"
             )
             known = ours.settings and other.settings
@@ -103,7 +103,7 @@ def _advice_without_baselines(evaluations: list[FileResult]) -> Iterator[Diagnos
     yield Diagnostic("info", message, _ADD_BASELINES, result.file.shown)
     folders = {run.host.folder for other in evaluations for run in other.runs} - {None}
     if len(folders) > 1 and all(other.file.name == result.file.name for other in evaluations):
-        message = f"each of the {len(folders)} folders of evaluations is taken for a host"
+        message = f"each of the {len(folders)} folders of evaluations is taken for a machine"
         rule = toml_table("[[source]]", {"match": literal_glob(result.file.name), "host": "my-gpu"})
         remedy = "If one machine ran them all, compare the models with this rule:"
         yield Diagnostic("info", message, remedy, result.file.shown, rule=rule)

@@ -41,7 +41,7 @@ def _read(records: Records, reading: Reading) -> None:
                 kernels[number] = _kernel(listing.data, reading)
         if slim := sum(kernel.slim_cohorts for kernel in kernels.values()):
             message = (
-                f"that site's `workload_detail` left out the runs of {counted(slim, 'cohort')}"
+                f"that site's `workload_detail` left out the runs of {counted(slim, 'comparison')}"
             )
             reading.report(
                 "notice", message, "To have them all, read its records instead.", place.at(THINNED)

@@ -30,7 +30,7 @@ def ask_parting(case: Case) -> Iterator[Question]:
         flag = {cell.lower() for cell in cells} <= YES | NO
         roles = [IGNORE, PARAMETER, "implementation"]
         if nightly:
-            doubt = "each sitting is a workload of its own, because of"
+            doubt = "each rerun is a workload of its own, because of"
             sure = len(cells) > 2 and all(any(map(str.isdigit, cell)) for cell in cells)
         else:
             doubt = "rivals are not ranked against each other, because of"

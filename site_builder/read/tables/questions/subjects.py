@@ -172,6 +172,6 @@ def ask_host(case: Case) -> Iterator[Question]:
         name = "one machine" if SAYS_NOTHING.fullmatch(name) else name
         answers = [Answer(f"yes: call it {quoted(name)}", {"host": name}), Answer("no", {})]
         subject = listed([quoted(folder) for folder in sorted(set(folders))])
-        doubt = "rivals meet only if one machine timed them, and each folder is a host:"
+        doubt = "rivals meet only if one machine timed them, and each folder is taken for one:"
         prompt = f"Did one machine time {subject}?"
         yield Question("info", doubt, subject, prompt, answers, None, "host")
