@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from tests import support
 from tests.machines import Machine, git
 from tests.read.examples import kernelbench_eval
 from tests.support import Project, by_name, row, tree
@@ -237,3 +238,10 @@ def test_pick_gives_the_winners_code_and_no_other_sizes_command(project):
     assert (estimated["code"]["url"], estimated["code"]["command"]) == (page, None)
     (line,) = csv.DictReader(project.run("pick", "softmax", "n=8", "--format=csv").out.splitlines())
     assert (line["code_url"], line["command"]) == (page, "./bench tiled 8")
+
+
+def test_the_demo_has_the_code_of_every_run_that_the_project_timed(project):
+    site = project.build("--strict", "--config", support.REPOSITORY / "site.toml")
+    ours = [run for run in site.runs if run["sources"][0]["file"].startswith(("h100/", "cpu/"))]
+    assert ours and all(run["code"]["filed"] for run in ours)
+    assert "[hidden]" not in "".join({text_of(site, run) for run in ours})
