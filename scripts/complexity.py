@@ -12,11 +12,6 @@ _FOLDERS = ("site_builder", "benchmarks", "examples", "scripts")
 # Take one off this list when you rework it, and add none.
 _EXCEPTIONS = {
     "site_builder/pages/lead_rows.py:lead_row",
-    "site_builder/pages/kernel/notices.py:notices_of",
-    "site_builder/pages/kernel/cohort.py:CohortView.__init__",
-    "site_builder/pages/kernel/markup.py:run_rows",
-    "site_builder/pages/kernel/controls.py:controls_for",
-    "site_builder/pages/kernel/labels.py:workload_labels",
 }
 
 

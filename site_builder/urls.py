@@ -51,6 +51,7 @@ def parameter(name: str) -> str:
     taken = (
         "metric",
         "rows",
+        "row",
         "table",
         "hardware",
         "host",

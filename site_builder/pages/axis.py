@@ -7,6 +7,8 @@ from functools import cached_property
 from site_builder.stats.intervals import Interval
 
 _LOG_FROM = 8
+# A rival that is a few times slower would squeeze the others' samples into a corner.
+_MARKS_LOG_FROM = 4
 # Without a least width, a difference of 0.1% would fill the axis and look large.
 _NARROWEST = 1.08
 _PADDING = 0.07
@@ -33,7 +35,7 @@ class Axis:
         if high < low * _NARROWEST:
             middle = (low + high) / 2
             low, high = middle / math.sqrt(_NARROWEST), middle * math.sqrt(_NARROWEST)
-        self.log = needs_log(low, high)
+        self.log = low > 0 and high / low >= _MARKS_LOG_FROM
         start, end = (math.log(low), math.log(high)) if self.log else (low, high)
         margin = (end - start) * _PADDING
         self._start = start - margin
@@ -78,7 +80,7 @@ def _linear_ticks(low: float, high: float) -> list[float]:
 
 def log_ticks(low: float, high: float) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for multiples in ((1, 2, 5), (1, 3), (1,)):
+    for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
         values = [v for d in decades for m in multiples if low <= (v := m * 10.0**d) <= high]
         if len(values) <= _MOST_TICKS:
             return values

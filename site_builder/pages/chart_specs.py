@@ -17,7 +17,6 @@ _TALL = 300
 @cache
 def chart_specs() -> dict[str, dict[str, Any]]:
     charts = {
-        "histogram": _histogram,
         "cumulative": _cumulative,
         "sequence": _sequence,
         "paired": _paired,
@@ -78,13 +77,6 @@ def _guide(**position: Any) -> alt.Chart:
     guide = alt.Chart(alt.InlineData([{}]), encoding=alt.FacetedEncoding(**position))
     rule: alt.Chart = guide.mark_rule(style="guide")
     return rule
-
-
-def _histogram() -> alt.LayerChart:
-    axis = {"tickCount": 3, "tickMinStep": 1}
-    count = {"field": "samples", "type": "quantitative", "axis": axis}
-    bars = _chart(x=_x("from"), x2={"field": "to"}, y=count, y2={"datum": 0}, color=_SLOT)
-    return _layers(80, bars.mark_rect())
 
 
 def _cumulative() -> alt.LayerChart:

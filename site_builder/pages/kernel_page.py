@@ -1,8 +1,8 @@
 """A kernel's page, and the pages that its evidence overflows into."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -15,18 +15,24 @@ from site_builder.analysis.cohorts.verdicts import failure_tally
 from site_builder.analysis.dense import Analysed, is_dense
 from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
-from site_builder.pages.kernel import markup
+from site_builder.pages.colours import slots_of
+from site_builder.pages.kernel import markup, sentences
 from site_builder.pages.kernel.cohort import CohortView
 from site_builder.pages.kernel.evidence import Part, evidence_parts
-from site_builder.pages.kernel.history import HistoryPart, history_parts, latest_change
+from site_builder.pages.kernel.failures import by_reason
+from site_builder.pages.kernel.history import HistoryPart, history_finding, history_parts
 from site_builder.pages.kernel.labels import workload_labels
-from site_builder.pages.kernel.notices import notices_of
-from site_builder.pages.kernel.shapes import dense_rankings, is_swept
-from site_builder.pages.kernel.summary import Summary
+from site_builder.pages.kernel.notices import Notices, notices_of, title_of
+from site_builder.pages.kernel.openings import Openings
+from site_builder.pages.kernel.panel import PanelContent
+from site_builder.pages.kernel.shapes import is_swept
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.published.workloads import WorkloadTable
-from site_builder.units import counted
+
+_MOST_COLOURED = 8
+# Of a dense kernel, which has no matrix to bound them.
+_MOST_PANELS = 600
 
 
 @dataclass(frozen=True)
@@ -41,20 +47,28 @@ class KernelPages:
     def of(self, analysed: Analysed, table: WorkloadTable, encoded_table: bytes) -> urls.Files:
         analysis, summary, every = analysed
         dense = is_dense(summary.cohorts)
-        shown = () if dense else every or analysis.cohorts
         cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
         page = Page(
             self.renderer, urls.kernel(analysis.id), analysis.kernel.name, summary.all_credits
         )
-        notices, opening = notices_of(analysis), Summary(shown, summary.cohorts)
+        shown = cohorts if dense else every or cohorts
+        notices, openings = (
+            notices_of(analysis),
+            Openings(shown, summary.cohorts, table, dense=dense),
+        )
         parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
         parts += evidence_parts(analysis)
-        rankings = dense_rankings(summary.cohorts, table) if dense else []
-        ranked = sum(1 + len(own.ranking.rows[:100]) / 4 for own in rankings)
-        pages = paginate(parts, opening.rows + ranked + len(notes) / 1000)
+        pages = paginate(parts, openings.rows + len(notes) / 1000)
         links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}
-        links |= _not_published(shown, summary)
-        by_id = {cohort.id: cohort for cohort in cohorts}
+        view_of = _views(notices)
+        colours = self._colours(summary)
+        panels = {
+            panel.cohort.id: self.renderer.fragment(
+                "kernel/panel.html", panel=panel, title=title, colours=colours, links=links
+            )
+            for panel, title in _panels(openings, shown, summary, notices, view_of, dense=dense)
+        }
+        failed = [result for cohort in cohorts if not cohort.outdated for result in cohort.failed]
         protocols = {cohort.protocol for cohort in cohorts}
         lone = len({cohort.workload.key for cohort in cohorts}) == 1
         return page.write_pages(
@@ -63,35 +77,78 @@ class KernelPages:
             _nested,
             kernel=analysis.kernel,
             stem=urls.sibling(page.stem),
-            facts=_facts(summary),
-            failures=failure_tally([r for c in cohorts if not c.outdated for r in c.failed]),
+            summary=summary,
+            openings=openings,
+            dense=dense,
+            panel=next(iter(panels.values()), None),
+            panels=page.data("panels", _as_text(panels)) if len(panels) > 1 else None,
+            shapes=page.data("shapes", Raw(encoded_table)) if is_swept(table) else None,
+            colours=colours,
+            history=history_finding(analysis.timelines),
+            failures=failure_tally(failed),
+            reasons=by_reason(failed),
             related=self.relatives.of(analysis.kernel),
-            latest=latest_change(analysis.timelines),
             decisions=analysis.decisions,
             links=links,
             notices=notices,
-            summary=opening,
-            dense=dense,
-            rankings=rankings,
-            slim=len(summary.cohorts) - len(cohorts),
-            shapes=page.data("shapes", Raw(encoded_table)) if is_swept(table) else None,
-            colours=[
-                (name, slot)
-                for name, slot in self.renderer.colours.items()
-                if name in summary.names
-            ],
             notes=notes,
+            whole={cohort.id for cohort in cohorts},
             workload=workload_labels(cohorts).shared if lone else "",
             protocol=protocols.pop() if len(protocols) == 1 else None,
-            has_marks=any(cohort.passed or cohort.unranked for cohort in cohorts),
-            view_of=cache(lambda cohort_id: CohortView(by_id[cohort_id], notices.stated)),
-            cells=partial(markup.matrix_cells, links=links),
+            view_of=view_of,
+            cells=markup.matrix_cells,
+            title_of=title_of,
+            ranking_finding=sentences.of_ranking,
         )
 
     def moved(self, old_id: str, new_id: str) -> urls.Files:
         """The address that a kernel had before its alias."""
         page = Page(self.renderer, urls.kernel(old_id), "This kernel was renamed")
         return page.write("moved.html", target=urls.sibling(urls.html(urls.kernel(new_id))))
+
+    def _colours(self, summary: KernelSummary) -> dict[str, int]:
+        """With more implementations than colours, none has one."""
+        names = sorted(summary.names) if len(summary.names) <= _MOST_COLOURED else []
+        return dict(zip(names, slots_of(names, self.renderer.colours), strict=True))
+
+
+def _views(notices: Notices) -> Callable[[Cohort], CohortView]:
+    """The matrix, the panel and the evidence share one view of each cohort."""
+    views: dict[str, CohortView] = {}
+
+    def view_of(cohort: Cohort) -> CohortView:
+        if cohort.id not in views:
+            views[cohort.id] = CohortView(cohort, notices.stated)
+        return views[cohort.id]
+
+    return view_of
+
+
+def _panels(
+    openings: Openings,
+    cohorts: Sequence[Cohort],
+    summary: KernelSummary,
+    notices: Notices,
+    view_of: Callable[[Cohort], CohortView],
+    *,
+    dense: bool,
+) -> Iterator[tuple[PanelContent, str]]:
+    """Each with its title. One has none where the opening's sentence is of that workload alone."""
+    titled = [(cohort, title) for opening in openings.all for cohort, title in opening.titled]
+    if dense:
+        # For the others, the table of workloads holds all that there is to draw.
+        drawn = [c for c in cohorts if any(r.estimate and r.estimate.extent for r in c.contenders)]
+        titled += [(cohort, cohort.workload.label) for cohort in drawn[:_MOST_PANELS]]
+    names = defaultdict(set)
+    for cohort in cohorts:
+        names[cohort.host.machine].update([result.name for result in cohort.results])
+    for cohort, title in titled:
+        own = openings.summaries[cohort.id]
+        yield PanelContent(view_of(cohort), own, names[cohort.host.machine], notices.stated), title
+
+
+def _as_text(panels: dict[str, Markup]) -> dict[str, str]:
+    return {cohort_id: str(html) for cohort_id, html in panels.items()}
 
 
 def _nested(parts: list[HistoryPart | Part]) -> dict[str, Any]:
@@ -106,26 +163,3 @@ def _nested(parts: list[HistoryPart | Part]) -> dict[str, Any]:
         "outdated": outdated,
         "upgraded": len({own[0].cohort.host for own in outdated}),
     }
-
-
-def _not_published(shown: Sequence[Cohort], summary: KernelSummary) -> dict[str, str]:
-    """A run that is not published whole is reached by its shape."""
-    slim = (
-        {cohort.id: cohort.link for cohort in summary.cohorts if not cohort.whole} if shown else {}
-    )
-    return {
-        anchor: slim[cohort.id]
-        for cohort in shown
-        if cohort.id in slim
-        for anchor in (cohort.id, *(result.id for result in cohort.current))
-    }
-
-
-def _facts(summary: KernelSummary) -> str:
-    facts = [
-        counted(sum(summary.runs.values()), "run"),
-        counted(summary.compacted, "older point") if summary.compacted else "",
-        counted(len(summary.runs), "host"),
-        counted(len(summary.names), "implementation"),
-    ]
-    return " · ".join(filter(None, facts))

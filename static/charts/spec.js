@@ -3,7 +3,16 @@
 
 {
   const { charts } = siteBuild;
-  const DASHES = [[1, 0], [6, 3], [2, 2], [9, 3, 2, 3], [12, 4], [4, 5], [1, 4], [7, 2, 1, 2, 1, 2]];
+  const DASHES = [
+    [1, 0],
+    [6, 3],
+    [2, 2],
+    [9, 3, 2, 3],
+    [12, 4],
+    [4, 5],
+    [1, 4],
+    [7, 2, 1, 2, 1, 2],
+  ];
   // Paths, so that Vega and the key draw the same thing.
   const SHAPES = [
     "M1,0A1,1 0 1 1 -1,0A1,1 0 1 1 1,0Z",
@@ -44,10 +53,21 @@
     const ink = seriesColours()[slot];
     const half = marks.includes("line") ? 13 : 6;
     const parts = {
-      line: () => svg("path", { d: "M-13,0H13", stroke: ink, "stroke-width": 1.75, "stroke-dasharray": DASHES[slot] }),
+      line: () =>
+        svg("path", {
+          d: "M-13,0H13",
+          stroke: ink,
+          "stroke-width": 1.75,
+          "stroke-dasharray": DASHES[slot],
+        }),
       point: () => svg("path", { d: SHAPES[slot], fill: ink, transform: "scale(4)" }),
     };
-    const frame = { class: "swatch", width: 2 * half, viewBox: `${-half} -6 ${2 * half} 12`, "aria-hidden": true };
+    const frame = {
+      class: "swatch",
+      width: 2 * half,
+      viewBox: `${-half} -6 ${2 * half} 12`,
+      "aria-hidden": true,
+    };
     return svg("svg", frame, ...(ink ? marks.map((mark) => parts[mark]()) : []));
   };
 
@@ -83,20 +103,34 @@
   /** Round ticks for a log axis, where Vega would draw a line at every digit. */
   const logTicks = ([low, high], most) => {
     const first = Math.floor(Math.log10(low));
-    const decades = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, at) => first + at);
+    const decades = Array.from(
+      { length: Math.ceil(Math.log10(high)) - first + 1 },
+      (_, at) => first + at,
+    );
     const choices = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]].map((steps) =>
-      decades.flatMap((d) => steps.map((step) => +`${step}e${d}`)).filter((v) => v >= low && v <= high),
+      decades
+        .flatMap((d) => steps.map((step) => +`${step}e${d}`))
+        .filter((v) => v >= low && v <= high),
     );
     const stride = Math.ceil(choices.at(-1).length / most);
-    return choices.find((ticks) => ticks.length <= most) ?? choices.at(-1).filter((_, at) => at % stride === 0);
+    return (
+      choices.find((ticks) => ticks.length <= most) ??
+      choices.at(-1).filter((_, at) => at % stride === 0)
+    );
   };
 
   const filledAxis = (channel, { subject, title, log, ticks, domain }, values, width) => {
-    const shown = ticks ?? (log && logTicks(domain ?? charts.extent(values), width < NARROW ? 6 : 8));
+    const shown =
+      ticks ?? (log && logTicks(domain ?? charts.extent(values), width < NARROW ? 6 : 8));
     return {
       ...channel,
       title: [subject, title + (log ? ", log scale" : "")].filter(Boolean),
-      scale: { ...channel.scale, type: log ? "log" : "linear", zero: log ? undefined : false, domain },
+      scale: {
+        ...channel.scale,
+        type: log ? "log" : "linear",
+        zero: log ? undefined : false,
+        domain,
+      },
       axis: {
         ...channel.axis,
         labelExpr: "format(datum.value, datum.value >= 1e6 ? '.3~s' : ',~r')",
@@ -105,14 +139,58 @@
     };
   };
 
-  charts.specFor = (view, width) => {
-    const tones = { plain: seriesColours()[0], better: colour("accent"), worse: colour("serious"), unconfirmed: colour("caution"), neutral: colour("range") };
+  /** What a chart needs once it has left the page. The key's names are values, as the labels are. */
+  const standalone = (title) => ({
+    background: colour("page"),
+    padding: 16,
+    title: {
+      ...title,
+      anchor: "start",
+      offset: 14,
+      color: colour("text"),
+      subtitleColor: colour("muted"),
+      fontSize: 16,
+    },
+  });
+  const legendOf = (key) => ({
+    title: null,
+    orient: "bottom",
+    direction: "vertical",
+    values: key.map(({ slot }) => slot),
+    labelExpr: "names[datum.value]",
+    labelLimit: 700,
+    labelColor: colour("text"),
+    labelFontSize: 12,
+    symbolOpacity: 1,
+  });
+
+  /** With a `title`, it is for a file. */
+  charts.specFor = (view, width, title) => {
+    const series = (title && view.key) || [];
+    const legend = series.length ? legendOf(series) : null;
+    const tones = {
+      plain: seriesColours()[0],
+      better: colour("accent"),
+      worse: colour("serious"),
+      unconfirmed: colour("caution"),
+      neutral: colour("range"),
+    };
     const ranges = { color: seriesColours(), shape: SHAPES, strokeDash: DASHES };
     const fill = (key, value) => {
-      if (value?.field === "slot") return { ...value, scale: { domain: SLOTS, range: ranges[key] } };
-      if (value?.field === "tone") return { ...value, scale: { domain: Object.keys(tones), range: Object.values(tones) } };
+      if (value?.field === "slot")
+        return {
+          ...value,
+          legend: key === "strokeDash" ? null : legend,
+          scale: { domain: SLOTS, range: ranges[key] },
+        };
+      if (value?.field === "tone")
+        return { ...value, scale: { domain: Object.keys(tones), range: Object.values(tones) } };
       if (value?.title === "$labels") {
-        const axis = { ...value.axis, values: Object.keys(view.labels).map(Number), tickCount: 1e6 };
+        const axis = {
+          ...value.axis,
+          values: Object.keys(view.labels).map(Number),
+          tickCount: 1e6,
+        };
         return { ...value, title: null, axis, scale: { ...value.scale, domain: view.x.domain } };
       }
       if (value?.title !== `$${key}`) return value;
@@ -122,13 +200,17 @@
     const spec = JSON.parse(JSON.stringify(charts.specs[view.spec]), fill);
     return {
       ...spec,
+      ...(title && standalone(title)),
       width,
       height: view.height ?? spec.height,
       autosize: { type: "fit-x", contains: "padding" },
       config: configFor(width),
       datasets: { ...spec.datasets, ...view.datasets },
       // As a value, so that no label is ever read as an expression.
-      params: [{ name: "labels", value: view.labels ?? {} }],
+      params: [
+        { name: "labels", value: view.labels ?? {} },
+        { name: "names", value: Object.fromEntries(series.map(({ slot, name }) => [slot, name])) },
+      ],
     };
   };
 }

@@ -6,11 +6,22 @@
   const { charts, element } = siteBuild;
   const REACH = 40;
   const GAP = 14;
-  const tooltip = element("div", { class: "tooltip", role: "tooltip", "aria-live": "polite", hidden: "" });
+  const tooltip = element("div", {
+    class: "tooltip",
+    role: "tooltip",
+    "aria-live": "polite",
+    hidden: "",
+  });
   const marker = element("div", { hidden: "" });
   document.body.append(marker, tooltip);
 
-  const hide = () => (tooltip.hidden = marker.hidden = true);
+  // The chart that the tooltip is of.
+  let owner;
+
+  const hide = () => {
+    tooltip.hidden = true;
+    marker.hidden = true;
+  };
 
   /** Each target with its place on the screen. One with no `y` is a column. */
   const placed = (chart, targets) => {
@@ -26,17 +37,27 @@
     let [found, least] = [undefined, Infinity];
     for (const place of places) {
       const distance = Math.hypot(place.x - clientX, place.isColumn ? 0 : place.y - clientY);
-      if (distance < least && (place.isColumn || distance < REACH)) [found, least] = [place, distance];
+      if (distance < least && (place.isColumn || distance < REACH))
+        [found, least] = [place, distance];
     }
     return found;
   };
 
-  const contentOf = ({ title, lines = [], notes = [], link, linkText = "See the evidence" }, marks, byTouch) => {
+  const contentOf = (
+    { title, lines = [], notes = [], link, linkText = "See the evidence" },
+    marks,
+    byTouch,
+  ) => {
     const line = ({ name, value, aside = "", slot, strong, failed }) =>
       element(
         "div",
         { class: `line${strong ? " strong" : ""}` },
-        element("span", {}, lines.some((other) => other.slot >= 0) ? charts.swatch(slot, marks) : "", name),
+        element(
+          "span",
+          {},
+          lines.some((other) => other.slot >= 0) ? charts.swatch(slot, marks) : "",
+          name,
+        ),
         element("span", failed ? { class: "fail" } : {}, value),
         element("small", {}, aside),
       );
@@ -48,17 +69,29 @@
     ];
   };
 
-  const moveTo = (box, x, y) => Object.assign(box.style, { left: `${x + scrollX}px`, top: `${y + scrollY}px` });
+  const moveTo = (box, x, y) =>
+    Object.assign(box.style, { left: `${x + scrollX}px`, top: `${y + scrollY}px` });
 
   /** Beside the point if there is room, and otherwise above it, clear of a finger. */
   const place = (x, y) => {
     moveTo(tooltip, 0, 0);
     const { offsetWidth: width, offsetHeight: height } = tooltip;
     const { clientWidth: screenWidth, clientHeight: screenHeight } = document.documentElement;
-    const beside = [x + GAP, x - GAP - width].find((left) => left >= 0 && left + width <= screenWidth);
-    const top = beside !== undefined ? y - height / 2 : y - 2 * GAP - height >= 0 ? y - 2 * GAP - height : y + 2 * GAP;
+    const beside = [x + GAP, x - GAP - width].find(
+      (left) => left >= 0 && left + width <= screenWidth,
+    );
+    const top =
+      beside !== undefined
+        ? y - height / 2
+        : y - 2 * GAP - height >= 0
+          ? y - 2 * GAP - height
+          : y + 2 * GAP;
     const within = (start, size, room) => Math.max(4, Math.min(start, room - size - 4));
-    moveTo(tooltip, beside ?? within(x - width / 2, width, screenWidth), within(top, height, screenHeight));
+    moveTo(
+      tooltip,
+      beside ?? within(x - width / 2, width, screenWidth),
+      within(top, height, screenHeight),
+    );
   };
 
   charts.addTooltip = (chart, { targets, tip, marks }) => {
@@ -70,7 +103,9 @@
       chart.classList.toggle("linked", Boolean(link));
       if (!found) return hide();
       tooltip.replaceChildren(...contentOf(told, marks, byTouch));
-      tooltip.hidden = marker.hidden = false;
+      tooltip.hidden = false;
+      marker.hidden = false;
+      owner = chart;
       marker.className = found.isColumn ? "pointed column" : "pointed";
       marker.style.height = found.isColumn ? `${chart.view.height()}px` : "";
       moveTo(marker, found.x, found.y);
@@ -82,9 +117,18 @@
     chart.onpointerleave = (event) => event.pointerType !== "touch" && hide();
     chart.onclick = () => link && location.assign(link);
     chart.tabIndex = 0;
-    chart.onblur = ({ relatedTarget }) => relatedTarget && !tooltip.contains(relatedTarget) && hide();
+    // A tap on another chart shows its tooltip first, and only then takes the focus.
+    chart.onblur = ({ relatedTarget }) =>
+      owner === chart && relatedTarget && !tooltip.contains(relatedTarget) && hide();
     chart.onkeydown = (event) => {
-      const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, End: Infinity, Home: -Infinity }[event.key];
+      const step = {
+        ArrowRight: 1,
+        ArrowDown: 1,
+        ArrowLeft: -1,
+        ArrowUp: -1,
+        End: Infinity,
+        Home: -Infinity,
+      }[event.key];
       if (event.key === "Enter") chart.onclick();
       if (!step) return;
       event.preventDefault();

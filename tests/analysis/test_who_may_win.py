@@ -171,7 +171,9 @@ def test_one_noisy_workload_does_not_level_what_the_others_tell_apart(project):
         *(row(k, s, parameters={"n": n}) for n in range(1, 5) for k, s in (("a", 1), ("b", 1.3))),
         *(row(k, parameters={"n": 9}, **noisy) for k in "ab"),
     )
-    assert re.search(r" 1 a 1\.000×.* 2 b 1\.23×", project.build().page().text)
+    assert re.search(
+        r" 1 a level with the best.* 2 b 23% off the best", project.build().page().text
+    )
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_link_singles_out_its_change_and_the_chart_narrows_and_leads_to_the_co
     expect(points).to_have_count(32)
     page.get_by_role("button", name="All").click()
     expect(points).to_have_count(60)
-    page.get_by_label("From sitting").select_option("51")
+    page.get_by_label("From rerun").select_option("51")
     expect(points).to_have_count(10)
     page.go_back()
     expect(points).to_have_count(60)
@@ -66,8 +66,8 @@ def test_a_link_singles_out_its_change_and_the_chart_narrows_and_leads_to_the_co
 
 def test_distributions_have_their_quantiles_side_by_side_and_take_the_keyboard(site, open_page):
     page = open_page(site.folder / site.url("scan"))
-    page.locator(".matrix tbody th a").first.click()
-    cohort = page.locator(".cohort:target")
+    page.locator(".panel-links a").last.click()
+    cohort = page.locator(".cohort:has(:target)")
     cohort.locator("details.scripted").evaluate("fold => fold.open = true")
     expect(cohort.locator(".quantiles tr")).to_have_text(
         [re.compile("p50p95p99"), re.compile("warp"), re.compile("block")]

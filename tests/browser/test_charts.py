@@ -1,6 +1,7 @@
 """Marks are drawn and match the JSON, and tooltips say what they stand for."""
 
 from datetime import date, timedelta
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -97,8 +98,6 @@ def test_distributions_of_raw_samples(site, unfolded):
         assert samples == microseconds(*run["sample_values"], rel=1e-3)
         expected = (run["quantiles"][label] for label in ("p50", "p95", "p99"))
         assert [p["x"] for p in quantiles if p["name"] == name] == microseconds(*expected)
-    bins = data_of(chart_in(block, "histogram"), ".mark-rect.role-mark path")
-    assert sum(found["samples"] for found in bins) == cohort["runs"][0]["samples"]
     tooltip = point_at(chart_in(block, "sequence"), name="warp", x=1)
     expect(tooltip).to_have_text("warpsample 1128 µs")
 
@@ -106,8 +105,18 @@ def test_distributions_of_raw_samples(site, unfolded):
 def test_a_sweep_in_its_three_views(site, unfolded):
     page = unfolded(site.url("gemm"))
     runs = ranked_runs(site.kernel("gemm"))
-    sweep, relative, throughput = (chart_in(page, k) for k in ("sweep", "relative", "throughput"))
-    times, ratios, rates = map(by_name_and_size, (sweep, relative, throughput))
+    sweep = chart_in(page, "sweep")
+    page.get_by_role("button", name="Against the best").click()
+    relative = chart_in(page, "relative")
+    expect(sweep).to_have_count(0)
+    ratios = by_name_and_size(relative)
+    page.get_by_role("button", name="Throughput").click()
+    throughput = chart_in(page, "throughput")
+    rates = by_name_and_size(throughput)
+    assert [rule["y"] for rule in data_of(throughput, RULES) if "y" in rule] == [BF16_TFLOPS]
+    expect(throughput).to_contain_text("bf16 peak, 989 TFLOP/s")
+    page.get_by_role("button", name="Latency").click()
+    times = by_name_and_size(sweep)
     assert times.keys() == ratios.keys() == rates.keys() == runs.keys()
     for key, run in runs.items():
         figures = [times[key][field] for field in ("y", "low", "high")]
@@ -119,8 +128,6 @@ def test_a_sweep_in_its_three_views(site, unfolded):
     expect(page.locator("figure", has=sweep).first.locator("li")).to_have_text(["block", "warp"])
     (change,) = data_of(sweep, RULES)
     assert 256 < change["x"] < 1024
-    assert [rule["y"] for rule in data_of(throughput, RULES) if "y" in rule] == [BF16_TFLOPS]
-    expect(throughput).to_contain_text("bf16 peak, 989 TFLOP/s")
 
     # Whichever point is hovered, the winner comes first, and the failure is there too.
     tooltip = point_at(sweep, name="warp", x=4096)
@@ -146,6 +153,28 @@ def test_on_a_phone_names_are_whole_and_a_tap_shows_the_tooltip(site, unfolded):
     assert 0 <= box["x"] < box["x"] + box["width"] <= 360
     key.tap()
     expect(tooltip).to_be_hidden()
+
+
+def test_one_tap_moves_the_tooltip_to_a_second_chart(site, unfolded):
+    page = unfolded(site.url("gemm"), **PHONE)
+    point_at(chart_in(page, "sweep"), touch=True, name="warp", x=1024)
+    tooltip = point_at(chart_in(page, "roofline"), touch=True, name="block")
+    expect(page.locator("[data-chart=roofline]")).to_be_focused()
+    expect(tooltip).to_be_visible()
+    expect(tooltip).to_contain_text("intensity")
+
+
+def test_a_chart_is_saved_with_its_title_and_its_key(site, open_page):
+    page = open_page(site.folder / site.url("modes"))
+    chart_in(page, "sweep")
+    saved = {}
+    for kind in ("SVG", "PNG"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Save as {kind}").click()
+        saved[download.value.suggested_filename] = download.value.path().read_bytes()
+    assert saved["modes-sweep.png"].startswith(b"\x89PNG")
+    texts = list(ElementTree.fromstring(saved["modes-sweep.svg"]).itertext())
+    assert {"modes", *MODES} <= {*texts} and any("NVIDIA L4" in text for text in texts)
 
 
 def test_history(site, open_page):

@@ -50,6 +50,9 @@ def test_it_keeps_its_policy_fits_the_screen_and_passes_axe(site, visit, pattern
 
 def test_without_scripts_the_evidence_is_all_there(site, open_page):
     page = open_page(site.folder / site.url("scan"), java_script_enabled=False)
+    expect(page.locator("#panel .density").first).to_be_in_viewport()
+    for summary in page.locator(".fold:not(.scripted) > summary").all():
+        summary.click()
     for cohort in site.kernel("scan")["cohorts"]:
         expect(page.get_by_text(cohort["verdict"]["text"])).to_be_visible()
         for summary in page.locator(f"[id='{cohort['id']}']:not([open]) > summary").all():
@@ -61,6 +64,6 @@ def test_without_scripts_the_evidence_is_all_there(site, open_page):
             ) == pytest.approx(run["value"] / 1e3, rel=5e-3)
             expect(cells.locator("svg .density")).to_be_visible()
             assert cells.locator("svg .interval").bounding_box()["width"] > 0
-    expect(page.get_by_text("It hung.")).to_be_visible()
-    expect(page.get_by_role("link", name="unknown-software")).to_be_visible()
+    expect(page.locator(".evidence").get_by_text("It hung.")).to_be_visible()
+    expect(page.locator("a[href$='#unknown-software']")).to_be_visible()
     expect(page.locator(".chart:visible, input:visible, select:visible")).to_have_count(0)

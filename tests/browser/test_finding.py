@@ -130,14 +130,14 @@ def test_only_a_gpu_that_the_reader_chose_is_remembered(index, host, open_page):
     page.fill("#search", "h100 pcie softmax")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"kernels/softmax-.*\?gpu=nvidia-h100-pcie"))
-    expect(page.locator(".matrix tbody tr").first).to_contain_text("H100 PCIe")
+    expect(page.locator(".opening:not(.off) .meta")).to_contain_text("H100 PCIe")
     expect(page.locator("#gpu summary")).to_have_text("Your GPU")
     page.goto(address + index.url("Matmul"))
-    expect(page.locator(".matrix tbody tr").first).to_contain_text("MI300X")
+    expect(page.locator(".opening:not(.off) .meta")).to_contain_text("MI300X")
 
     page.click("#gpu summary")
     page.get_by_role("button", name="Tesla T4").click()
-    expect(page.locator(".matrix tbody tr").first).to_contain_text("T4")
+    expect(page.locator(".opening:not(.off) .meta")).to_contain_text("T4")
     page.goto(address)
     expect(page.locator(".hardware-cards h3 a").first).to_have_text("T4")
 
@@ -183,7 +183,7 @@ def test_each_count_in_the_standings_lists_what_it_counts_by_size(index, open_pa
     page.select_option(".league select", "eager")
     expect(ratios.first).to_have_text("20.0×")
     first_cells(page, ".outcomes").first.click()
-    expect(page.locator(":target")).to_contain_text("eager is 20.0× faster")
+    expect(page.locator(".answer:visible")).to_contain_text("eager is 20× faster")
 
 
 def test_standings_lead_to_head_to_head(index, open_page):

@@ -52,56 +52,69 @@ def visit(lab, open_page):
     )
 
 
-def headings(page):
-    return page.locator(".matrix .heading:visible")
+def machine(page):
+    return page.locator("#choices [name=host] option:checked")
 
 
-def test_controls_choose_one_panel_and_the_address_keeps_the_choice(visit):
+def test_controls_choose_one_opening_and_the_address_keeps_the_choice(visit):
     page = visit("softmax")
     page.get_by_label("mode").select_option("backward")
-    page.locator("#choices").get_by_label("Hardware").select_option(label="NVIDIA H100 PCIe")
+    page.locator("#choices [name=host]").select_option(index=1)
     for _ in ("as chosen", "reloaded"):
-        expect(page.locator(".panel:visible .workload")).to_have_text("mode=backward, dtype=bf16")
-        expect(headings(page)).to_contain_text(["NVIDIA H100 PCIe"])
+        expect(page.get_by_label("mode")).to_have_value("backward")
+        expect(machine(page)).to_contain_text("NVIDIA H100 PCIe")
         expect(page.locator(".matrix .best:visible").first).to_contain_text("300 µs")
-        expect(page.locator(".one-host h2:visible")).to_contain_text(["H100", "H100"])
+        expect(page.locator("#panel .rival").first).to_contain_text("300 µs")
+        expect(page.locator(".answer:visible")).to_have_count(1)
         page.reload()
     page.get_by_label("Metric").select_option("memory")
     expect(page.locator(".matrix .best:visible").first).to_contain_text("1.00 MB")
     expect(page.get_by_label("mode")).to_have_value("forward")
+    expect(page.locator(".remark")).to_contain_text("so mode is now forward")
     assert "metric=memory" in page.url
 
 
-def test_a_cell_opens_its_run_even_on_a_later_page(visit, lab):
+def test_a_row_fills_the_panel_and_goes_into_the_address(visit):
     page = visit("softmax")
-    page.locator(".matrix .best a:visible").last.click()
-    run = page.locator(".timings tr:target")
-    expect(run).to_be_in_viewport()
-    expect(run).to_contain_text("fused kernel")
+    at = page.locator("#panel .at")
+    page.locator(".matrix tbody a:visible").last.press("Enter")
+    expect(at).to_contain_text("= 4")
+    page.locator(".others a:visible", has_text="T4").click()
+    for _ in ("as chosen", "reloaded"):
+        expect(machine(page)).to_contain_text("T4")
+        expect(at).to_contain_text("= 4")
+        page.reload()
+    page.go_back()
+    page.go_back()
+    expect(at).to_contain_text("= 1")
 
-    page = visit("long")
-    page.locator(".matrix td a").last.click()
+
+def test_a_link_to_a_comparison_opens_its_panel_which_leads_to_runs_on_a_later_page(visit, lab):
+    last = max(lab.kernel("long")["cohorts"], key=lambda c: c["workload"]["parameters"]["n"])
+    page = visit("long", f"#{last['id']}")
+    expect(page.locator("#panel .at")).to_have_text("At n = 399")
+    expect(page.locator(".matrix [aria-current]")).to_be_in_viewport()
+    expect(page.locator(".answer")).to_be_in_viewport()
+    page.get_by_role("link", name="Its run").click()
     expect(page.locator(".timings tr:target")).to_be_in_viewport()
     assert lab.url("long") not in page.url
     expect(page.locator(".cohort:has(:target) > summary")).to_contain_text("n=399")
 
 
-def test_the_readers_gpu_comes_first_on_every_kernel(visit, lab):
+def test_the_readers_gpu_is_on_show_on_every_kernel(visit, lab):
     page = visit("softmax")
-    expect(headings(page).first).to_contain_text("A100")
-    page.locator("#choices").get_by_label("Hardware").select_option(label="Tesla T4")
+    expect(machine(page)).to_contain_text("A100")
+    page.locator("#choices [name=host]").select_option(index=1)
     expect(page.locator("#gpu summary")).to_have_text("Your GPU")
-    page.go_back()
-    expect(headings(page).first).to_contain_text("A100")
     page.click("#gpu summary")
     page.get_by_role("button", name="Tesla T4").click()
+    expect(machine(page)).to_contain_text("T4")
     page.goto((lab.folder / lab.url("plain")).as_uri())
-    expect(page.locator(".matrix tbody th")).to_contain_text(["T4", "A100", "H100"])
-    expect(page.locator(".cohort").first).to_contain_text("T4")
+    expect(page.locator(".others [aria-current]")).to_contain_text("T4")
+    expect(page.locator("#panel .rival").first).to_contain_text("900 µs")
 
-    page = visit("softmax", "?gpu=H100")
-    expect(headings(page)).to_contain_text(["H100", "A100", "T4"])
-    expect(page.locator(".evidence .setting").first).to_contain_text("H100")
+    for query in ("?gpu=H100", "?hardware=nvidia-h100-pcie"):
+        expect(machine(visit("softmax", query))).to_contain_text("H100")
     expect(visit("plain", "?gpu=B200").get_by_text("Your GPU has no results")).to_be_visible()
 
 
@@ -116,17 +129,29 @@ def test_the_readers_gpu_comes_first_on_every_kernel(visit, lab):
 def test_a_stale_choice_gets_a_message(visit, query, message):
     page = visit("softmax", query)
     expect(page.get_by_role("alert")).to_contain_text(message)
-    expect(page.locator(".panel:visible")).to_have_count(1)
+    expect(page.locator(".answer:visible")).to_have_count(1)
 
 
-def test_on_a_phone_the_winner_and_its_time_are_in_view(visit):
-    page = visit("plain", viewport={"width": 360, "height": 740})
-    best = page.locator(".matrix .best a").first
-    expect(best).to_be_in_viewport(ratio=1)
-    assert "fused kernel" in best.evaluate("cell => getComputedStyle(cell, '::before').content")
+def check_first_screen(page, screens):
+    """The sentence, the rivals and their warnings lie within so many screens."""
+    bottoms = page.locator(".answer, #panel :is(.rival .mark, .caveat)").evaluate_all(
+        "(parts) => parts.map((part) => part.getBoundingClientRect().bottom)"
+    )
+    assert max(bottoms) <= screens * page.viewport_size["height"], page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
-def test_real_kernels_open_under_3000_px(everything_site, open_page):
+@pytest.mark.parametrize(("width", "screens"), [(1280, 1), (360, 2)])
+def test_the_answer_and_its_picture_come_first(visit, width, screens):
+    for kernel in ("softmax", "plain", "long"):
+        page = visit(kernel, viewport={"width": width, "height": 800})
+        expect(page.locator("#panel .mark").first).to_be_visible()
+        check_first_screen(page, screens)
+
+
+def test_the_largest_real_kernels_open_with_their_answer_and_under_2000_px(
+    everything_site, open_page
+):
     site = everything_site
     by_suite = {}
     for kernel in site.index["kernels"]:
@@ -135,8 +160,11 @@ def test_real_kernels_open_under_3000_px(everything_site, open_page):
     for suite in ("KernelBench", "Liger-Kernel"):
         for path in sorted(by_suite[suite], key=lambda path: path.stat().st_size)[-4:]:
             page.goto(path.as_uri())
-            assert page.evaluate("document.documentElement.scrollHeight") < 3000, path.name
+            check_first_screen(page, 1)
+            assert page.evaluate("document.documentElement.scrollHeight") < 2000, path.name
 
 
-def test_without_scripts_every_panel_is_shown(visit):
-    expect(visit("softmax", java_script_enabled=False).locator(".panel:visible")).to_have_count(3)
+def test_without_scripts_the_first_panel_and_every_matrix_are_shown(visit):
+    page = visit("softmax", java_script_enabled=False)
+    expect(page.locator("#panel .mark").first).to_be_in_viewport()
+    expect(page.locator(".matrix:visible")).to_have_count(9)

@@ -22,7 +22,7 @@ def test_your_shape_gives_the_answer_that_pick_does(lab, open_page):
         if not page.locator("#shape").count():
             assert len({fact.n for fact in lab.world.facts if fact.kernel == sweep[0]}) == 1
             continue
-        expect(page.locator("#shape .neighbours")).to_be_attached()
+        expect(page.locator("#shape b")).to_be_attached()
         for n, told in lab.picks[sweep].items():
             shown = page.evaluate(_ASK, n)
             assert [shown[key] for key in SAME] == [told[key] for key in SAME]
@@ -31,14 +31,15 @@ def test_your_shape_gives_the_answer_that_pick_does(lab, open_page):
             assert all(own["implementation"] in shown["text"] for own in told["implementations"])
 
 
-# Types a size, as a reader does, and waits for the answer.
+# Asks for a size, as a link does, and waits for the answer.
 _ASK = """async (n) => {
-  const input = document.querySelector("#shape [name=n]");
   siteBuild.shape.answer = null;
-  input.value = n;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
-  while (!siteBuild.shape.answer) await new Promise((done) => setTimeout(done));
-  const text = document.querySelector("#shape [role=status]").textContent;
+  siteBuild.address.set({ n });
+  const panel = document.getElementById("panel");
+  panel.replaceChildren();
+  dispatchEvent(new Event("choiceschange"));
+  while (!panel.firstChild) await new Promise((done) => setTimeout(done));
+  const text = document.querySelector("#panel").textContent;
   return { ...siteBuild.shape.answer, text };
 }"""
 

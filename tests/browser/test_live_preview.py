@@ -12,11 +12,11 @@ def test_a_record_saved_half_and_then_whole_updates_the_open_page(project, open_
     url = project.build().url()
     with serving(project) as preview:
         page = open_page(preview.address + url)
-        verdict, errors = page.locator(".verdict"), page.locator("#preview-errors")
+        verdict, errors = page.locator(".answer"), page.locator("#preview-errors")
 
         project.record("a.json", whole[:-30])
         expect(errors).to_contain_text("the JSON ends before it is complete")
-        expect(verdict).to_have_text("Only a was timed here.")
+        expect(verdict).to_contain_text("Only a was timed here")
 
         project.record("a.json", whole)
         expect(verdict).to_contain_text("a is 2.0× faster than b")

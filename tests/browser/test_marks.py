@@ -1,4 +1,4 @@
-"""The marks in a cohort's table, measured where the browser draws them."""
+"""The marks in a kernel's panel, measured where the browser draws them."""
 
 import pytest
 
@@ -14,14 +14,14 @@ def test_bars_lie_where_their_axis_says(project, open_page):
     site = project.build()
     assert "µs, log scale · lower is better" in site.page().text
     page = open_page(site.folder / site.url())
-    ticks = page.locator(".timings svg text")
+    ticks = page.locator(".scale text")
     at = dict(zip(ticks.all_text_contents(), middles(ticks), strict=True))
     expected = [at[label] for label in ("100", "1,000", "10,000")]
-    assert middles(page.locator(".timings svg circle")) == pytest.approx(expected, abs=1)
+    assert middles(page.locator("#panel .value")) == pytest.approx(expected, abs=1)
 
 
 def test_an_outlier_does_not_squash_the_interval(samples_site, open_page):
     page = open_page(samples_site.folder / samples_site.url("LogSoftmax"))
-    mark = page.locator(".timings svg:has(.interval)")
+    mark = page.locator("#panel .mark")
     interval = mark.locator(".interval").evaluate("(line) => line.getBBox().width")
     assert interval > mark.bounding_box()["width"] / 5

@@ -2,13 +2,13 @@
 
 import csv
 import io
-import re
 from itertools import product
 
 import pytest
 
 from benchmarks import estimates
 from tests.crawl import crawl_folder, hosted
+from tests.pages.kernel.reading import answers, tables
 from tests.support import Project, row
 
 SIZES = (64, 128, 256, 512, 1024)
@@ -165,20 +165,12 @@ def test_workload_detail_changes_no_rank_or_count(project, side):
     )
 
     def counts(site):
-        pages = (
-            site.page(url).text
-            for url in ("index.html", site.hardware_url("NVIDIA L4"), site.url())
-        )
+        pages = [site.page(url).text for url in ("index.html", site.hardware_url("NVIDIA L4"))]
+        page = site.page()
+        pages += [answers(page), tables(page, "matrix"), tables(page, "overall")]
         table = site.json(site.index["kernels"][0]["workloads"])
         rows = sorted(own[:-4] for own in table["rows"] if own[4])
-        return (
-            [
-                re.sub(r"What you followed[^.]*\. ", "", text).partition("Evidence")[0]
-                for text in pages
-            ],
-            rows,
-            site.json("leaderboard.json"),
-        )
+        return pages, rows, site.json("leaderboard.json")
 
     whole = counts(project.build())
     project.write("site.toml", f"workload_detail = 5\n{(project.folder / 'site.toml').read_text()}")

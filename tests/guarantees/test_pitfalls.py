@@ -90,7 +90,7 @@ def test_degenerate_samples(project):
     runs = by_name(site.cohort)
     assert (runs["spike"]["interval"], runs["point"]["interval"]) == ([5000, 5000], None)
     html = site.page().html
-    assert re.search(r'class="density" d="M\d+ 16V4h1V16z"', html)
+    assert re.search(r'class="dots" d="M[\d.]+ 40h0(m0-5h0){5}"', html)
     assert not re.search(r"\b(nan|inf)\b", html, re.IGNORECASE)
 
     project.rows(row(samples_us=[]))

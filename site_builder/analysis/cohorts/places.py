@@ -34,15 +34,5 @@ def at_the_front(cohort: Cohort) -> list[Result]:
     return [result for result, place in placed if place not in ("behind", "unranked")]
 
 
-def skipped_rank(cohort: Cohort) -> tuple[int, int] | None:
-    """The first rank that is not its run's position, and how many runs are listed above it."""
-    previous = None
-    for above, result in enumerate(cohort.passed):
-        if result.rank and result.rank != previous and result.rank != above + 1:
-            return result.rank, above
-        previous = result.rank
-    return None
-
-
 def doubts(result: Result) -> tuple[Code, ...]:
     return tuple([warning.code for warning in result.warnings if warning.severity == "serious"])

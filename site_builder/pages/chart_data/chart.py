@@ -19,6 +19,8 @@ class View(Struct, frozen=True, gc=False):
     name: str
     # For those who cannot see it.
     label: str
+    # Where a chart shows one of its views at a time, what this one's button says.
+    choice: str = ""
 
 
 class Facet(Struct, frozen=True, gc=False):

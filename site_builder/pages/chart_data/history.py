@@ -46,7 +46,7 @@ def _chart(
     sittings: dict[_Sitting, int] = {}
     most = max(_POINTS_IN_A_PANEL, _POINTS_IN_A_CHART // len(timelines))
     series = [_series(timeline, most, sittings, repository) for timeline in timelines]
-    caption = "A point for each sitting."
+    caption = "A point for each rerun."
     if any(timeline.levels for timeline in timelines):
         caption += " Level lines are the usual value between changes."
     if upgrades := max(len(timeline.upgrades) for timeline in timelines):
@@ -57,7 +57,7 @@ def _chart(
     if any(len(timeline.points) > most for timeline in timelines):
         caption += " Older points are thinned to the extremes of each stretch."
     if not all(timeline.ordered for timeline in timelines):
-        caption += " Sittings that cannot be put in order of time are in order of file."
+        caption += " Reruns that cannot be put in order of time are in order of file."
     data = {"sittings": list(sittings), "timelines": series}
     panels = [
         _panel(timeline, labels.get(timeline.workload, ""), repository) for timeline in timelines
@@ -76,7 +76,7 @@ def _panel(timeline: Timeline, workload: str, repository: str | None) -> Facet:
     ]
     if earlier := timeline.changes[:-_CHANGES_IN_WORDS]:
         changes.insert(0, ("", counted(len(earlier), "earlier change"), None))
-    detail = [shortened(workload, 120), counted(len(timeline.points), "sitting")]
+    detail = [shortened(workload, 120), counted(len(timeline.points), "rerun")]
     if failed := sum(point.value is None for point in timeline.points):
         detail.append(f"{failed:,} failed")
     return Facet(timeline.id, timeline.implementation, " · ".join(filter(None, detail)), changes)

@@ -8,12 +8,11 @@ from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.results import Cohort, PairedRounds, Result, measured
 from site_builder.pages.chart_data.chart import MOST_SERIES, Chart, View, axis, short, thinned
 from site_builder.pages.renderer import embedded_json
-from site_builder.stats.samples import bin_counts, cumulative_points, extremes_in_order, quantile
+from site_builder.stats.samples import cumulative_points, extremes_in_order, quantile
 from site_builder.units import DisplayUnit
 
 _MOST_POINTS = 240
 _MOST_ROUNDS = 1000
-_BINS = 24
 _VIEWS = (
     View("cumulative", "Cumulative share of samples, with p50, p95 and p99"),
     View("sequence", "Samples in the order measured"),
@@ -31,10 +30,8 @@ def samples_chart(cohort: Cohort, unit: DisplayUnit) -> Chart | None:
         for name, found in zip(_names(shown), estimates, strict=True)
     ]
     extremes = [x for found in estimates for x in (found.ordered[0], found.ordered[-1])]
-    caption = (
-        "Each histogram has its own axis."
-        " Markers on the curves are p50, p95 and p99, where there are samples enough."
-    ) + thinned(len(shown), len(sampled), "implementations")
+    caption = "Markers on the curves are p50, p95 and p99, where there are samples enough."
+    caption += thinned(len(shown), len(sampled), "implementations")
     if any("order" in run for run in runs):
         caption += " Long runs are thinned: in sample order, to the extremes of each stretch."
     value = axis(f"{cohort.metric.name} ({unit.name})", extremes)
@@ -60,25 +57,15 @@ def paired_chart(paired: PairedRounds) -> Chart:
 
 def _sampled_run(name: str, found: Estimate, size: float) -> dict[str, Any]:
     ordered, samples = found.ordered, found.figures.samples
-    # Far outliers would leave the rest in one bin, so they are counted beside the histogram.
-    lower, upper = quantile(ordered, 0.25), quantile(ordered, 0.75)
-    start = ordered[0]
-    end = min(ordered[-1], max(upper + 4 * (upper - lower), quantile(ordered, 0.95)))
-    width = (end - start) * 1.0001 / _BINS or start / 1000
-    if end == start:
-        start -= width * (_BINS + 1) / 2
-    counts = bin_counts(ordered, [start + width * step for step in range(_BINS + 1)])
     run: dict[str, Any] = {
         "name": name,
-        "bins": {"start": short(start / size), "width": short(width / size), "counts": counts},
         "quantiles": [
             [p / 100, short(x / size)] for p, x in found.figures.quantiles if p in (50, 95, 99)
         ],
     }
-    if beyond := len(ordered) - sum(counts):
-        run["beyond"] = beyond
     if len(samples) <= _MOST_POINTS:
-        return run | _as_steps(samples, ordered[0], upper - lower, size)
+        spread = quantile(ordered, 0.75) - quantile(ordered, 0.25)
+        return run | _as_steps(samples, ordered[0], spread, size)
     return run | {
         "order": [(i, short(x / size)) for i, x in extremes_in_order(samples, _MOST_POINTS)],
         "cumulative": [

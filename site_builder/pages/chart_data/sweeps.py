@@ -53,15 +53,19 @@ def sweep_chart(series: Series) -> Chart:
         "columns": columns,
         "changes": _changes_of_leader(shown, x_axis["log"]),
     }
-    views = [View("sweep", f"Each implementation as {swept} grows")]
-    caption = "Points are measured, and lines only join them. Any bands are 95% intervals."
+    views = [View("sweep", f"Each implementation as {swept} grows", metric.name.capitalize())]
+    caption = "Points are measured, and lines only join them."
+    if any(measured(result).interval for cohort in cohorts for result in cohort.contenders):
+        caption += " Bands are 95% intervals."
     if any(len(cohort.contenders) > 1 for cohort in cohorts):
-        views.append(View("relative", "Each implementation against the best at each size"))
-        caption += " Large points lead, and an upright rule marks a change of winner."
+        label = "Each implementation against the best at each size"
+        views.append(View("relative", label, "Against the best"))
+    if data["changes"]:
+        caption += " An upright rule marks a change of winner."
     if throughput:
         data["throughput"] = {"unit": throughput.unit, "peaks": throughput.peaks}
         if throughput.is_derived:
-            views.append(View("throughput", f"Throughput as {swept} grows"))
+            views.append(View("throughput", f"Throughput as {swept} grows", "Throughput"))
     caption += thinned(len(drawn), len(names), "implementations, the best")
     caption += thinned(len(sizes), len(series.sizes), "sizes")
     return Chart("sweep", embedded_json(data), caption, views)

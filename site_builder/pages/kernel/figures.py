@@ -18,6 +18,12 @@ class Figures:
     def number(self, value: float) -> str:
         return figure(value / self._size, self._digits)
 
+    def amount(self, value: float) -> str:
+        return f"{self.number(value)} {self.unit.name}"
+
+    def rough(self, value: float) -> str:
+        return figure(value / self._size)
+
     def span(self, low: float, high: float, more_digits: int = 0) -> str:
         size, digits = self._size, self._digits + more_digits
         return f"{figure(low / size, digits)}–{figure(high / size, digits)}"

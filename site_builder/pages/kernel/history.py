@@ -1,4 +1,4 @@
-"""A kernel's timelines as charts. Those that changed are unfolded, and the rest a click away."""
+"""A kernel's timelines as charts. Those that changed come first."""
 
 import math
 from collections import defaultdict
@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from site_builder.analysis.across_kernels.events import when
-from site_builder.analysis.results import Change, Timeline
+from site_builder.analysis.results import Timeline
 from site_builder.export.change_text import change_text
 from site_builder.pages import chart_data
-from site_builder.units import shortened
+from site_builder.units import counted, shortened
 
 
-class LatestChange(NamedTuple):
-    change: Change
+class Finding(NamedTuple):
+    """What the title of the history's fold says."""
+
     text: str
-    others: int
+    is_worse: bool = False
 
 
 class History(NamedTuple):
@@ -62,13 +63,33 @@ def history_parts(timelines: Sequence[Timeline], repository: str | None) -> Iter
             yield HistoryPart(history, chart, later=place > 0)
 
 
-def latest_change(timelines: Sequence[Timeline]) -> LatestChange | None:
-    """Of those at the newest moment, a change for the worse comes first, and then the largest."""
+def history_finding(timelines: Sequence[Timeline]) -> Finding | None:
+    """The latest change: of those at one moment, one for the worse, and then the largest."""
+    if not timelines:
+        return None
     changes = [change for timeline in timelines for change in timeline.changes]
     if not changes:
-        return None
+        return Finding(_no_change(timelines))
     latest = max(changes, key=lambda c: (when(c), c.direction == "worse", abs(c.size or math.inf)))
-    return LatestChange(latest, shortened(change_text(latest), 400), len(changes) - 1)
+    text = shortened(change_text(latest), 400)
+    if len(changes) > 1:
+        text = f"{counted(len(changes), 'change')}. The latest: {text}"
+    if not latest.confirmed:
+        text += " (unconfirmed)"
+    return Finding(text, latest.direction == "worse")
+
+
+def _no_change(timelines: Sequence[Timeline]) -> str:
+    """Said only of the histories that are long enough to show one."""
+    judged = [len(timeline.points) for timeline in timelines if not timeline.is_short]
+    if not judged:
+        most = counted(max(len(timeline.points) for timeline in timelines), "rerun")
+        is_dated = all(timeline.ordered for timeline in timelines)
+        return f"{most}, {'too few' if is_dated else 'with no dates'} to show a small change"
+    text = f"no change in {'' if min(judged) == max(judged) else 'up to '}{max(judged):,} reruns"
+    if short := len(timelines) - len(judged):
+        text += f"; {short:,} of {len(timelines):,} histories are too short to tell"
+    return text
 
 
 def _interest(timelines: list[Timeline]) -> tuple[bool, bool, bool, int]:

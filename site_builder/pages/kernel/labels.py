@@ -1,6 +1,7 @@
-"""Short names for workloads, hosts and metrics, which say only what differs."""
+"""Short names for workloads, hosts and protocols, which say only what differs."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from site_builder.analysis.inventory.hosts import KnownHost
@@ -9,6 +10,7 @@ from site_builder.model import Parameter, Workload
 from site_builder.units import shortened
 
 _LONGEST = 300
+_LONGEST_NOTE = 120
 
 
 class WorkloadLabels(NamedTuple):
@@ -17,33 +19,35 @@ class WorkloadLabels(NamedTuple):
     shared: str
     fixed: dict[str, str]
     varying: list[str]
+    # By the workload's key, its values of those that vary.
+    values: dict[str, dict[str, str]]
 
 
 def workload_labels(cohorts: Iterable[Cohort]) -> WorkloadLabels:
     workloads = {cohort.workload.key: cohort.workload for cohort in cohorts}
-    values = {key: {n: _spelled(v) for n, v in w.parameters} for key, w in workloads.items()}
+    values = {key: {n: spelled(v) for n, v in w.parameters} for key, w in workloads.items()}
     first, *rest = values.values()
     if not rest:
         ((key, only),) = workloads.items()
-        return WorkloadLabels({key: ""}, shortened(workload_title(only), 2 * _LONGEST), first, [])
+        title = shortened(workload_title(only), 2 * _LONGEST)
+        return WorkloadLabels({key: ""}, title, first, [], {key: {}})
     fixed = {
         name: value for name, value in first.items() if all(o.get(name) == value for o in rest)
     }
-    differing = list({name: None for own in values.values() for name in own if name not in fixed})
-    for varying in ([name for name in differing if name != "seed"], differing):
-        labels = {
-            key: _pairs(pair for pair in own.items() if pair[0] in varying)
-            or workload_title(workloads[key])
-            or "workload not recorded"
-            for key, own in values.items()
-        }
-        if len(set(labels.values())) == len(labels):
-            break
-    else:
+    differing = _without(values, {*fixed, "seed"})
+    if not _are_distinct(_titles(differing, workloads)):
+        differing = _without(values, fixed)
+    titles = _titles(differing, workloads)
+    if not _are_distinct(titles):
         # Different inputs may be recorded with the same sizes.
-        labels = {key: f"{label} (inputs {key[-6:]})" for key, label in labels.items()}
-    own = {key: shortened(label, _LONGEST) for key, label in labels.items()}
-    return WorkloadLabels(own, shortened(_pairs(fixed.items()), 2 * _LONGEST), fixed, varying)
+        titles = {key: f"{title} (inputs {key[-6:]})" for key, title in titles.items()}
+    return WorkloadLabels(
+        own={key: shortened(title, _LONGEST) for key, title in titles.items()},
+        shared=shortened(_pairs(fixed.items()), 2 * _LONGEST),
+        fixed=fixed,
+        varying=list({name: None for own in differing.values() for name in own}),
+        values=differing,
+    )
 
 
 def workload_title(workload: Workload) -> str:
@@ -52,58 +56,86 @@ def workload_title(workload: Workload) -> str:
     )
 
 
-def setting_notes(cohorts: Sequence[Cohort]) -> list[str]:
-    """For each cohort, its host's label and whatever else tells it from its machine's others."""
-    peers: dict[object, list[Cohort]] = {}
-    for cohort in cohorts:
-        peers.setdefault((cohort.host.label, cohort.host.hardware.id), []).append(cohort)
+def host_notes(hosts: Collection[KnownHost]) -> dict[str, str]:
+    """By id, each host's label, and its software if its machine has had other software too."""
+    on_machine = defaultdict(list)
+    for host in hosts:
+        on_machine[host.machine].append(host)
     notes = {}
-    for same in peers.values():
-        for cohort, parts in zip(same, _differences(same), strict=True):
-            notes[cohort.id] = shortened(" · ".join(filter(None, parts)), 120)
-    return [notes[cohort.id] for cohort in cohorts]
+    for peers in on_machine.values():
+        shared = set.intersection(*(set(host.software) for host in peers))
+        for host in peers:
+            software = _software(host, shared) if len(peers) > 1 else ""
+            notes[host.id] = _note([host.own_label, software])
+    return notes
 
 
-def _differences(same_machine: list[Cohort]) -> list[list[str]]:
-    parts = [[cohort.host.own_label] for cohort in same_machine]
-    if len(same_machine) == 1:
-        return parts
-    hosts = {cohort.host for cohort in same_machine}
-    shared = set.intersection(*(set(host.software) for host in hosts))
-    columns = zip(
-        *(
-            (
-                _software(cohort.host, shared) if len(hosts) > 1 else "",
-                cohort.protocol.name,
-                cohort.protocol.timer,
-                cohort.metric.statistic,
-            )
-            for cohort in same_machine
-        ),
-        strict=True,
-    )
-    for column in columns:
-        if len(set(column)) > 1:
-            for own, part in zip(parts, column, strict=True):
-                own.append(part)
-    settings = [set(cohort.protocol.settings) for cohort in same_machine]
-    if len({tuple(own) for own in parts}) < len({(c.host, c.protocol) for c in same_machine}):
-        common = set.intersection(*settings)
-        for own, found in zip(parts, settings, strict=True):
-            own.append(_pairs(sorted(found - common)))
-    return parts
+def protocol_notes(cohorts: Sequence[Cohort]) -> list[str]:
+    """For each cohort, what tells its way of measuring from the others on its host."""
+    on_host = defaultdict(set)
+    for cohort in cohorts:
+        on_host[cohort.host, cohort.metric.name].add(_way_of(cohort))
+    notes = []
+    for cohort in cohorts:
+        peers = on_host[cohort.host, cohort.metric.name]
+        name, timer, statistic, settings = own = _way_of(cohort)
+        parts = [part for at, part in enumerate((name, timer, statistic)) if _differ(peers, at)]
+        if sum(peer[:3] == own[:3] for peer in peers) > 1:
+            parts.append(_pairs(sorted(settings - frozenset.intersection(*(p[3] for p in peers)))))
+        notes.append(_note(parts))
+    return notes
+
+
+def spelled(value: Parameter) -> str:
+    """As it stands in an address."""
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def readable(value: str) -> str:
+    """`16,384` for `16384`."""
+    is_count = value.isascii() and value.isdigit() and not value.startswith("0") and len(value) < 17
+    return f"{int(value):,}" if is_count else shortened(value, _LONGEST_NOTE)
+
+
+_Way = tuple[str, str, str, frozenset[tuple[str, str]]]
+
+
+def _way_of(cohort: Cohort) -> _Way:
+    protocol = cohort.protocol
+    return protocol.name, protocol.timer, cohort.metric.statistic, frozenset(protocol.settings)
+
+
+def _differ(ways: set[_Way], at: int) -> bool:
+    return len({way[at] for way in ways}) > 1
+
+
+def _without(
+    values: Mapping[str, dict[str, str]], names: Collection[str]
+) -> dict[str, dict[str, str]]:
+    return {key: {n: v for n, v in own.items() if n not in names} for key, own in values.items()}
+
+
+def _titles(values: Mapping[str, dict[str, str]], workloads: dict[str, Workload]) -> dict[str, str]:
+    return {
+        key: _pairs(own.items()) or workload_title(workloads[key]) or "workload not recorded"
+        for key, own in values.items()
+    }
+
+
+def _are_distinct(titles: Mapping[str, str]) -> bool:
+    return len(set(titles.values())) == len(titles)
 
 
 def _software(host: KnownHost, shared: set[tuple[str, str]]) -> str:
     own = [f"{name} {version}" for name, version in host.software if (name, version) not in shared]
-    return ", ".join(own) or f"host {host.id[:6]}"
+    return ", ".join(own) or f"machine {host.id[:6]}"
+
+
+def _note(parts: Iterable[str]) -> str:
+    return shortened(" · ".join(filter(None, parts)), _LONGEST_NOTE)
 
 
 def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
     return ", ".join([f"{name}={value}" for name, value in pairs])
-
-
-def _spelled(value: Parameter) -> str:
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return str(value).lower() if isinstance(value, bool) else str(value)

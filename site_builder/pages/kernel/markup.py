@@ -1,39 +1,27 @@
-"""The HTML that is written once for each run: its row, its mark and its cell in a matrix.
+"""The HTML that is written once for each run: its row, and its cell in a matrix.
 
-It is the only HTML outside the templates, in which it took several times as long. Whatever comes
-from a record goes through `text`. The style sheet knows a row's cells by their position.
+With the marks, it is the only HTML outside the templates, in which it took several times as long.
+Whatever comes from a record goes through `text`. The style sheet knows a row's cells by position.
 """
 
-from bisect import bisect_right
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
 
-from site_builder.analysis.cohorts.places import Place, doubts, places
+from site_builder import words
+from site_builder.analysis.cohorts.places import doubts, places
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
-from site_builder.analysis.estimate import Estimate
-from site_builder.analysis.results import Cohort, PeakShare, Result, measured
-from site_builder.pages.axis import Axis
+from site_builder.analysis.results import Cohort, PeakShare, Result
 from site_builder.pages.kernel.figures import Figures
+from site_builder.pages.kernel.notices import title_of
 from site_builder.pages.kernel.run_facts import Fact, software
 from site_builder.published.warning import EvidenceWarning
-from site_builder.stats.samples import bin_counts
-from site_builder.units import counted, ratio_span, shortened, times
+from site_builder.units import shortened
 
 LONGEST_NAME = 80
 _LONGEST_REVISION = 40
-_STRIP_HEIGHT = 12
-# How far behind the best each deeper shade begins.
-_SHADES = (1.25, 2, 4)
-_WORDS: dict[Place, str] = {
-    "best": "best",
-    "tie": "tie",
-    "near": "near tie",
-    "alone": "only result",
-    "unranked": "unranked",
-}
 
 text = lru_cache(maxsize=8192)(escape)
 
@@ -42,46 +30,46 @@ def facts(pairs: Iterable[Fact]) -> Markup:
     return Markup("".join(map(_fact, pairs)))
 
 
-def run_rows(
+def run_row(result: Result, place: str, name: str, cells: str, own_facts: Iterable[Fact]) -> str:
+    more = "".join(map(_fact, own_facts))
+    more = more and f"<details><summary>Details</summary><dl>{more}</dl></details>"
+    first = ' class="first"' if result.rank == 1 else ""
+    link = f'<a href="#{result.id}">{place}</a>'
+    return f'<tr id="{result.id}"{first}><td>{link}<td class="name">{name}{cells}<td>{more}'
+
+
+def name_cell(
+    result: Result,
     cohort: Cohort,
-    runs: Iterable[tuple[Result, list[Fact]]],
     figures: Figures,
-    axis: Axis | None,
-    stated: Container[object],
-) -> Markup:
-    """`stated` holds the codes of the warnings that the page gives once."""
-    mixed = any(warning.code == "mixed-software" for warning in cohort.warnings)
-    unit, has_speedups = text(figures.unit.name), any(r.speedup for r in cohort.passed)
-    rows = []
-    for result, own in runs:
-        name, found = text(result.name) + _aliases(result), result.estimate
-        if result is cohort.baseline and result.name != "baseline":
-            name += _tag("baseline", "")
-        if result.warnings and (warnings := _warnings(result, stated)):
-            name += "".join([_tag(warning.code, warning.severity) for warning in warnings])
-            own = [*((warning.code, warning.message) for warning in warnings), *own]
-        if result.unranked:
-            name += f"{_tag('unranked', 'caution')}<small>{text(result.unranked)}</small>"
-        if (result.peak or result.reruns or mixed) and (said := _remarks(result, figures, mixed)):
-            name += f"<small>{text(said)}</small>"
-        if found and axis:
-            ratio = (
-                _speedup(result, cohort) if has_speedups else result.behind and times(result.behind)
-            )
-            cells = (
-                f"<td>{figures.number(found.value)} {unit}<td>{figures.interval(found)}"
-                f"<td>{figures.spread(found)}<td>{ratio or ''}<td>{_mark(found, axis)}"
-            )
-        else:
-            cells = f'<td class="why" colspan="5">{_failure(result)}'
-        more = "".join(map(_fact, own))
-        more = more and f"<details><summary>Details</summary><dl>{more}</dl></details>"
-        first = ' class="first"' if result.rank == 1 else ""
-        rank = f'<a href="#{result.id}">{result.rank or "–"}</a>'
-        rows.append(
-            f'<tr id="{result.id}"{first}><td>{rank}<td class="name">{name}{cells}<td>{more}'
-        )
-    return Markup("\n".join(rows))
+    warnings: Sequence[EvidenceWarning],
+    *,
+    with_software: bool,
+) -> str:
+    name = text(result.name) + _aliases(result)
+    if result is cohort.baseline and result.name != "baseline":
+        name += _tag("baseline", "")
+    name += "".join([_tag(title_of(warning.code), warning.severity) for warning in warnings])
+    if result.unranked:
+        name += f"{_tag('unranked', 'caution')}<small>{text(result.unranked)}</small>"
+    if remarks := _remarks(result, figures, with_software):
+        name += f"<small>{text(remarks)}</small>"
+    return name
+
+
+def failure_cells(result: Result) -> str:
+    return f'<td class="why" colspan="5">{_failure(result)}'
+
+
+def against_baseline(result: Result, cohort: Cohort) -> str:
+    if not (gain := result.speedup) or result is cohort.baseline:
+        return ""
+    said = text(words.compared(gain, cohort.metric, tie=not result.direction))
+    if not (result.direction and result.speedup_interval and cohort.metric.is_speed):
+        return said
+    low, high = result.speedup_interval
+    span = words.ratio_span(*((low, high) if gain > 1 else (1 / high, 1 / max(low, 1e-9))))
+    return f"{said} <small>{span}</small>"
 
 
 def earlier_rows(results: Iterable[Result], figures: Figures, stated: Container[object]) -> Markup:
@@ -89,8 +77,8 @@ def earlier_rows(results: Iterable[Result], figures: Figures, stated: Container[
     for result in results:
         run, found = result.run, result.estimate
         remarks = _aliases(result) + text(run.details.withdrawn or "")
-        for warning in _warnings(result, stated):
-            remarks += f"{_tag(warning.code, warning.severity)} {text(warning.message)}"
+        for warning in unstated(result, stated):
+            remarks += f"{_tag(title_of(warning.code), warning.severity)} {text(warning.message)}"
         if found:
             cells = f"<td>{figures.number(found.value)} {unit}<td>{figures.interval(found)}"
             cells += remarks and f"<td>{remarks}"
@@ -105,79 +93,57 @@ def earlier_rows(results: Iterable[Result], figures: Figures, stated: Container[
     return Markup("\n".join(rows))
 
 
-def matrix_cells(
-    cohort: Cohort, columns: Sequence[str], open_columns: int, links: Mapping[str, str]
-) -> Markup:
-    """A cell for each named column, and then for the best of those that have none.
+def standings(cohort: Cohort) -> dict[str, str]:
+    """By each contender's id, how it stands to the best."""
+    metric, said = cohort.metric, {}
+    for result, place in zip(cohort.contenders, places(cohort), strict=True):
+        gain = 1 / (result.behind or 1)
+        if place == "best":
+            is_sure = cohort.verdict.kind == "clear" and not doubts(result)
+            extreme = "lowest" if metric.better == "lower" else "highest"
+            said[result.id] = words.superlative(metric) if is_sure else extreme
+        elif place in ("tie", "near"):
+            # The first is as far from the second as that is from it.
+            gain = gain if said else cohort.contenders[1].behind or 1
+            said[result.id] = words.compared(gain, metric, tie=True)
+        elif place == "behind":
+            said[result.id] = words.compared(gain, metric)
+    return said
 
-    `links` gives the address of each run or cohort that is not on this page.
-    """
-    figures, held = Figures(cohort), cohort.held
-    unit, is_placed = text(figures.unit.name), len(columns) > 1 or open_columns
-    passed = {r.name: (r, p) for r, p in zip(cohort.contenders, places(cohort), strict=True)}
-    for result in cohort.unranked:
-        if result.estimate:
-            passed.setdefault(result.name, (result, "unranked"))
-    failed = {
-        result.name: result for result in (*cohort.unranked, *cohort.failed) if not result.estimate
-    }
 
-    def cell(name: str, label: str = "") -> str:
-        if name in passed:
-            result, place = passed[name]
-            shade, standing = _standing(
-                result, place, place != "unranked" and result is cohort.contenders[0]
-            )
-            content = f"{figures.number(measured(result).value)} {unit}"
-            content += f" <small>{standing}</small>" if is_placed else ""
-            content += f" <i>{text(_share(result.peak))}</i>" if result.peak else ""
-            if held and held.leader == name:
-                content += f" <i>ahead in {held.ahead:,} of {held.sittings:,} sittings</i>"
-            content += "".join(map(_tag, doubts(result))) if result.warnings else ""
-            content += _tag("also failed") if name in failed else ""
-        elif name in failed:
-            result = failed[name]
-            shade, content = "broken", STATUS_WORDS[result.run.status]
-            content = f"stale: {content}" if result.stale else content
-        else:
+def matrix_cells(cohort: Cohort, figures: Figures, columns: Sequence[str]) -> Markup:
+    """A cell for each column. With none, one for each of the row's own best two."""
+    said = standings(cohort)
+    kinds = {r.id: place for r, place in zip(cohort.contenders, places(cohort), strict=True)}
+    failed = {result.name for result in cohort.failed}
+    # Of an implementation's runs, the last of these stands for it.
+    runs = (*cohort.failed, *cohort.unranked, *cohort.passed, *cohort.contenders)
+
+    def cell(result: Result | None, label: str = "") -> str:
+        if not result:
             return "<td>"
-        link = links.get(result.id) or f"#{result.id}"
-        return f'<td class="{shade}"><a href="{escape(link)}">{label}{content}</a>'
+        if not result.value:
+            status = "wrong output" if result.gross_error else STATUS_WORDS[result.run.status]
+            return f'<td class="broken">{label}{"stale: " if result.stale else ""}{status}'
+        unranked = ("stale" if result.stale else "unranked") if result.unranked else ""
+        content = text(figures.amount(result.value))
+        if standing := said.get(result.id, unranked):
+            content += f" <small>{text(standing)}</small>"
+        content += "".join([_tag(title_of(code)) for code in doubts(result)])
+        content += _tag("also failed") if result.name in failed else ""
+        return f'<td class="{kinds.get(result.id, "unranked")}">{label}{content}'
 
-    cells = [cell(name) for name in columns]
-    if open_columns:
-        others = [name for name in passed | failed if name not in columns]
-        cells += [
-            cell(n, f"<b>{text(shortened(n, LONGEST_NAME))}</b> ") for n in others[:open_columns]
-        ]
-        cells += ["<td>"] * (open_columns - len(others))
-        cells.append("<td>")
-        if rest := others[open_columns:]:
-            link, count = links.get(cohort.id) or f"#{cohort.id}", sum(n in failed for n in rest)
-            content = counted(len(rest), "more", "more") + (
-                _tag(f"{count:,} failed") if count else ""
-            )
-            cells[-1] = f'<td class="rest"><a href="{escape(link)}">{content}</a>'
+    if columns:
+        by_name = {result.name: result for result in runs}
+        return Markup("".join([cell(by_name.get(name)) for name in columns]))
+    best_two = (cohort.contenders or cohort.current)[:2]
+    cells = [cell(r, f"<b>{text(shortened(r.name, LONGEST_NAME))}</b> ") for r in best_two]
+    cells += ["<td>"] * (2 - len(cells))
     return Markup("".join(cells))
 
 
-def _standing(result: Result, place: Place, is_first: bool) -> tuple[str, str]:
-    """A cell's class and its words."""
-    behind = result.behind or 1
-    if place == "behind":
-        return f"x{bisect_right(_SHADES, behind)}", times(behind)
-    if place not in ("tie", "near"):
-        return place, "stale" if result.stale else _WORDS[place]
-    return (
-        (f"{place} lead", _WORDS[place])
-        if is_first
-        else (place, f"{times(behind)} {_WORDS[place]}")
-    )
-
-
-def _tag(words: str, severity: str = "serious") -> str:
-    """`words` are the site's own, and never a record's."""
-    return f' <span class="tag {severity}">{words}</span>'
+def _tag(label: str, severity: str = "serious") -> str:
+    return f' <span class="tag {severity}">{text(label)}</span>'
 
 
 @lru_cache(maxsize=4096)
@@ -186,7 +152,7 @@ def _fact(pair: Fact) -> str:
     return f"<dt>{name}<dd>" + (f'<a href="{value}">its code</a>' if name == "Links" else value)
 
 
-def _warnings(result: Result, stated: Container[object]) -> list[EvidenceWarning]:
+def unstated(result: Result, stated: Container[object]) -> list[EvidenceWarning]:
     return [w for w in result.warnings if w.severity != "note" and w.code not in stated]
 
 
@@ -198,66 +164,19 @@ def _aliases(result: Result) -> str:
     return "".join([f'<i id="{alias}"></i>' for alias in result.aliases]) if result.aliases else ""
 
 
-def _share(peak: PeakShare) -> str:
+def share_of_peak(peak: PeakShare) -> str:
     return (
         f"{peak.share:.0%} of {peak.label}" if peak.share >= 0.01 else f"under 1% of {peak.label}"
     )
 
 
 def _remarks(result: Result, figures: Figures, with_software: bool) -> str:
-    remarks = [_share(result.peak)] if result.peak else []
+    remarks = [share_of_peak(result.peak)] if result.peak else []
     if reruns := result.reruns:
         across = f"{figures.span(reruns.low, reruns.high)} {figures.unit.name}"
-        remarks.append(f"{across} across {reruns.sittings:,} sittings")
+        remarks.append(f"{across} across {reruns.sittings:,} reruns")
     if with_software:
         remarks.append(
             software(tuple(p for p in result.run.details.software if p[0] != "platform"))
         )
     return " · ".join(filter(None, remarks))
-
-
-def _speedup(result: Result, cohort: Cohort) -> str:
-    if not (ratio := result.speedup):
-        return ""
-    interval, words = result.speedup_interval, ""
-    if not cohort.metric.is_speed and ratio != 1:
-        words = " less" if ratio > 1 else " more"
-        if ratio < 1:
-            ratio, interval = 1 / ratio, interval and (1 / interval[1], 1 / max(interval[0], 1e-9))
-    return times(ratio) + words + (f" <small>{ratio_span(*interval)}</small>" if interval else "")
-
-
-def _mark(found: Estimate, axis: Axis) -> str:
-    """Lines and points lie at y=0, and the style sheet moves them to the middle of the row."""
-    at, extent, spread, interval = axis.position, found.extent, found.spread, found.interval
-    low, high = found.bounds
-    shapes = ""
-    if len(found.ordered) > 1:
-        shapes = _strip(found.ordered, axis)
-    elif spread:
-        shapes = f'<line class="spread" x1="{at(spread[0])}" x2="{at(spread[1])}"/>'
-    if extent:
-        shapes += f'<line x1="{at(extent[0])}" x2="{at(extent[1])}"/>'
-    if found.figures.rounding > axis.pixel_at(found.value):
-        shapes += f'<line class="rounding" x1="{at(low)}" x2="{at(high)}"/>'
-    if interval:
-        shapes += f'<line class="interval" x1="{at(interval[0])}" x2="{at(interval[1])}"/>'
-    least, most = extent or spread or found.bounds
-    if least < axis.low or low < axis.low:
-        shapes += '<text class="clip">‹</text>'
-    if most > axis.high or high > axis.high:
-        shapes += '<text class="clip" x="100%">›</text>'
-    return f'<svg class="mark">{shapes}<circle cx="{at(found.value)}" r="3"/></svg>'
-
-
-def _strip(ordered: Sequence[float], axis: Axis) -> str:
-    """A histogram of the samples on the cohort's axis. Any bin with a sample in it shows."""
-    edges = axis.bin_edges
-    first = max(bisect_right(edges, ordered[0]) - 1, 0)
-    counts = bin_counts(ordered, edges[first : bisect_right(edges, ordered[-1]) + 1])
-    scale = (_STRIP_HEIGHT - 1) / (max(counts, default=0) or 1)
-    outline = "".join([f"V{15 - int(count * scale) if count else 16}h1" for count in counts])
-    return (
-        f'<svg viewBox="0 0 {len(edges) - 1} 16" y="-3" height="16" preserveAspectRatio="none">'
-        f'<path class="density" d="M{first} 16{outline}V16z"/></svg>'
-    )

@@ -1,23 +1,14 @@
-"""What a page says of a kernel's sizes without a script. static/shape/ does the rest."""
+"""What a page needs of a kernel's table of workloads. static/shape/ does the rest."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
 from site_builder.analysis.summaries import CohortSummary
-from site_builder.model import workload_of
+from site_builder.model import Parameter
+from site_builder.pages.kernel.labels import spelled
 from site_builder.published.workloads import WorkloadTable
 
-_MOST_RANKINGS = 24
-
-
-class DenseRanking(NamedTuple):
-    where: str
-    host_id: str
-    # The parameters that are no sizes, or nothing for all the workloads together.
-    fixed: str
-    ranking: Ranking
+_Fixed = tuple[tuple[str, Parameter], ...]
 
 
 def is_swept(table: WorkloadTable) -> bool:
@@ -25,21 +16,35 @@ def is_swept(table: WorkloadTable) -> bool:
     return any(len({row[column] for row in table.rows} - {None}) > 1 for column in columns)
 
 
-def dense_rankings(cohorts: Sequence[CohortSummary], table: WorkloadTable) -> list[DenseRanking]:
-    """Of each setting, and then of each of its choices, such as a number type."""
-    settings: dict[object, list[CohortSummary]] = defaultdict(list)
-    for c in cohorts:
-        settings[c.host_id, c.protocol_key, c.metric, c.outdated].append(c)
-    found = []
-    for setting, own in zip(table.settings, settings.values(), strict=True):
-        choices = defaultdict(list)
-        for cohort in own:
-            choices[tuple([p for p in cohort.parameters if p[0] not in table.sizes])].append(cohort)
-        shared = set.intersection(*map(set, choices))
-        groups = [("", own)]
-        for fixed, some in list(choices.items())[:_MOST_RANKINGS] if len(choices) > 1 else ():
-            groups.append((workload_of(dict(p for p in fixed if p not in shared)).label, some))
-        for label, some in groups if not setting.outdated else ():
-            if ranking := ranking_of(some):
-                found.append(DenseRanking(setting.label, setting.environment_id, label, ranking))
-    return found[:_MOST_RANKINGS]
+def setting_key(cohort: CohortSummary) -> tuple[object, ...]:
+    """The table has a setting for each of these, in the order in which they first come."""
+    return cohort.host_id, cohort.protocol_key, cohort.metric, cohort.outdated
+
+
+def dense_sweeps(
+    settings: Sequence[Sequence[CohortSummary]], table: WorkloadTable
+) -> list[tuple[dict[str, str], list[list[CohortSummary]]]]:
+    """For each metric and choice, such as a number type, its workloads in each setting.
+
+    Times come first, and then the best measured.
+    """
+    free = {*table.sizes, *table.labels}
+    alike: dict[tuple[bool, str, _Fixed], list[list[CohortSummary]]] = defaultdict(list)
+    for cohorts in settings:
+        by_choice = defaultdict(list)
+        for cohort in cohorts:
+            by_choice[tuple([p for p in cohort.parameters if p[0] not in free])].append(cohort)
+        metric = cohorts[0].metric
+        for fixed, some in by_choice.items():
+            alike[metric.role != "primary" or not metric.is_speed, metric.name, fixed].append(some)
+    for on_each in alike.values():
+        on_each.sort(key=_results, reverse=True)
+    in_order = sorted(alike.items(), key=lambda item: (item[0][0], -_results(item[1][0])))
+    return [
+        ({name: spelled(value) for name, value in fixed}, on_each)
+        for (_, _, fixed), on_each in in_order
+    ]
+
+
+def _results(cohorts: Sequence[CohortSummary]) -> int:
+    return sum([len(cohort.outcomes) for cohort in cohorts])

@@ -2,6 +2,8 @@
 
 import re
 
+from bs4 import BeautifulSoup
+
 from tests.support import Page
 
 
@@ -18,10 +20,25 @@ def tables(page, kind):
     ]
 
 
+def texts(page, selector):
+    found = BeautifulSoup(page.html, "html.parser").select(selector)
+    return [" ".join(element.get_text().split()) for element in found]
+
+
+def answers(page):
+    """The sentence of each opening."""
+    return texts(page, ".opening .answer")
+
+
+def panel(page):
+    (text,) = texts(page, "#panel")
+    return text
+
+
 def controls(page):
     """Each control's name in the address, with its options."""
-    found = re.findall(r'(?s)<select name="([^"]+)" data-chosen(.*?)</select>', page.html)
-    return {name: re.findall('<option value="([^"]*)"', options) for name, options in found}
+    found = re.findall(r'(?s)<select name="([^"]+)">(.*?)</select>', page.html)
+    return {name: re.findall('<option value="[^"]*">([^<]*)', options) for name, options in found}
 
 
 def cohort_summaries(page):

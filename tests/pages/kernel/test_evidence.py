@@ -2,8 +2,9 @@
 
 from itertools import product
 
-from tests.pages.kernel.reading import cohort_summaries, first_page, tables
-from tests.read.examples import cuda_graph
+import pytest
+
+from tests.pages.kernel.reading import cohort_summaries, first_page, panel, tables, texts
 from tests.support import row
 
 
@@ -35,31 +36,32 @@ def test_a_cohort_shows_its_leaders_figure_and_not_a_lucky_repeat(project):
     project.rows(*(row(*run) for run in (("a", 1), ("a", 3), ("a", 4), ("b", 2))))
     page = project.build().page()
     assert cohort_summaries(page)[0].endswith("200 µs")
-    assert tables(page, "matrix")[0][1][1:] == ["200 µs best", "300 µs 1.50×"]
+    assert [text.partition(" µs")[0] for text in texts(page, ".rival p")] == ["b 200", "a 300"]
 
 
-def test_ranks_that_skip_are_explained(project):
+def test_ranks_are_those_of_a_race(project):
     ends = {"a": (99, 101), "b": (100, 102), "c": (100, 110), "d": (101, 111), "e": (105, 112)}
     project.rows(
         *(
             row(name, mean_us=(low + high) / 2, std_us=(high - low) / 2 / 1.96 * 100, count=10_000)
             for name, (low, high) in ends.items()
         ),
-        *(row(name, scale, kernel="plain") for name, scale in (("a", 1), ("b", 1), ("c", 2))),
     )
     site = project.build()
-    page = first_page(site, "softmax")
-    assert [cells[0] for cells in tables(page, "timings")[0][1:]] == list("11113")
-    assert "rank 3 has 4 runs above it, but only 2 with a clear lead" in page.text
-    assert "ranks repeat and skip" not in first_page(site, "plain").text
+    assert [run["rank"] for run in site.runs] == [1, 1, 1, 1, 3]
+    assert [cells[0] for cells in tables(site.page(), "timings")[0][1:]] == [*["=1"] * 4, "5"]
 
 
-def test_a_kernel_of_set_up_costs_says_that_it_holds_no_latency(project):
-    device, costs, *_ = cuda_graph()
-    project.rows(device, costs)
-    page = project.build().page()
-    assert "No latency or throughput was measured for this kernel, only set-up costs" in page.text
-    assert tables(page, "matrix") == []
+def test_failures_are_tallied_by_reason_and_lead_to_their_rows(project):
+    errors = ["No such header."] * 5 + ["It hung."]
+    project.rows(*(row(f"try {k}", status="failed", error=text) for k, text in enumerate(errors)))
+    site = project.build()
+    page = site.page()
+    assert "try 0, try 1, try 2 and 2 more: failed. No such header." in panel(page)
+    assert texts(page, "#failures b") == ["5 × failed", "1 × failed"]
+    assert texts(page, "#failures")[0].count("No such header.") == 1
+    links = texts(page, "#failures a[href^='#']")
+    assert links == [run["implementation"] for run in site.runs]
 
 
 def test_a_host_label_is_warned_of_only_where_its_models_meet(project):
@@ -68,22 +70,22 @@ def test_a_host_label_is_warned_of_only_where_its_models_meet(project):
         row(host="lab", hardware="B200", kernel="scan"),
     )
     site = project.build()
-    assert first_page(site, "softmax").text.count("The host label lab covers T4 and V100;") == 1
+    assert first_page(site, "softmax").text.count("The machine name lab covers T4 and V100;") == 1
     assert "mixed-hardware" not in first_page(site, "scan").text
 
 
 def test_a_quiet_note_is_stated_once(project):
     project.rows(*(row(name, time_us=5, host=host) for name in "ab" for host in "xy"))
     text = project.build().page().text
-    assert [text.count(code) for code in ("no-interval", "unknown-workload")] == [1, 1]
-    assert "not a ranking" in text
+    assert [text.count(note) for note in ("too little for an interval", "types are not")] == [1, 1]
+    assert text.count("cannot be ranked together") == 1
 
 
 def night(name, day, scale=1, **fields):
     return row(name, scale, observed_at=f"2026-01-{day:02}", revision=f"r{day}", **fields)
 
 
-def test_history_is_unfolded_with_its_changes_and_what_reruns_say(project):
+def test_the_historys_title_gives_its_latest_change(project):
     days = range(1, 21)
     project.rows(
         *(night("a", day, 1 + day % 3 / 500) for day in days),
@@ -92,12 +94,20 @@ def test_history_is_unfolded_with_its_changes_and_what_reruns_say(project):
     site = project.build()
     page = site.page()
     (change,) = site.json("changes.json")["changes"]
-    history = page.html.partition('<section class="history">')[2].partition("</section>")[0]
-    assert f'id="{change["url"].partition("#")[2]}"' in history and " open>" in history
-    assert "1.50× slower at r11" in page.text
-    assert "latest change b softmax got 1.50× slower between r10 and r11" in page.text
-    assert tables(page, "matrix")[0][1][1].endswith("ahead in 10 of 10 sittings")
-    assert "across 20 sittings" in tables(page, "timings")[0][1][1]
+    (chart,) = texts(page, f".history [id='{change['url'].partition('#')[2]}']")
+    assert "slower at r11" in chart
+    (title,) = texts(page, ".history > summary .fail")
+    assert title.startswith("b softmax got") and title.endswith("slower between r10 and r11")
+    assert "across 20 reruns" in tables(page, "timings")[0][1][1]
+
+
+@pytest.mark.parametrize(
+    ("days", "finding"),
+    [(16, "no change in 16 reruns"), (3, "3 reruns, too few to show a small change")],
+)
+def test_no_change_is_said_only_of_a_history_that_could_show_one(project, days, finding):
+    project.rows(*(night("a", day) for day in range(1, days + 1)))
+    assert texts(project.build().page(), ".history > summary span") == [finding]
 
 
 def test_an_earlier_run_is_one_line_and_a_compacted_one_has_one_only_if_it_failed(project):
@@ -120,13 +130,13 @@ def test_an_earlier_run_is_one_line_and_a_compacted_one_has_one_only_if_it_faile
     assert {run["id"] for run in site.runs} <= {*site.page().values("id")}
 
 
-def test_older_software_folds_away_and_stays_out_of_the_matrix(project):
+def test_older_software_folds_away_and_stays_out_of_the_answer(project):
     project.rows(
         night("a", 1, 5, host="ci", software={"torch": "2.1"}),
         night("a", 2, 7, host="ci", software={"torch": "2.2"}),
     )
     page = project.build().page()
-    assert tables(page, "matrix")[0][1:] == [["NVIDIA L4 ci", "700 µs"]]
+    assert texts(page, ".answer") == ["Only a was timed here: 700 µs."]
     newest, older = page.html.split('<details class="outdated">')
     assert "torch 2.2" in newest and "500 µs" in older
 

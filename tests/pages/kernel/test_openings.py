@@ -1,39 +1,36 @@
 """The matrix, its controls, the ranking across workloads, and links to other suites."""
 
-from tests.pages.kernel.reading import cohort_summaries, controls, first_page, tables
+from tests.pages.kernel.reading import (
+    answers,
+    cohort_summaries,
+    controls,
+    first_page,
+    panel,
+    tables,
+)
 from tests.support import row
 
 
-def test_a_cell_gives_a_time_its_ratio_and_a_link_to_its_run(project):
+def test_a_cell_gives_a_time_and_how_it_stands_and_its_row_leads_to_the_runs(project):
+    times = {"eager": (3, 2), "fused": (1, 2.001)}
     project.rows(
-        row("eager", 3, baseline=True),
-        row("fused"),
-        row("hung", status="timeout"),
-        row("eager", 2, hardware="T4", baseline=True),
-        row("fused", 2.001, hardware="T4"),
+        *(
+            row(k, scale, parameters={"n": 1024 * n})
+            for k in times
+            for n, scale in enumerate(times[k], 1)
+        ),
+        row("hung", status="timeout", parameters={"n": 1024}),
     )
     site = project.build()
     page = site.page()
     assert tables(page, "matrix") == [
         [
-            ["Hardware", "eager baseline", "fused", "hung"],
-            ["NVIDIA L4", "300 µs 3.00×", "100 µs best", "timeout"],
-            ["T4", "200.1 µs tie", "200.2 µs 1.00× tie", ""],
+            ["n", "fused", "eager", "hung"],
+            ["1,024", "100 µs fastest", "300 µs 3.0× slower", "timeout"],
+            ["2,048", "200.2 µs level", "200.1 µs level", ""],
         ]
     ]
-    assert {f"#{run['id']}" for run in site.runs} <= {*page.values("href")}
-
-
-def test_a_near_tie_is_named_though_no_interval_says_so(project):
-    times = {"first": 100, "second": 100.0005, "torch": 120}
-    project.rows(*(row(name, time_us=time, baseline="torch") for name, time in times.items()))
-    page = project.build().page()
-    assert tables(page, "matrix")[0][1][1:] == [
-        "100.00 µs near tie",
-        "100.00 µs 1.00× near tie",
-        "120.00 µs 1.20×",
-    ]
-    assert "second" in cohort_summaries(page)[0]
+    assert {f"#{cohort['id']}" for cohort in site.cohorts} <= {*page.values("href")}
 
 
 def test_controls_choose_what_is_not_swept_and_labels_say_only_what_differs(project):
@@ -48,8 +45,8 @@ def test_controls_choose_what_is_not_swept_and_labels_say_only_what_differs(proj
     page = project.build().page()
     assert controls(page) == {"pass": ["backward", "forward"]}
     for matrix in tables(page, "matrix"):
-        assert [cells[0] for cells in matrix[2:]] == ["n=64", "n=256", "n=1024"]
-    assert "pass=forward, dtype=bf16, hidden=1" in page.text
+        assert [cells[0] for cells in matrix] == ["n", "64", "256", "1,024"]
+    assert "pass=forward · dtype=bf16 · hidden=1" in page.text
 
 
 def test_like_stands_beside_like(project):
@@ -61,10 +58,11 @@ def test_like_stands_beside_like(project):
             for n in (1, 2, 3)
         )
     )
-    matrices = tables(project.build().page(), "matrix")
-    assert [[cells[0] for cells in matrix[1:]] for matrix in matrices] == [
-        ["T4", "tokens=1", "tokens=2", "tokens=3", "V100", "tokens=1", "tokens=2", "tokens=3"],
-        ["NVIDIA L4", "vocabulary=1", "vocabulary=2", "vocabulary=3"],
+    page = project.build().page()
+    assert controls(page) == {"host": ["NVIDIA L4", "T4", "V100"]}
+    assert [matrix[0][0] for matrix in tables(page, "matrix")] == ["tokens", "tokens", "vocabulary"]
+    assert tables(page, "others") == [
+        [["Machine", "Fastest"], ["T4", "Only a", ""], ["V100", "Only a", ""]]
     ]
 
 
@@ -80,25 +78,18 @@ def test_a_ranking_across_workloads_is_a_geometric_mean_with_coverage(project):
     )
     ((_, *ranking),) = tables(project.build().page(), "overall")
     assert ranking == [
-        ["1", "steady", "1.59×", "", "1", "3 of 3"],
-        ["2", "uneven", "2.00×", "", "0", "3 of 3"],
-        ["–", "choosy", "1.000×", "", "0", "2 of 3 1 failed"],
+        ["1", "steady", "59% off the best", "", "1", "3 of 3"],
+        ["2", "uneven", "2.0× off the best", "", "0", "3 of 3"],
+        ["–", "choosy", "level with the best", "", "0", "2 of 3 1 failed"],
     ]
 
 
-def test_of_many_implementations_the_best_overall_have_columns_and_no_leader_is_lost(project):
+def test_of_many_implementations_each_row_has_its_own_best_two(project):
     field = [row(f"try {k}", 2 + k, parameters={"n": n}) for k in range(12) for n in (1, 2, 3)]
     project.rows(*field, row("specialist", parameters={"n": 3}))
-    ((head, _, *rows),) = tables(project.build().page(), "matrix")
-    assert head == ["Workload", "try 0", "try 1", "try 2", "try 3", "Best of the rest", "Others"]
-    assert rows[2][-2:] == ["specialist 100 µs best", "8 more"]
-
-
-def test_a_sweep_says_where_the_winner_changes(project):
-    times = {"small": lambda n: n, "large": lambda n: 5 + n / 10}
-    sizes = (1, 4, 16, 64)
-    project.rows(*(row(k, t(n), parameters={"n": n}) for k, t in times.items() for n in sizes))
-    assert "Ahead: small at 1 and 4; large at 16 and 64." in project.build().page().text
+    ((head, *rows),) = tables(project.build().page(), "matrix")
+    assert head == ["n", "First", "Second"]
+    assert rows[2] == ["3", "specialist 100 µs fastest", "try 0 200 µs 2.0× slower"]
 
 
 def test_the_share_of_the_peak_is_shown_and_a_run_past_it_is_marked_wherever_it_leads(project):
@@ -112,19 +103,18 @@ def test_the_share_of_the_peak_is_shown_and_a_run_past_it_is_marked_wherever_it_
         )
     )
     page = project.build().page()
-    _, cheat, honest = tables(page, "matrix")[0][2]
-    assert honest.endswith("50% of memory bandwidth") and cheat.endswith("above-peak")
+    assert tables(page, "matrix")[0][2][1].endswith("past the device's peak")
+    assert "50% of memory bandwidth" in panel(page) and "in doubt" in answers(page)[0]
     assert "50% of memory bandwidth" in tables(page, "timings")[0][2][1]
-    assert tables(page, "overall")[0][1][1] == "cheat above-peak"
-    assert all("above-peak" in text for text in cohort_summaries(page))
-    assert "cheat: above-peak" in page.text
+    assert tables(page, "overall")[0][1][1] == "cheat past the device's peak"
+    assert all("past the device's peak" in text for text in cohort_summaries(page))
 
 
 def test_a_card_of_unstated_variant_has_no_share_and_the_page_says_how_to_name_it(project):
     project.rows(row(hardware="H100", bytes=1e8))
     site = project.build()
     (advice,) = (w["message"] for w in site.kernel()["warnings"] if w["code"] == "unknown-peak")
-    assert advice in site.page().text and "% of" not in tables(site.page(), "matrix")[0][1][1]
+    assert advice in site.page().text and "% of" not in panel(site.page())
 
 
 def test_the_same_operation_in_other_suites_is_linked(project):
@@ -148,20 +138,8 @@ def test_a_near_tie_is_no_lead_in_a_sweep_or_a_ranking(project):
         *(row(k, time_us=t, parameters={"n": n}) for k in times for n, t in enumerate(times[k], 1))
     )
     page = project.build().page()
-    assert "No clear lead at 1, 2 and 3." in page.text
-    assert [cells[0] for cells in tables(page, "overall")[0][1:]] == ["1", "1"]
-
-
-def test_ties_between_one_leaders_sizes_are_no_change_of_lead(project):
-    scales = {1: 2, 2: 1, 3: 2, 4: 1.01, 5: 2}
-    project.rows(
-        *(
-            row(k, s if k == "b" else 1, parameters={"n": n})
-            for n, s in scales.items()
-            for k in "ab"
-        )
-    )
-    assert "Ahead: a at 1, 3 and 5. No clear lead at 2 and 4." in project.build().page().text
+    assert answers(page)[0].startswith("No clear winner")
+    assert [cells[0] for cells in tables(page, "overall")[0][1:]] == ["=1", "=1"]
 
 
 def test_each_table_has_the_ranking_of_its_own_rows(project):
@@ -177,7 +155,7 @@ def test_each_table_has_the_ranking_of_its_own_rows(project):
     page = project.build().page()
     assert controls(page)["mode"] == ["backward", "forward"]
     assert [ranking[1][1] for ranking in tables(page, "overall")] == ["b", "a"]
-    assert "in all the tables: b, by 2.24×; ahead on 3 of 6 workloads." in page.text
+    assert "Over all 6 workloads of this machine, b is first, 2.2× faster than a" in page.text
 
 
 def test_implementations_that_lack_a_few_workloads_are_ranked_on_those_that_all_have(project):
