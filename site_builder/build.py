@@ -17,9 +17,9 @@ from site_builder import urls
 from site_builder.analysis.across_kernels.advice import inventory_diagnostics
 from site_builder.analysis.across_kernels.leaderboards import leaderboards
 from site_builder.analysis.across_kernels.overview import Overview
-from site_builder.analysis.dense import Analysed, Share, analyse_share, joined, shares_of
+from site_builder.analysis.dense import Analysed, analysed, is_vast
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.inventory.kernel_runs import KernelRuns, take_inventory
+from site_builder.analysis.inventory.kernel_runs import Batch, take_inventory
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.config import Config, Project
 from site_builder.export import spreadsheet
@@ -55,17 +55,14 @@ class KernelJob:
     hosts: dict[str, KnownHost]
     pages: KernelPages
 
-    def analysed(self, kernel: KernelRuns) -> Analysed:
-        return joined([analyse_share(share) for share in shares_of(kernel, self.config)])
-
-    def files(self, analysed: Analysed) -> urls.Files:
-        published, summary, _ = analysed
+    def files(self, analysis: Analysed) -> urls.Files:
+        published, summary, _ = analysis
         table = workload_table(summary.cohorts, self.hosts)
         table.has_code = has_code(published)
         encoded = msgspec.json.encode(table)
         files = kernel_exports(published, len(summary.cohorts) - len(published.cohorts))
         files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
-        return files | self.pages.of(analysed, table, encoded)
+        return files | self.pages.of(analysis, table, encoded)
 
 
 class Site:
@@ -97,10 +94,10 @@ class Site:
 def write_site(
     site: Site, output: Path, inputs: Sequence[Path], workers: Workers, say: Callable[[str], object]
 ) -> Built:
-    kernels, job = site.inventory.kernels, site.kernel_job
-    planned = [shares_of(kernel, site.config) for kernel in kernels]
-    whole = [own[0] for own in planned if len(own) == 1]
-    batches = in_batches(whole, lambda s: len(s.kernel.runs) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
+    inventory, kernels, job = site.inventory, site.inventory.kernels, site.kernel_job
+    usual = (kernel for kernel in kernels if not is_vast(kernel, site.config))
+    shares = in_batches(usual, lambda kernel: len(kernel.rows) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
+    batches = list(map(inventory.batch, shares))
     with staged(output, inputs, say) as stage:
         stage.write(site.static_files)
         summaries: dict[str, KernelSummary] = {}
@@ -110,10 +107,11 @@ def write_site(
             stage.written |= built.sizes
             summaries |= {summary.id: summary for summary in built.kernels}
         jobs: urls.Jobs = {}
-        for shares in (own for own in planned if len(own) > 1):
-            dense = joined(list(workers.map("Analysing a sweep", analyse_share, shares)))
-            summaries[dense.summary.id] = dense.summary
-            jobs[urls.kernel(dense.summary.id)] = partial(job.files, dense)
+        # A vast sweep is judged here, since that is quicker than sending its summary back.
+        for kernel in (kernel for kernel in kernels if is_vast(kernel, site.config)):
+            (sweep,) = analysed(inventory.batch([kernel]), site.config)
+            summaries[kernel.id] = sweep.summary
+            jobs[urls.kernel(kernel.id)] = partial(job.files, sweep)
         # A site of one batch is done before a second process would have started.
         most = _JOB_BATCHES if jobs or len(batches) > 1 else 1
         in_order = [summaries[kernel.id] for kernel in kernels]
@@ -129,11 +127,11 @@ def write_site(
     return Built(in_order, stage.written)
 
 
-def _write_kernels(job: KernelJob, folder: Path, shares: Iterable[Share]) -> Built:
-    stage, analyses = Stage(folder), list(map(analyse_share, shares))
-    for analysed in analyses:
-        _write(stage, job.files(analysed))
-    return Built([analysed.summary for analysed in analyses], stage.written)
+def _write_kernels(job: KernelJob, folder: Path, batch: Batch) -> Built:
+    stage, analyses = Stage(folder), analysed(batch, job.config)
+    for analysis in analyses:
+        _write(stage, job.files(analysis))
+    return Built([analysis.summary for analysis in analyses], stage.written)
 
 
 def _shared_out(jobs: urls.Jobs, most: int) -> list[list[Callable[[], urls.Files]]]:

@@ -1,144 +1,122 @@
-"""`workload_detail`: every run is analysed, and only some workloads are published whole."""
+"""`workload_detail`: every run is judged, and only some workloads are published whole.
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+Of a long sweep's other cohorts, one is made an object for each set of those that are alike in all
+but their sizes and figures. It stands for them in counts, and lends them its words.
+"""
+
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
-from site_builder.analysis.checks import kernel_warnings
-from site_builder.analysis.checks.of_code import WrongCode
-from site_builder.analysis.cohorts.eligibility import followed_branch
-from site_builder.analysis.cohorts.sweeps import is_size
-from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
-from site_builder.analysis.kernels import analyse_kernel, wrong_code
+from site_builder.analysis.alike import alike_cohorts, figures_of
+from site_builder.analysis.cohorts.grouping import in_cohorts
+from site_builder.analysis.cohorts.sizes import is_size, order_of_size
+from site_builder.analysis.inventory.kernel_runs import Batch, KernelRuns
+from site_builder.analysis.judging import Judged, judge
+from site_builder.analysis.kernels import as_objects
 from site_builder.analysis.results import Cohort, KernelAnalysis
-from site_builder.analysis.summaries import CohortSummary, KernelSummary
-from site_builder.analysis.summarising import merged, summarise
+from site_builder.analysis.summaries import KernelSummary
+from site_builder.analysis.summarising import summarise
+from site_builder.columns import Ints, Mask, any_in, grouped, members
 from site_builder.config import Config
-from site_builder.model import Machine, Run, Workload
-from site_builder.workers import in_batches
 
-# With more workloads than this in one setting, a page has no room for a row each.
+# With more sizes than this in one setting, a page has no room for a row each.
 _DENSE = 300
-_RUNS_IN_A_SHARE = 6_000
-
-
-class Share(NamedTuple):
-    """Some of a kernel's workloads, with all their runs."""
-
-    kernel: KernelRuns
-    config: Config
-    # The workloads to publish whole on each machine. None for all.
-    whole: dict[Machine, set[str]] | None
-    is_all: bool
-    # Of the whole kernel, if this is only a part.
-    wrong: WrongCode | None = None
+# Nor has it with more workloads than this in all, whatever they are.
+_VAST = 3_000
 
 
 class Analysed(NamedTuple):
     published: KernelAnalysis
     summary: KernelSummary
-    # Every cohort, unless the kernel is so large that it was analysed in shares.
+    # Every cohort, if its page has room for them.
     cohorts: Sequence[Cohort]
 
 
-def shares_of(kernel: KernelRuns, config: Config) -> list[Share]:
-    """Several for a dense sweep, whose workloads can be analysed apart."""
+def _is_thinned(kernel: KernelRuns, config: Config) -> bool:
+    return 0 < (config.workload_detail or 0) < len(kernel.workloads)
+
+
+def is_vast(kernel: KernelRuns, config: Config) -> bool:
+    return _is_thinned(kernel, config) and len(kernel.workloads) > _VAST
+
+
+def analysed(batch: Batch, config: Config) -> list[Analysed]:
     most = config.workload_detail
-    if not most or len(kernel.workloads) <= most:
-        return [Share(kernel, config, None, is_all=True)]
-    runs: dict[str, list[Run]] = defaultdict(list)
-    for run in kernel.runs:
-        runs[run.workload.key].append(run)
-    runs = dict(sorted(runs.items(), key=lambda pair: _in_order_of_size(pair[1][0].workload)))
-    on_host: dict[KnownHost, set[str]] = defaultdict(set)
-    for run in kernel.runs:
-        on_host[kernel.host_of(run)].add(run.workload.key)
-    measured: dict[Machine, set[str]] = defaultdict(set)
-    for host, keys in on_host.items():
-        measured[host.machine] |= keys
-    places = {key: place for place, key in enumerate(runs)}
-    whole = {
-        machine: _evenly(sorted(keys, key=places.__getitem__), most)
-        for machine, keys in measured.items()
-    }
-    batches = in_batches(runs.values(), len, _RUNS_IN_A_SHARE)
-    if len(batches) == 1 or max(map(len, measured.values())) <= _DENSE * 10:
-        return [Share(kernel, config, whole, is_all=True)]
-    config = config.model_copy(update={"branch": followed_branch(kernel.runs, config.branch)})
-    wrong = wrong_code(kernel, config)
-    return [
-        Share(replace(kernel, runs=own, workloads=[]), config, whole, is_all=False, wrong=wrong)
-        for batch in batches
-        for own in [[run for some in batch for run in some]]
-    ]
+    is_thinned = np.array([_is_thinned(kernel, config) for kernel in batch.kernels])
+    are_vast = np.array([is_vast(kernel, config) for kernel in batch.kernels])
+    judged = judge(in_cohorts(batch, by_size=are_vast), config)
+    kernel = judged.table.cohorts.kernel
+    is_dense = _are_dense(judged, batch.kernels)
+    has_room = ~(are_vast | (is_thinned & is_dense))
+
+    is_whole = judged.exists & ~is_thinned[kernel]
+    if most and is_thinned.any():
+        is_whole |= _published_whole(judged, is_thinned[kernel], most)
+    alike = alike_cohorts(judged, judged.exists & ~is_whole & ~has_room[kernel])
+    weights = judged.exists.astype(np.intp)
+    for cohorts in alike:
+        weights[cohorts], weights[cohorts[0]] = 0, len(cohorts)
+
+    whole_ids = set(judged.table.cohorts.ids(is_whole & is_thinned[kernel]))
+    figures = figures_of(judged, alike)
+    results = []
+    for at, analysis in enumerate(as_objects(judged, weights)):
+        whole = whole_ids if is_thinned[at] else None
+        summary = summarise(analysis, whole, figures, is_dense=bool(is_dense[at]))
+        every = analysis.cohorts if has_room[at] else ()
+        results.append(Analysed(_thinned(analysis, whole), summary, every))
+    return results
 
 
-def analyse_share(share: Share) -> Analysed:
-    analysis = analyse_kernel(share.kernel, share.config, wrong=share.wrong)
-    if share.whole is None:
-        return Analysed(analysis, summarise(analysis), analysis.cohorts)
-    published = _thinned(analysis, share.whole)
-    if not share.is_all:
-        published = replace(
-            published, compacted=tuple(r for r in analysis.compacted if not r.estimate)
-        )
-    summary = summarise(analysis, {cohort.id for cohort in published.cohorts})
-    return Analysed(published, summary, analysis.cohorts if share.is_all else ())
-
-
-def _thinned(analysis: KernelAnalysis, whole: dict[Machine, set[str]]) -> KernelAnalysis:
-    """Besides the workloads of `whole`, it keeps every change, failure and unranked run."""
-    changed = {timeline.cohort_id for timeline in analysis.timelines if timeline.changes}
-    kept = {
-        cohort.id
-        for cohort in analysis.cohorts
-        if cohort.workload.key in whole[cohort.host.machine]
-        or cohort.id in changed
-        or cohort.unranked
-        or not all(result.estimate for result in cohort.results)
-    }
-    timelines = tuple(timeline for timeline in analysis.timelines if timeline.cohort_id in kept)
-    kept |= {point.cohort_id for timeline in timelines for point in timeline.points}
-    cohorts = tuple(cohort for cohort in analysis.cohorts if cohort.id in kept)
-    return replace(analysis, cohorts=cohorts, timelines=timelines)
-
-
-def joined(parts: Sequence[Analysed]) -> Analysed:
-    if len(parts) == 1:
-        return parts[0]
-    shares = [part.published for part in parts]
-    cohorts = sorted((c for own in shares for c in own.cohorts), key=lambda c: c.host.order)
-    published = replace(
-        shares[0],
-        cohorts=tuple(cohorts),
-        timelines=tuple(timeline for own in shares for timeline in own.timelines),
-        warnings=kernel_warnings(cohorts),
-        compacted=tuple(result for own in shares for result in own.compacted),
-        decisions=tuple({decision: None for own in shares for decision in own.decisions}),
-    )
-    return Analysed(published, merged([part.summary for part in parts]), ())
-
-
-def is_dense(cohorts: Sequence[CohortSummary]) -> bool:
+def _are_dense(judged: Judged, kernels: Sequence[KernelRuns]) -> Mask:
     """Whether some host has more sizes than a table could show. No setting bears on this."""
-    sized = (c for c in cohorts if any(is_size(value) for _, value in c.parameters))
-    counts = (
-        Counter((c.host_id, c.protocol_key, c.metric) for c in sized) if cohorts[_DENSE:] else {}
-    )
-    return max(counts.values(), default=0) > _DENSE
+    cohorts = judged.table.cohorts
+    is_sized = cohorts.workload.where(lambda own: any(is_size(v) for _, v in own.parameters))
+    rows = np.flatnonzero(is_sized & judged.exists)
+    alike = cohorts.setting.map(lambda own: (own.host, own.protocol.key, own.metric))
+    sweeps = grouped(cohorts.kernel[rows], alike.codes[rows])
+    return any_in(cohorts.kernel[rows[sweeps.first_rows]], sweeps.sizes > _DENSE, len(kernels))
 
 
-def _in_order_of_size(workload: Workload) -> tuple[object, ...]:
-    values = [(isinstance(value, str), value) for _, value in workload.parameters]
-    return values, workload.label, workload.key
+def _published_whole(judged: Judged, is_thinned: Mask, most: int) -> Mask:
+    """Besides an even spread of workloads: every change, failure and unranked run."""
+    table, history = judged.table, judged.history
+    needs_telling = (judged.is_shown & ~table.runs.is_timed) | judged.exclusion.where()
+    needs_telling |= history.timeline.where(lambda timeline: timeline and timeline.changes)
+    is_whole = any_in(table.cohort, needs_telling, table.cohort_count)
+    is_whole[_evenly_spread(judged, np.flatnonzero(is_thinned), most)] = True
+    # A timeline's points link to their cohorts, under whatever software.
+    for timeline, end in zip(history.timelines, table.cohort[history.ends], strict=True):
+        if is_whole[end]:
+            is_whole[table.cohort[[point.row for point in timeline.points]]] = True
+    return is_whole & judged.exists
 
 
-def _evenly(keys: list[str], most: int) -> set[str]:
-    return (
-        {keys[at * (len(keys) - 1) // max(most - 1, 1)] for at in range(min(most, len(keys)))}
-        if keys[most:]
-        else set(keys)
+def _evenly_spread(judged: Judged, rows: Ints, most: int) -> Ints:
+    """Of these cohorts, those of `most` workloads of each kernel and machine."""
+    cohorts = judged.table.cohorts
+    workload = cohorts.workload[rows]
+    machine = cohorts.setting[rows].map(lambda setting: setting.host.machine)
+    sweep = grouped(cohorts.kernel[rows], machine).of_row
+    measured = grouped(sweep, workload.map(lambda own: own.key))
+    firsts = measured.first_rows
+    is_chosen = np.zeros(len(rows), bool)
+    for in_order in members(sweep, firsts[np.argsort(order_of_size(workload)[firsts])]):
+        steps = np.arange(min(most, len(in_order)))
+        if len(in_order) > most:
+            steps = steps * (len(in_order) - 1) // max(most - 1, 1)
+        is_chosen[np.array(in_order)[steps]] = True
+    return rows[measured.beside(is_chosen)]
+
+
+def _thinned(analysis: KernelAnalysis, whole: Container[str] | None) -> KernelAnalysis:
+    if whole is None:
+        return analysis
+    return replace(
+        analysis,
+        cohorts=tuple([cohort for cohort in analysis.cohorts if cohort.id in whole]),
+        timelines=tuple([own for own in analysis.timelines if own.cohort_id in whole]),
     )

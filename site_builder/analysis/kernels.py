@@ -1,203 +1,156 @@
-"""Analyses one kernel."""
+"""A kernel's analysis as objects, for the runs that are published whole and for the gate.
 
-from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+They copy their judgements from the table. Only words, and a cohort's warnings, are made here.
+"""
 
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+
+import numpy as np
 from msgspec.structs import replace
 
-from site_builder.analysis.checks import cohort_warnings, kernel_warnings, run_warnings
-from site_builder.analysis.checks.of_code import WrongCode, code_warnings
-from site_builder.analysis.cohorts.eligibility import followed_branch, is_off, with_exclusions
-from site_builder.analysis.cohorts.grouping import Group, groups_of
-from site_builder.analysis.cohorts.ranking import baseline_of, ranked
-from site_builder.analysis.cohorts.reruns import held, reruns_of
+from site_builder.analysis.checks import cohort_warnings, kernel_warnings
+from site_builder.analysis.cohorts.grouping import in_cohorts
+from site_builder.analysis.cohorts.ranking import NONE
 from site_builder.analysis.cohorts.verdicts import verdict
-from site_builder.analysis.history.changes import with_changes
-from site_builder.analysis.history.timelines import outdated_cohorts, timelines_of
-from site_builder.analysis.inventory.decisions import threshold_for
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
+from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns
 from site_builder.analysis.inventory.sittings import LONG_AGO, ages
-from site_builder.analysis.peaks.checks import above_peak
-from site_builder.analysis.peaks.share import peak_share
-from site_builder.analysis.results import Cohort, KernelAnalysis, Result, Timeline
+from site_builder.analysis.judging import Judged, judge
+from site_builder.analysis.results import Cohort, KernelAnalysis, Result
+from site_builder.columns import Ints, split
 from site_builder.config import Config
 
+_by_name = attrgetter("name", "id")
 
-def analyse_kernel(
-    kernel: KernelRuns,
+
+def every_workload(
+    inventory: Inventory,
     config: Config,
+    kernels: Sequence[KernelRuns] | None = None,
     *,
     every_branch: bool = False,
-    wrong: WrongCode | None = None,
-) -> KernelAnalysis:
-    """`wrong` is the `wrong_code` of the whole kernel, where this is only a part of it."""
-    wrong = wrong_code(kernel, config) if wrong is None else wrong
-    groups = groups_of(kernel)
-    branch = None if every_branch else followed_branch(kernel.runs, config.branch)
-    timelines = _with_changes(timelines_of(kernel, groups, config, branch), groups, kernel, config)
-    ending_in: dict[str, dict[str, Timeline]] = defaultdict(dict)
-    compacted: dict[str, Result] = {}
-    for timeline in timelines:
-        ending_in[timeline.cohort_id][timeline.implementation] = timeline
-        for point in timeline.points[: timeline.compacted]:
-            for result in point.results:
-                compacted[result.id] = result
-    outdated = outdated_cohorts(timelines)
-    cohorts = tuple(
-        _cohort(group, compacted, ending_in[group.id], group.id in outdated, branch, wrong, config)
-        for group in groups
-        if any(result.id not in compacted for result in group.results)
-    )
-    for cohort in cohorts if compacted else ():
-        for result in cohort.current:
-            compacted.pop(result.id, None)
-    return KernelAnalysis(
-        id=kernel.id,
-        kernel=kernel.kernel,
-        cohorts=cohorts,
-        timelines=tuple(timelines),
-        warnings=kernel_warnings(cohorts),
-        compacted=tuple(compacted.values()),
-        decisions=tuple(kernel.decisions_in_use()),
-    )
+) -> Iterator[KernelAnalysis]:
+    """Of these kernels, or of all, whatever `workload_detail` says."""
+    for batch in inventory.batches(inventory.kernels if kernels is None else kernels):
+        table = in_cohorts(batch, by_size=np.zeros(len(batch.kernels), bool))
+        judged = judge(table, config, every_branch=every_branch)
+        yield from as_objects(judged, judged.exists.astype(np.intp))
 
 
-def wrong_code(kernel: KernelRuns, config: Config) -> WrongCode:
-    """Where each implementation was wrong when last timed, since dropping a shape mends nothing.
-
-    Only workloads that ever were are analysed.
-    """
-    workloads = {run.workload.key for run in kernel.wrong}
-    if not workloads or len(kernel.workloads) < 2:
-        return {}
-    config = config.model_copy(update={"branch": followed_branch(kernel.runs, config.branch)})
-    part = replace(kernel, runs=[run for run in kernel.runs if run.workload.key in workloads])
-    wrong = defaultdict(list)
-    # A first pass, which knows of no wrong code elsewhere.
-    for cohort in analyse_kernel(part, config, wrong={}).cohorts:
-        for result in cohort.current if not cohort.outdated else ():
-            if result.is_wrong and result.bar in (None, "failed", "stale"):
-                wrong[cohort.host.machine, result.name].append(cohort.workload)
-    return dict(wrong)
-
-
-def _with_changes(
-    timelines: Sequence[Timeline], groups: Sequence[Group], kernel: KernelRuns, config: Config
-) -> list[Timeline]:
-    if not timelines:
-        return []
-    baselines = {group.id: baseline_of(group.results, config.baseline) for group in groups}
-    names = {group_id: found.name for group_id, found in baselines.items() if found}
+def as_objects(judged: Judged, weights: Ints) -> list[KernelAnalysis]:
+    """`weights` has each cohort's `Cohort.weight`. None is made for a weight of 0."""
+    table, history, count = judged.table, judged.history, len(judged.table.kernels)
+    numbers = np.flatnonzero(weights)
+    cohorts = split(_cohorts(judged, numbers, weights), table.cohorts.kernel[numbers], count)
+    timelines = split(history.timelines, table.kernel[history.ends], count)
+    compacted = np.bincount(table.kernel[~judged.is_shown], minlength=count).tolist()
+    failed = np.flatnonzero(~judged.is_shown & ~table.runs.is_timed)
+    failures = split(table.results(failed), table.kernel[failed], count)
     return [
-        with_changes(
-            timeline,
-            kernel,
-            _threshold(timeline, kernel, config),
-            is_baseline=names.get(timeline.cohort_id) == timeline.implementation,
+        KernelAnalysis(
+            id=kernel.id,
+            kernel=kernel.kernel,
+            cohorts=tuple(cohorts[at]),
+            timelines=tuple(timelines[at]),
+            warnings=kernel_warnings(cohorts[at]),
+            compacted=compacted[at],
+            compacted_failures=tuple(failures[at]),
+            decisions=tuple(kernel.decisions_in_use),
         )
-        for timeline in timelines
+        for at, kernel in enumerate(table.kernels)
     ]
 
 
-def _threshold(timeline: Timeline, kernel: KernelRuns, config: Config) -> float:
-    newest = timeline.points[-1]
-    own = threshold_for(kernel.decisions, newest.result.run, newest.host)
-    return ((own and own.threshold) or config.change_threshold) / 100
+def _cohorts(judged: Judged, numbers: Ints, weights: Ints) -> list[Cohort]:
+    table, ranking = judged.table, judged.ranking
+    is_made = weights[table.cohort] > 0
+    rows = np.flatnonzero(is_made & judged.is_shown)
+    result_in = dict(zip(rows.tolist(), _results(judged, rows), strict=True))
+    place_of_cohort = np.cumsum(weights > 0) - 1
+
+    def by_cohort(some: Ints) -> list[list[Result]]:
+        some = some[is_made[some]]
+        results = list(map(result_in.__getitem__, some.tolist()))
+        return split(results, place_of_cohort[table.cohort[some]], len(numbers))
+
+    is_ranked = np.zeros(len(table), bool)
+    is_ranked[ranking.passed] = True
+    # Equal values may differ in rank.
+    passed = by_cohort(ranking.passed[np.argsort(ranking.rank[ranking.passed], kind="stable")])
+    contenders = by_cohort(ranking.contenders)
+    leaders = by_cohort(ranking.contenders[judged.placing.is_leader[ranking.contenders]])
+    others = by_cohort(np.flatnonzero(judged.is_current & ~is_ranked))
+    earlier = by_cohort(np.flatnonzero(judged.is_shown & ~judged.is_current))
+    ids, settings = table.cohorts.ids(numbers), table.cohorts.setting.at(numbers)
+    workloads, kinds = table.cohorts.workload.at(numbers), judged.placing.verdict.at(numbers)
+    baselines, held = ranking.baseline[numbers].tolist(), judged.held.at(numbers)
+    outdated = judged.history.is_outdated[numbers].tolist()
+    cohorts = []
+    for at, (number, weight) in enumerate(
+        zip(numbers.tolist(), weights[numbers].tolist(), strict=True)
+    ):
+        set_up, failed, unranked = _by_fate(others[at])
+        cohort = Cohort(
+            id=ids[at],
+            workload=workloads[at],
+            host=settings[at].host,
+            protocol=settings[at].protocol,
+            metric=settings[at].metric,
+            passed=(*passed[at], *set_up),
+            failed=failed,
+            unranked=unranked,
+            history=_newest_first(earlier[at]),
+            contenders=tuple(contenders[at]),
+            baseline=None if baselines[at] == NONE else result_in[baselines[at]],
+            paired=ranking.paired.get(number),
+            held=held[at],
+            outdated=outdated[at],
+            weight=weight,
+        )
+        cohort = replace(cohort, verdict=verdict(cohort, kinds[at], leaders[at]))
+        cohorts.append(replace(cohort, warnings=cohort_warnings(cohort)))
+    return cohorts
 
 
-def _cohort(
-    group: Group,
-    compacted: Container[str],
-    timelines: Mapping[str, Timeline],
-    outdated: bool,
-    branch: str | None,
-    wrong: WrongCode,
-    config: Config,
-) -> Cohort:
-    current, history = (
-        [_checked(result, group) for result in own]
-        for own in _split_by_age(group.results, compacted, branch)
+def _results(judged: Judged, rows: Ints) -> list[Result]:
+    ranking, placing = judged.ranking, judged.placing
+    copied: Mapping[str, Sequence[object]] = {
+        "warnings": judged.warnings.at(rows),
+        "peak": judged.peak.at(rows),
+        "reruns": judged.reruns.at(rows),
+        "rank": [rank or None for rank in ranking.rank[rows].tolist()],
+        "behind": ranking.behind.ratios(rows),
+        "behind_interval": ranking.behind.intervals(rows),
+        "speedup": ranking.speedup.ratios(rows),
+        "speedup_interval": ranking.speedup.intervals(rows),
+        "direction": ranking.speedup.direction[rows].tolist(),
+        "unranked": judged.exclusion.map(lambda own: own and own.reason).at(rows),
+        "bar": judged.exclusion.map(lambda own: own and own.bar).at(rows),
+        "place": placing.place.at(rows),
+        "outcome": placing.outcome.at(rows),
+    }
+    unjudged = judged.table.results(rows)
+    columns = (
+        copied.get(name) or map(attrgetter(name), unjudged) for name in Result.__struct_fields__
     )
-    if timelines or wrong:
-        current = [_with_its_code(r, timelines.get(r.name), group, wrong) for r in current]
-    current = with_exclusions(current, timelines, branch)
-    current.sort(key=lambda result: (result.name, result.id))
-    cohort = Cohort(
-        id=group.id,
-        workload=group.workload,
-        host=group.host,
-        protocol=group.protocol,
-        metric=group.metric,
-        passed=tuple([result for result in current if result.estimate and not result.unranked]),
-        failed=tuple([result for result in current if not (result.estimate or result.unranked)]),
-        unranked=tuple([result for result in current if result.unranked]),
-        history=tuple(history),
-        outdated=outdated,
-    )
-    cohort = ranked(cohort, config.baseline)
-    cohort = replace(cohort, verdict=verdict(cohort), held=held(cohort, timelines))
-    return replace(cohort, warnings=cohort_warnings(cohort))
+    return list(map(Result, *columns))
 
 
-def _checked(result: Result, group: Group) -> Result:
-    if not result.estimate:
-        return result
-    metric, peaks = group.metric, group.host.peaks
-    warnings = run_warnings(result, metric)
-    if peak := peak_share(result.run, result.estimate.value, metric, peaks):
-        result = replace(result, peak=peak)
-        if beyond := above_peak(result, metric, peaks):
-            warnings += (beyond,)
-    return replace(result, warnings=warnings) if warnings else result
-
-
-def _with_its_code(
-    result: Result, timeline: Timeline | None, group: Group, wrong: WrongCode
-) -> Result:
-    """With what other sittings and other workloads say of it."""
-    if not result.value:
-        return result
-    wrong_on = wrong.get((group.host.machine, result.name), ())
-    return replace(
-        result,
-        reruns=reruns_of(timeline) if timeline else None,
-        warnings=result.warnings + code_warnings(timeline, wrong_on),
+def _by_fate(results: list[Result]) -> tuple[tuple[Result, ...], ...]:
+    """Of current runs with no rank, by name: set-up costs, failures, and those that may not win."""
+    if not results:
+        return (), (), ()
+    results.sort(key=_by_name)
+    return (
+        tuple([result for result in results if result.estimate and not result.unranked]),
+        tuple([result for result in results if not (result.estimate or result.unranked)]),
+        tuple([result for result in results if result.unranked]),
     )
 
 
-def _split_by_age(
-    results: list[Result], compacted: Container[str], branch: str | None
-) -> tuple[list[Result], list[Result]]:
-    """An implementation's newest sitting counts, even if it failed or is old enough to compact."""
-    history = [result for result in results if result.run.details.withdrawn]
-    if not history and len({result.name for result in results}) == len(results):
-        return results, []
-    by_name = defaultdict(list)
-    for result in results:
-        if not result.run.details.withdrawn:
-            by_name[result.name].append(result)
-    current: list[Result] = []
-    for own in by_name.values():
-        if followed := [result for result in own if not is_off(result.run, branch)]:
-            history += [result for result in own if is_off(result.run, branch)]
-            own = followed
-        newest, older = _newest_and_older(own)
-        current += newest
-        history += [result for result in older if result.id not in compacted]
-    dated = zip(ages([result.run for result in history]), history, strict=True)
-    newest_first = sorted(dated, key=lambda p: (p[0] or (LONG_AGO,), p[1].id), reverse=True)
-    return current, [result for _, result in newest_first]
-
-
-def _newest_and_older(results: list[Result]) -> tuple[list[Result], list[Result]]:
-    """Undated runs may be the newest, so they all count."""
-    aged = list(zip(ages([result.run for result in results]), results, strict=True))
-    latest = max((age for age, _ in aged if age), default=None)
-    sittings = {(r.sitting, r.run.revision) for age, r in aged if age == latest}
-    newest, older = [], []
-    for age, result in aged:
-        if age is None or (result.sitting, result.run.revision) in sittings:
-            newest.append(result)
-        else:
-            older.append(result)
-    return newest, older
+def _newest_first(results: list[Result]) -> tuple[Result, ...]:
+    if not results:
+        return ()
+    dated = zip(ages([result.run for result in results]), results, strict=True)
+    ordered = sorted(dated, key=lambda pair: (pair[0] or (LONG_AGO,), pair[1].id), reverse=True)
+    return tuple([result for _, result in ordered])

@@ -1,6 +1,6 @@
 """What the analysis says of one kernel. Pages, exports and the gate only read it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -12,6 +12,7 @@ from site_builder.analysis.inventory.sittings import Sitting
 from site_builder.config import Decision
 from site_builder.model import (
     WRONG_OUTPUT,
+    Details,
     Facts,
     Kernel,
     Machine,
@@ -30,6 +31,11 @@ from site_builder.stats.steps import POINTS_TO_JUDGE
 
 # What keeps a current run from a rank.
 Bar = Literal["stale", "off the branch", "unsure", "failed"]
+# "best" is alone at the front, by 2% or more and beyond any interval.
+# "near" is within 2% of another at the front, which a rerun could reverse.
+Place = Literal["best", "tie", "near", "behind", "alone", "unranked"]
+# Against the baseline if there is one, and otherwise against the field.
+OutcomeKind = Literal["win", "tie", "loss", "failed", "baseline", "alone"]
 
 
 class Roof(Struct, frozen=True, gc=False):
@@ -63,7 +69,7 @@ class PeakShare(Struct, frozen=True, gc=False):
 
 
 class Result(Struct, frozen=True, gc=False):
-    """A run in its cohort."""
+    """A run in its cohort. Its judgements are copied from the table, and never worked out here."""
 
     id: str
     run: Run
@@ -83,6 +89,7 @@ class Result(Struct, frozen=True, gc=False):
     rank: int | None = None
     # How many times better the cohort's leader is.
     behind: float | None = None
+    behind_interval: Interval | None = None
     speedup: float | None = None
     speedup_interval: Interval | None = None
     # 1 if it is clearly better than the baseline, and -1 if clearly worse.
@@ -90,6 +97,9 @@ class Result(Struct, frozen=True, gc=False):
     # Why it is shown, and takes no part in ranks, means, boards or badges.
     unranked: str | None = None
     bar: Bar | None = None
+    # These two are of a contender.
+    place: Place = "unranked"
+    outcome: OutcomeKind = "alone"
 
     @property
     def stale(self) -> bool:
@@ -110,19 +120,6 @@ class Result(Struct, frozen=True, gc=False):
         if self.estimate:
             return bool(self.gross_error)
         return self.run.status != "skipped" and not self.run.details.too_small
-
-
-class Comparison(Struct, frozen=True, gc=False):
-    """How many times better one run is than another."""
-
-    ratio: float
-    # From the widened bounds; `has_interval` says whether there is more than rounding in them.
-    bounds: Interval
-    has_interval: bool
-
-    @property
-    def direction(self) -> int:
-        return 1 if self.bounds[0] > 1 else -1 if self.bounds[1] < 1 else 0
 
 
 class PairedRounds(Struct, frozen=True, gc=False):
@@ -167,6 +164,8 @@ class Cohort(Struct, frozen=True, gc=False):
     outdated: bool = False
     # Current runs that may not win, in order of name. They are not among `passed` or `failed`.
     unranked: tuple[Result, ...] = ()
+    # How many cohorts it stands for in counts, itself among them. See `dense`.
+    weight: int = 1
 
     @property
     def current(self) -> tuple[Result, ...]:
@@ -178,25 +177,54 @@ class Cohort(Struct, frozen=True, gc=False):
 
 
 class Point(Struct, frozen=True, gc=False):
-    """A timeline in one sitting. Its result carries no rank, speed-up or warnings."""
+    """A timeline in one sitting. It has the little that a long history needs of each run."""
 
-    result: Result
+    id: str
+    # None unless it has a figure that may be judged.
+    value: float | None
+    interval: Interval | None
     cohort_id: str
     host: KnownHost
-    # Every run of the sitting, if there were several. `result` is then the middle one.
+    sitting: Sitting
+    revision: Revision | None
+    committed_at: datetime | None
+    observed_at: datetime | None
+    tags: tuple[str, ...]
+    details: Details
+    origins: tuple[Origin, ...]
+    # The way to the rest of its run.
+    row: int
+    result_at: Callable[[int], Result]
+    # Every run of the sitting, if there were several. It is then the middle one's point.
     repeats: tuple[Result, ...] = ()
 
+    @staticmethod
+    def of(result: Result, cohort: Cohort) -> "Point":
+        run, interval = result.run, result.estimate.interval if result.estimate else None
+        when = result.sitting, run.revision, run.committed_at, run.observed_at, run.tags
+        rest = run.details, result.origins, 0, lambda _: result
+        return Point(result.id, result.value, interval, cohort.id, cohort.host, *when, *rest)
+
     @property
-    def value(self) -> float | None:
-        return self.result.value
+    def result(self) -> Result:
+        """It carries no rank, speed-up or warnings, and may be made only now."""
+        return self.result_at(self.row)
 
     @property
     def results(self) -> tuple[Result, ...]:
         return self.repeats or (self.result,)
 
     @property
+    def revision_name(self) -> str | None:
+        return self.revision.name or None if self.revision else None
+
+    @property
+    def timed_at(self) -> datetime | None:
+        return self.observed_at or self.committed_at
+
+    @property
     def software(self) -> Facts:
-        return self.host.software + self.result.run.details.software
+        return self.host.software + self.details.software
 
 
 class Level(Struct, frozen=True, gc=False):
@@ -311,6 +339,7 @@ class Timeline(Struct, frozen=True, gc=False):
     compacted: int = 0
     # The least change that counts, as a fraction.
     threshold: float = 0.0
+    is_baseline: bool = False
 
     @property
     def cohort_id(self) -> str:
@@ -325,8 +354,7 @@ class Timeline(Struct, frozen=True, gc=False):
         """The points that are of today's code, or are known to be like it."""
         points = self.points[self.changes[-1].after.index :] if self.changes else self.points
         if self.ordered and self.is_short:
-            revision = points[-1].result.run.revision
-            return tuple(point for point in points if point.result.run.revision == revision)
+            return tuple(point for point in points if point.revision == points[-1].revision)
         return points
 
     @property
@@ -341,8 +369,9 @@ class KernelAnalysis(Struct, frozen=True, gc=False):
     cohorts: tuple[Cohort, ...]
     timelines: tuple[Timeline, ...]
     warnings: tuple[EvidenceWarning, ...]
-    # The runs that are in no cohort, and live on only as points of their timelines.
-    compacted: tuple[Result, ...]
+    # How many runs are in no cohort, and live on only as points of their timelines.
+    compacted: int
+    compacted_failures: tuple[Result, ...]
     # The publisher's, of those that select any of its runs.
     decisions: tuple[Decision, ...]
 

@@ -7,12 +7,14 @@ from typing import Literal
 from msgspec import Struct
 
 from site_builder import urls
-from site_builder.analysis.cohorts.places import Place
 from site_builder.analysis.results import (
     Bar,
     Change,
+    OutcomeKind,
     PeakShare,
+    Place,
 )
+from site_builder.columns import Floats, Ints
 from site_builder.model import (
     WRONG_OUTPUT,
     Attempt,
@@ -22,13 +24,11 @@ from site_builder.model import (
     Metric,
     Parameter,
     Status,
+    Workload,
 )
 from site_builder.published.kernel import VerdictKind
 from site_builder.published.warning import Code
 from site_builder.stats.intervals import Interval
-
-# Against the baseline if there is one, and otherwise against the field.
-OutcomeKind = Literal["win", "tie", "loss", "failed", "baseline", "alone"]
 
 
 class Outcome(Struct, frozen=True, gc=False, kw_only=True):
@@ -73,6 +73,20 @@ class Absence(Struct, frozen=True, gc=False):
     why: Bar | Literal["withdrawn", "skipped", "alone"]
     reason: str
     status: Status
+
+
+class Alike(Struct, frozen=True, gc=False):
+    """Cohorts that differ only in their sizes and figures. The first speaks for all."""
+
+    # A row for each cohort: its place among its kernel's, and its workload.
+    places: Ints
+    workloads: list[Workload]
+    # And a column for each outcome that has a figure. A ratio is 0 where there is none.
+    value: Floats
+    low: Floats
+    high: Floats
+    behind: Floats
+    speedup: Floats
 
 
 class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
@@ -152,6 +166,8 @@ class KernelSummary(Struct, frozen=True, gc=False):
     id: str
     kernel: Kernel
     cohorts: list[CohortSummary]
+    # Some host has more sizes than a table could show.
+    is_dense: bool
     # Of its implementations, ranked or not.
     names: set[str]
     # By host id, earlier runs included. `failures` are those with no figure, skipped ones too.

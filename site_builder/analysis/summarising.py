@@ -2,13 +2,12 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
-from itertools import chain
 
 from msgspec.structs import replace
 
-from site_builder.analysis.cohorts.places import Place, doubts, places
+from site_builder.analysis.cohorts.places import doubts
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.results import (
     Cohort,
@@ -19,18 +18,16 @@ from site_builder.analysis.results import (
 )
 from site_builder.analysis.summaries import (
     Absence,
+    Alike,
     CohortSummary,
     KernelSummary,
     Outcome,
-    OutcomeKind,
     TimelineSummary,
 )
 from site_builder.model import (
     Credit,
 )
 from site_builder.published.warning import Code
-from site_builder.units import factor_of
-from site_builder.words import CLOSE
 
 _CAUTIONS_KEPT: tuple[Code, ...] = (
     "noisy",
@@ -44,50 +41,87 @@ _CAUTIONS_KEPT: tuple[Code, ...] = (
 _UNDERMINING: tuple[Code, ...] = ("unrepeatable", "incomplete-pairs")
 
 
-def summarise(analysis: KernelAnalysis, whole: Container[str] | None = None) -> KernelSummary:
-    """`whole` holds the ids of the cohorts that are published whole, unless all are."""
+def summarise(
+    analysis: KernelAnalysis,
+    whole: Container[str] | None,
+    alike: Mapping[str, Alike],
+    *,
+    is_dense: bool,
+) -> KernelSummary:
+    """`whole` holds the ids of the cohorts that are published whole, unless all are.
+
+    `alike` has, by id, what each cohort that stands for others stands for.
+    """
     runs: Counter[str] = Counter()
     failures: Counter[str] = Counter()
+    skipped = _skipped(analysis.compacted_failures)
     for cohort in analysis.cohorts:
-        results = cohort.results
-        runs[cohort.host.id] += len(results)
-        failures[cohort.host.id] += len([result for result in results if not result.estimate])
-    every_result = [analysis.compacted, *(cohort.results for cohort in analysis.cohorts)]
+        results, host_id = cohort.results, cohort.host.id
+        runs[host_id] += cohort.weight * len(results)
+        failures[host_id] += cohort.weight * len([own for own in results if not own.estimate])
+        skipped += cohort.weight * _skipped(results)
     serious = [warning.code for warning in analysis.warnings if warning.severity == "serious"]
-    baselines = {c.id: c.baseline.name for c in analysis.cohorts if c.baseline}
+    cohorts = [
+        _summary(analysis, cohort, serious, whole is None or cohort.id in whole)
+        for cohort in analysis.cohorts
+    ]
     return KernelSummary(
         id=analysis.id,
         kernel=analysis.kernel,
-        cohorts=[
-            _summary(analysis, cohort, serious, whole is None or cohort.id in whole)
-            for cohort in analysis.cohorts
-        ],
+        cohorts=_each(cohorts, alike),
+        is_dense=is_dense,
         names={result.name for cohort in analysis.cohorts for result in cohort.results},
         runs=dict(runs),
         failures=dict(failures),
         credits=_credits_by_host(analysis),
-        timelines=tuple(_followed(t, baselines.get(t.cohort_id)) for t in analysis.timelines),
+        timelines=tuple(map(_followed, analysis.timelines)),
         last_run=_last_runs(analysis.cohorts),
-        compacted=len(analysis.compacted),
-        compacted_failures=sum(not result.estimate for result in analysis.compacted),
+        compacted=analysis.compacted,
+        compacted_failures=len(analysis.compacted_failures),
         revisions=_revisions(analysis.timelines),
-        skipped=sum(result.run.status == "skipped" for result in chain(*every_result)),
+        skipped=skipped,
     )
+
+
+def _skipped(results: Sequence[Result]) -> int:
+    return len([result for result in results if result.run.status == "skipped"])
+
+
+def _each(cohorts: list[CohortSummary], alike: Mapping[str, Alike]) -> list[CohortSummary]:
+    others: dict[int, CohortSummary] = {}
+    for first in cohorts:
+        if own := alike.get(first.id):
+            numbers = own.value, own.low, own.high, own.behind, own.speedup
+            rows = zip(
+                own.places.tolist(), own.workloads, *(n.tolist() for n in numbers), strict=True
+            )
+            next(rows)
+            for place, workload, *figures in rows:
+                outcomes = [
+                    replace(o, value=v, bounds=(lo, hi), behind=b or None, speedup=o.speedup and s)
+                    for o, v, lo, hi, b, s in zip(first.outcomes, *figures, strict=False)
+                ]
+                others[place] = replace(
+                    first,
+                    id=f"{first.id}/{place}",
+                    workload_key=workload.key,
+                    workload=workload.label,
+                    parameters=workload.parameters,
+                    outcomes=(*outcomes, *first.outcomes[len(outcomes) :]),
+                )
+    made = iter(cohorts)
+    return [others.get(at) or next(made) for at in range(len(cohorts) + len(others))]
 
 
 def _credits_by_host(analysis: KernelAnalysis) -> dict[str, set[Credit]]:
     """Runs that live on only as points of a timeline are owed credit too."""
-    shown = [(cohort.host, cohort.results) for cohort in analysis.cohorts]
-    compacted = [
-        (
-            timeline.points[-1].host,
-            [point.result for point in timeline.points[: timeline.compacted]],
-        )
-        for timeline in analysis.timelines
-    ]
     credits: dict[str, set[Credit]] = defaultdict(set)
-    for host, results in [*shown, *compacted]:
-        credits[host.id].update([o.credit for r in results for o in r.origins if o.credit])
+    for cohort in analysis.cohorts:
+        origins = {origin for result in cohort.results for origin in result.origins}
+        credits[cohort.host.id].update([own.credit for own in origins if own.credit])
+    for timeline in analysis.timelines:
+        origins = {own for point in timeline.points[: timeline.compacted] for own in point.origins}
+        credits[timeline.points[-1].host.id].update([own.credit for own in origins if own.credit])
     return dict(credits)
 
 
@@ -99,41 +133,14 @@ def _last_runs(cohorts: Sequence[Cohort]) -> dict[str, datetime]:
     return {host_id: max(own) for host_id, own in dates.items() if own}
 
 
-def merged(shares: Sequence[KernelSummary]) -> KernelSummary:
-    """Of one kernel, whose workloads were analysed in shares."""
-    runs: Counter[str] = Counter()
-    failures: Counter[str] = Counter()
-    credits: dict[str, set[Credit]] = defaultdict(set)
-    for share in shares:
-        runs.update(share.runs)
-        failures.update(share.failures)
-        for host_id, own in share.credits.items():
-            credits[host_id] |= own
-    return replace(
-        shares[0],
-        cohorts=[cohort for share in shares for cohort in share.cohorts],
-        names=set().union(*(share.names for share in shares)),
-        runs=dict(runs),
-        failures=dict(failures),
-        credits=dict(credits),
-        timelines=tuple(timeline for share in shares for timeline in share.timelines),
-        last_run=dict(sorted(pair for share in shares for pair in share.last_run.items())),
-        compacted=sum(share.compacted for share in shares),
-        compacted_failures=sum(share.compacted_failures for share in shares),
-        revisions={name: when for share in shares for name, when in share.revisions.items()},
-        skipped=sum(share.skipped for share in shares),
-    )
-
-
-def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
+def _followed(timeline: Timeline) -> TimelineSummary:
     marks: list[str | datetime] = []
     values = array("d")
-    if timeline.ordered and baseline != timeline.implementation:
+    if timeline.ordered and not timeline.is_baseline:
         for point in timeline.points:
-            result = point.result
-            if (value := result.value) and (began := result.sitting.began):
-                marks.append(result.run.revision_name or began)
-                values.append(value)
+            if point.value and (began := point.sitting.began):
+                marks.append(point.revision_name or began)
+                values.append(point.value)
     return TimelineSummary(
         implementation=timeline.implementation,
         machine=timeline.machine,
@@ -141,18 +148,18 @@ def _followed(timeline: Timeline, baseline: str | None) -> TimelineSummary:
         changes=timeline.changes,
         marks=marks,
         values=values,
-        last_timed=timeline.points[-1].result.run.timed_at,
+        last_timed=timeline.points[-1].timed_at,
         is_short=timeline.is_short,
     )
 
 
 def _revisions(timelines: Sequence[Timeline]) -> dict[str, datetime]:
     """Each is dated by its commit, or else by the last of its sittings."""
-    runs = [point.result.run for timeline in timelines for point in timeline.points]
-    last = {run.revision: run.observed_at for run in runs if run.observed_at}
+    points = [point for timeline in timelines for point in timeline.points]
+    last = {point.revision: point.observed_at for point in points if point.observed_at}
     return {
         name: when
-        for revision, tags in {(run.revision, run.tags): None for run in runs}
+        for revision, tags in {(point.revision, point.tags): None for point in points}
         if revision and (when := revision.committed_at or last.get(revision))
         for name in filter(None, (revision.name, *tags))
     }
@@ -167,8 +174,7 @@ def _summary(
         for warning in (*cohort.warnings, *(leaders[0].warnings if leaders else ()))
         if warning.severity == "serious" or warning.code in _CAUTIONS_KEPT
     ]
-    placed = zip(cohort.contenders, places(cohort), strict=True)
-    outcomes = [_outcome(cohort, result, place) for result, place in placed]
+    outcomes = list(map(_outcome, cohort.contenders))
     front = [outcome.name for outcome in outcomes if outcome.place not in ("behind", "unranked")]
     if cohort.failed or cohort.unranked:
         outcomes += map(_failure, _failures(cohort))
@@ -240,17 +246,17 @@ def _absences(cohort: Cohort, outcomes: Sequence[Outcome]) -> tuple[Absence, ...
     return tuple(absences[name] for name in sorted(absences.keys() - present))
 
 
-def _outcome(cohort: Cohort, result: Result, place: Place) -> Outcome:
+def _outcome(result: Result) -> Outcome:
     run, found = result.run, measured(result)
-    kind, speedup, has_interval = _standing(cohort, result, place)
+    speedup = None if result.outcome in ("baseline", "alone") else result.speedup
     return Outcome(
         implementation=run.implementation,
         name=result.name,
-        kind=kind,
-        place=place,
+        kind=result.outcome,
+        place=result.place,
         behind=result.behind,
         speedup=speedup,
-        has_interval=has_interval,
+        has_interval=bool(result.speedup_interval if speedup else found.interval),
         value=found.value,
         bounds=found.bounds,
         status=run.status,
@@ -265,25 +271,3 @@ def _outcome(cohort: Cohort, result: Result, place: Place) -> Outcome:
             (w.message for w in result.warnings if w.code == "wrong-elsewhere"), None
         ),
     )
-
-
-def _standing(
-    cohort: Cohort, result: Result, place: Place
-) -> tuple[OutcomeKind, float | None, bool]:
-    """With the speed-up, and whether intervals back it."""
-    baseline, leaders = cohort.baseline, cohort.verdict.leaders
-    has_interval = bool(measured(result).interval)
-    if result is baseline:
-        return "baseline", None, has_interval
-    if len(cohort.contenders) < 2 or not leaders or (baseline and not baseline.estimate):
-        return "alone", None, has_interval
-    if not baseline:
-        return (
-            "win" if place == "best" else "loss" if place == "behind" else "tie",
-            None,
-            has_interval,
-        )
-    speedup = result.speedup or 1
-    kind: OutcomeKind = "win" if speedup > 1 else "loss"
-    clear = result.direction and factor_of(speedup) >= CLOSE
-    return kind if clear else "tie", result.speedup, bool(result.speedup_interval)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from site_builder.analysis.across_kernels.advice import inventory_diagnostics
-from site_builder.analysis.cohorts.run_ids import distinct_results
+from site_builder.analysis.cohorts.run_ids import distinct
 from site_builder.analysis.inventory.kernel_runs import take_inventory
 from site_builder.commands.printer import Printer, answer, inert
 from site_builder.commands.reporting import RunCounts, content_usable, report_counts, usable
@@ -21,7 +21,7 @@ def run(options: Namespace, printer: Printer) -> int:
     if options.explain:
         from site_builder.commands.explain import explanations
 
-        explained = explanations(loaded.results, kernels, project.config)
+        explained = explanations(loaded.results, inventory, project.config)
         more["explained"] = [explanation._asdict() for explanation in explained]
         # For JSON, in case an error stops the check before its full summary.
         printer.summary(more)
@@ -37,8 +37,8 @@ def run(options: Namespace, printer: Printer) -> int:
         found += load_content(project.folder).notes_for(kernels, loaded.unused_level)[1]
     if not content_usable(found, printer, options):
         return 1
-    runs = [result.run for kernel in kernels for result in distinct_results(kernel)]
-    skipped = sum(run.status == "skipped" for run in runs)
-    counts = RunCounts(len(runs), sum(not run.measurement for run in runs) - skipped, skipped)
+    runs = distinct(inventory.table).runs
+    skipped = int(runs.status.where(lambda status: status == "skipped").sum())
+    counts = RunCounts(len(runs), int((~runs.is_timed).sum()) - skipped, skipped)
     report_counts(loaded, printer, counts, kernels=len(kernels), **more)
     return 0

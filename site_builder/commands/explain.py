@@ -5,8 +5,8 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
-from site_builder.analysis.kernels import analyse_kernel
+from site_builder.analysis.inventory.kernel_runs import Inventory
+from site_builder.analysis.kernels import every_workload
 from site_builder.analysis.results import Cohort, Result
 from site_builder.config import Config
 from site_builder.model import Metric
@@ -34,16 +34,16 @@ class Explanation(NamedTuple):
 
 
 def explanations(
-    results: Sequence[FileResult], kernels: Sequence[KernelRuns], config: Config
+    results: Sequence[FileResult], inventory: Inventory, config: Config
 ) -> list[Explanation]:
     by_file: dict[str, list[int]] = {}
-    for number, kernel in enumerate(kernels):
-        for file in {run.origin.file for run in kernel.runs}:
+    for number, origins in enumerate(inventory.by_kernel(inventory.table.runs.origin)):
+        for file in {origin.file for origin in origins}:
             by_file.setdefault(file, []).append(number)
 
     @cache
     def described(number: int) -> list[tuple[set[str], str]]:
-        analysis = analyse_kernel(kernels[number], config)
+        (analysis,) = every_workload(inventory, config, [inventory.kernels[number]])
         return [
             (
                 {origin.file for result in cohort.results for origin in result.origins},

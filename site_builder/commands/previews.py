@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from site_builder.analysis.inventory.kernel_runs import take_inventory
-from site_builder.analysis.kernels import analyse_kernel
+from site_builder.analysis.kernels import every_workload
 from site_builder.commands.explain import runs_line
 from site_builder.config import Config
 from site_builder.model import Run
@@ -65,9 +65,9 @@ def outcome_of(case: Case, asked: Container[str], config: Config) -> str:
             read_sheet(sheet._replace(rule=reading.rule), reading)
         runs += reading.result.runs
     cohorts = [
-        (kernel.kernel.name, cohort)
-        for kernel in take_inventory(runs, config).kernels
-        for cohort in analyse_kernel(kernel, config).cohorts
+        (analysis.kernel.name, cohort)
+        for analysis in every_workload(take_inventory(runs, config), config)
+        for cohort in analysis.cohorts
     ]
     if not cohorts:
         return "no runs"

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from site_builder.analysis.cohorts.sweeps import is_size
+from site_builder.analysis.cohorts.sizes import is_size
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary

@@ -19,6 +19,7 @@ from site_builder.model.run import (
     Utilisation,
     revision_of,
 )
+from site_builder.model.runs import Runs, Sweep
 from site_builder.model.setting import (
     UNKNOWN_WORKLOAD,
     Facts,
@@ -60,8 +61,10 @@ __all__ = [
     "Protocol",
     "Revision",
     "Run",
+    "Runs",
     "SourceCode",
     "Status",
+    "Sweep",
     "Utilisation",
     "Workload",
     "facts",

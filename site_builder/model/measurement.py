@@ -1,5 +1,6 @@
 """The figures a source gives for one run, in its metric's unit."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Literal
 
@@ -24,6 +25,20 @@ class Measurement(Struct, frozen=True, gc=False):
     # Half the last digit of `value`, where the source is known to round.
     rounding: float = 0.0
     interval_method: IntervalMethod = "reported"
+
+    def with_figure(self, figure: float) -> "Measurement":
+        """Of one figure alone: another in its place, be it a sample, a median or a mean."""
+        return Measurement(
+            self.value and figure,
+            self.count,
+            self.mean and figure,
+            None,
+            self.minimum and figure,
+            None,
+            None,
+            self.quantiles and ((self.quantiles[0][0], figure),),
+            array("d", [figure]) if self.samples else (),
+        )
 
     def scaled(self, factor: float) -> "Measurement":
         """The same figures in another unit."""

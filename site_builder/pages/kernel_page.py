@@ -12,7 +12,7 @@ from msgspec import Raw
 from site_builder import urls
 from site_builder.analysis.across_kernels.related import Relatives
 from site_builder.analysis.cohorts.verdicts import failure_tally
-from site_builder.analysis.dense import Analysed, is_dense
+from site_builder.analysis.dense import Analysed
 from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.pages.colours import slots_of
@@ -46,7 +46,7 @@ class KernelPages:
 
     def of(self, analysed: Analysed, table: WorkloadTable, encoded_table: bytes) -> urls.Files:
         analysis, summary, every = analysed
-        dense = is_dense(summary.cohorts)
+        dense = summary.is_dense
         cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
         page = Page(
             self.renderer, urls.kernel(analysis.id), analysis.kernel.name, summary.all_credits

@@ -57,13 +57,10 @@ def search_index(inventory: Inventory) -> bytes:
 
 
 def _lineups(kernel: KernelRuns) -> list[tuple[tuple[str, str], list[str]]]:
-    ran = defaultdict(set)
-    for run in kernel.runs:
-        ran[run.host, run.protocol.name, run.metric.name].add(run.implementation)
     found: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for (raw, protocol, metric), names in ran.items():
-        host = kernel.hosts[raw]
-        labels = (host.own_label, *map(" ".join, host.software), protocol, metric)
+    for setting, names in kernel.lineups.items():
+        host, software = setting.host, map(" ".join, setting.host.software)
+        labels = (host.own_label, *software, setting.protocol.name, setting.metric.name)
         found[host.hardware.id, ", ".join(labels)] |= names
     return sorted((setting, sorted(names)) for setting, names in found.items())
 
@@ -72,10 +69,10 @@ def _labels(kernel: KernelRuns) -> tuple[str, list[str]]:
     """Each distinct `n=4096` once, however many workloads hold it; and the number types."""
     pieces = {piece: None for label in kernel.workloads for piece in label.split(", ")}
     key = [kernel.kernel.key] if kernel.kernel.key != kernel.kernel.name else []
-    stated = {run.protocol for run in kernel.runs}
+    stated = {setting.protocol for setting in kernel.lineups}
     fields = [pair for own in stated for pair in own.settings]
     fields += [(name, value or name) for name, _, value in (p.partition("=") for p in pieces)]
-    fields += {pair for run in kernel.runs if run.workload.details for pair in run.workload.details}
+    fields += kernel.workload_details
     # An fp4 kernel whose output is bf16 is no bf16 kernel.
     named = number_types("name", kernel.kernel.name)
     types = set(named) or {name for field in fields for name in number_types(*field)}

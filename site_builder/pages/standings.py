@@ -5,10 +5,11 @@ from urllib.parse import urlencode
 
 from site_builder import urls
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
+from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
-from site_builder.analysis.summaries import CohortSummary, OutcomeKind
+from site_builder.analysis.summaries import CohortSummary
 from site_builder.identity import fingerprint
 from site_builder.pages.renderer import Renderer
 from site_builder.published.warning import Code

@@ -25,7 +25,6 @@ from site_builder.read.rule_checks import check_rules, effects_of
 from site_builder.read.rules import Applied, Rules
 from site_builder.read.saves import after_saves
 from site_builder.read.sittings import find_inputs
-from site_builder.read.subjects import with_one_subject_each
 from site_builder.read.tables.asking import with_questions
 from site_builder.units import counted, listed
 from site_builder.workers import Workers, in_batches
@@ -77,7 +76,7 @@ class Loader:
             results = join(results)
         results = with_questions(results, self._setup_command())
         code = CodeFinder(self.project.config, results)
-        runs = with_one_subject_each([run for result in results for run in code.runs_of(result)])
+        runs = [run for result in results for run in code.runs_of(result)]
         level = self._level_for_unused_settings()
         diagnostics = [
             *self.project.diagnostics,

@@ -1,18 +1,19 @@
 """One state of the site. It runs a build's own jobs, each when one of its files is asked for."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from site_builder import urls
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
+from site_builder.analysis.dense import analysed
+from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.build import Site
-from site_builder.config import Config
 from site_builder.export import spreadsheet
 
 _JOBS_KEPT = 16
 
 # By kernel id: what a summary was made from, and the summary.
-Summaries = dict[str, tuple[KernelRuns, Config, KernelSummary]]
+Summaries = dict[str, tuple[object, KernelSummary]]
 
 
 class Snapshot:
@@ -35,8 +36,8 @@ class Snapshot:
 
     def _make(self, name: str) -> urls.Files:
         if name in self._kernels:
-            job = self.site.kernel_job
-            return job.files(job.analysed(self._kernels[name]))
+            batch = self.site.inventory.batch([self._kernels[name]])
+            return self.site.kernel_job.files(analysed(batch, self.site.config)[0])
         if name == spreadsheet.ALL_RUNS:
             sheets = (self.get(spreadsheet.path_of(k.id)) or b"" for k in self._kernels.values())
             return {name: b"".join(spreadsheet.joined(sheets))}
@@ -45,12 +46,23 @@ class Snapshot:
 
     @cached_property
     def _overview(self) -> urls.Jobs:
-        config = self.site.config
-        known = dict(self._summaries)
+        inventory, config = self.site.inventory, self.site.config
+        inputs = {kernel.id: (rows, config) for kernel, rows in _rows_by_kernel(inventory)}
+        known = {
+            kernel_id: summary
+            for kernel_id, (made_from, summary) in self._summaries.items()
+            if inputs.get(kernel_id) == made_from
+        }
+        for batch in inventory.batches([own for own in inventory.kernels if own.id not in known]):
+            known |= {own.summary.id: own.summary for own in analysed(batch, config)}
         self._summaries.clear()
-        for kernel in self._kernels.values():
-            entry = known.pop(kernel.id, None)
-            if not entry or entry[:2] != (kernel, config):
-                entry = kernel, config, self.site.kernel_job.analysed(kernel).summary
-            self._summaries[kernel.id] = entry
-        return self.site.overview_jobs([entry[2] for entry in self._summaries.values()])
+        self._summaries |= {key: (made_from, known[key]) for key, made_from in inputs.items()}
+        return self.site.overview_jobs([known[kernel.id] for kernel in inventory.kernels])
+
+
+def _rows_by_kernel(inventory: Inventory) -> Iterator[tuple[KernelRuns, object]]:
+    """Each kernel's rows in a form that can be compared with an earlier table's."""
+    table = inventory.table
+    columns = table.runs.at(), table.setting.at(), table.sitting.at()
+    for kernel in inventory.kernels:
+        yield kernel, [column[kernel.rows.start : kernel.rows.stop] for column in columns]

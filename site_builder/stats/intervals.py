@@ -4,6 +4,11 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from site_builder.columns import Floats
+
 Interval = tuple[float, float]
 
 _TAIL = 0.025
@@ -52,7 +57,9 @@ def mean_interval(
     return low, high
 
 
-def ratio_interval(numerator: Interval, denominator: Interval) -> Interval:
+def ratio_interval(
+    numerator: tuple[ArrayLike, ArrayLike], denominator: tuple[ArrayLike, ArrayLike]
+) -> tuple[Floats, Floats]:
     """Worst by best and best by worst: it excludes 1 exactly when the two do not overlap."""
-    high = numerator[1] / denominator[0] if denominator[0] > 0 else math.inf
-    return numerator[0] / denominator[1], high
+    with np.errstate(divide="ignore"):
+        return np.divide(numerator[0], denominator[1]), np.divide(numerator[1], denominator[0])

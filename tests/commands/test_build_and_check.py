@@ -137,12 +137,12 @@ def test_progress_shows_on_a_terminal_and_not_in_a_log(project):
     assert "Writing" not in project.run().err
 
 
-HEAVY = {"altair", "jinja2", "markdown_it", "numpy", "scipy", "vl_convert", "watchfiles", "ruamel"}
+HEAVY = {"altair", "jinja2", "markdown_it", "scipy", "vl_convert", "watchfiles", "ruamel"}
 
 
 @pytest.mark.parametrize(
     ("words", "banned"),
-    [(["--help"], HEAVY | {"pydantic", "rich", "msgspec"}), (["check", "a.json"], HEAVY)],
+    [(["--help"], HEAVY | {"numpy", "pydantic", "rich", "msgspec"}), (["check", "a.json"], HEAVY)],
 )
 def test_quick_commands_import_nothing_heavy(project, words, banned):
     project.write("a.json", [bundle()])

@@ -1,40 +1,36 @@
 """What the publisher should hear once all runs are known: idle settings, or nothing to rank."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from msgspec.structs import replace
+import numpy as np
 
 from site_builder.analysis.across_kernels.badges import badge_diagnostics
 from site_builder.analysis.across_kernels.renames import renames
+from site_builder.analysis.cohorts.grouping import unprefixed
 from site_builder.analysis.inventory.decisions import DecisionsByKernel
-from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns
+from site_builder.analysis.inventory.kernel_runs import Inventory
+from site_builder.analysis.inventory.result_table import ResultTable
 from site_builder.analysis.peaks.devices import unmatched_peaks
 from site_builder.analysis.results import Change
 from site_builder.analysis.summaries import KernelSummary
+from site_builder.columns import Coded, grouped
 from site_builder.config import Decision, Project, literal_glob, toml_table
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.model import Run
 from site_builder.read.stamps import for_any_stamp
-from site_builder.units import listed, unit_scale
+from site_builder.units import listed
 from site_builder.validation import quoted
 
-_Part = Callable[[Run, KernelRuns], Hashable]
 # What runs must share to be ranked together, and what to do if they only seem to differ.
-_PARTS: dict[str, tuple[_Part, str]] = {
-    "host": (
-        lambda run, kernel: kernel.hosts[run.host],
-        "If one machine timed both, give them one `host`, `hardware` and `software` in rules.",
-    ),
+_REMEDIES = {
+    "host": "If one machine timed both, give them one `host`, `hardware` and `software` in rules.",
     "workload": (
-        lambda run, _: run.workload.key,
-        'If a column does not describe the inputs, set it to "ignore" in a rule\'s `columns`.',
+        'If a column does not describe the inputs, set it to "ignore" in a rule\'s `columns`.'
     ),
-    "protocol": (lambda run, _: run.protocol.key, "Time both in the same way."),
-    "metric or statistic": (
-        lambda run, _: replace(run.metric, unit=unit_scale(run.metric.unit)[0]),
-        "Record the same figure for both.",
-    ),
+    "protocol": "Time both in the same way.",
+    "metric or statistic": "Record the same figure for both.",
 }
 
 
@@ -63,7 +59,7 @@ def inventory_diagnostics(
 
 def _idle_decisions(inventory: Inventory, project: Project, level: Level) -> Iterator[Diagnostic]:
     config, file = project.config, str(project.config_file)
-    used = {decision for kernel in inventory.kernels for decision in kernel.decisions_in_use()}
+    used = {decision for kernel in inventory.kernels for decision in kernel.decisions_in_use}
     for index, decision in enumerate(config.decision):
         if decision not in used:
             message = f"this decision selects nothing: {decision.text}"
@@ -96,7 +92,7 @@ def idle_acceptances(kernels: Sequence[KernelSummary], project: Project) -> Iter
 
 def _gross_errors(inventory: Inventory) -> Iterator[Diagnostic]:
     by_file: dict[str, list[Run]] = defaultdict(list)
-    for run in (run for kernel in inventory.kernels for run in kernel.erring):
+    for run in inventory.erring:
         by_file[run.origin.file.rpartition("/")[2]].append(run)
     for name, runs in by_file.items():
         worst = max(runs, key=lambda run: run.details.max_error or 0)
@@ -117,7 +113,7 @@ def _gross_errors(inventory: Inventory) -> Iterator[Diagnostic]:
 
 
 def _renames(inventory: Inventory, project: Project) -> Iterator[Diagnostic]:
-    for table, aliases in renames(inventory.kernels):
+    for table, aliases in renames(inventory.table.runs):
         pairs = [f"{quoted(old)} stops as {quoted(new)} starts" for old, new in aliases.items()]
         # A name is looked up once, so whatever was renamed to the old one must follow it.
         earlier = getattr(project.config, table)
@@ -133,31 +129,33 @@ def _renames(inventory: Inventory, project: Project) -> Iterator[Diagnostic]:
 
 def _why_nothing_is_ranked(inventory: Inventory) -> list[Diagnostic]:
     """Empty if two implementations meet anywhere, or if lone ones are followed through time."""
-    contested = [kernel for kernel in inventory.kernels if len(kernel.implementations) > 1]
-    if _rivals(contested, list(_PARTS)) if contested else inventory.has_history:
+    table = inventory.table
+    parts: dict[str, Coded[Any]] = {
+        "host": table.setting.map(lambda setting: setting.host),
+        "workload": table.runs.workload_key,
+        "protocol": table.runs.protocol.map(lambda protocol: protocol.key),
+        "metric or statistic": table.runs.metric.map(unprefixed),
+    }
+    is_contested = any(len(kernel.implementations) > 1 for kernel in inventory.kernels)
+    if _rivals(table, list(parts.values())) if is_contested else inventory.has_history:
         return []
     cause = "no kernel has two implementations that passed"
     remedy = "To see what was understood, run `site-build check --explain`."
-    for waived in (*([part] for part in _PARTS), list(_PARTS)):
-        if pair := _rivals(contested, [part for part in _PARTS if part not in waived]):
-            kernel, first, second = pair
-            parts = [
-                p for p in waived if _PARTS[p][0](first, kernel) != _PARTS[p][0](second, kernel)
-            ]
+    for waived in (*([name] for name in parts), list(parts)):
+        if rows := _rivals(table, [parts[name] for name in parts if name not in waived]):
+            first, second = table.runs.at(rows)
+            differing = [name for name in waived if len(parts[name][rows].values) > 1]
             names = f"{quoted(first.implementation)} and {quoted(second.implementation)}"
-            cause = f"on {quoted(kernel.kernel.name)}, {names} differ in {' and '.join(parts)}"
-            remedy = f"{_PARTS[parts[0]][1]} {remedy}"
+            cause = f"on {quoted(first.kernel.name)}, {names} differ in {' and '.join(differing)}"
+            remedy = f"{_REMEDIES[differing[0]]} {remedy}"
             break
     return [Diagnostic("info", f"nothing can be ranked: {cause}", remedy)]
 
 
-def _rivals(kernels: list[KernelRuns], shared: list[str]) -> tuple[KernelRuns, Run, Run] | None:
-    parts = [_PARTS[name][0] for name in shared]
-    for kernel in kernels:
-        seen: dict[Hashable, Run] = {}
-        for run in kernel.runs:
-            if run.measurement:
-                other = seen.setdefault(tuple([part(run, kernel) for part in parts]), run)
-                if other.implementation != run.implementation:
-                    return kernel, other, run
-    return None
+def _rivals(table: ResultTable, shared: Sequence[Coded[Any]]) -> list[int]:
+    """The rows of the first two implementations that passed on one kernel and share these."""
+    rows = np.flatnonzero(table.runs.is_timed)
+    alike = grouped(*(column.codes[rows] for column in (table.kernel_id, *shared)))
+    firsts, name = rows[alike.first_rows[alike.of_row]], table.runs.implementation.codes
+    rivals = np.flatnonzero(name[rows] != name[firsts])
+    return [int(firsts[rivals[0]]), int(rows[rivals[0]])] if len(rivals) else []

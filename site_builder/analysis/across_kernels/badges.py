@@ -101,7 +101,7 @@ def badge_diagnostics(inventory: Inventory, project: Project, level: Level) -> I
             (kernel, host)
             for kernel in map(inventory.kernels.__getitem__, kernels.places(wanted))
             if any(_is_workload(wanted, label) for label in kernel.workloads or [""])
-            for host in kernel.hosts.values()
+            for host in {setting.host for setting in kernel.lineups}
             if _is_host(wanted, host)
         ]
         machines = sorted({f"{host.hardware.name} ({host.label})" for _, host in matches})

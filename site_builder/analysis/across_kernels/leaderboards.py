@@ -10,13 +10,14 @@ from site_builder.analysis.scoreboard.suites import comparable, suite_boards
 
 def may_have_boards(inventory: Inventory) -> bool:
     """Known before the analysis, for the navigation."""
+    runs = inventory.table.runs
+    in_a_suite = runs.kernel.where(lambda kernel: kernel.suite)
+    has_models = (in_a_suite & runs.details.where(lambda details: details.attempt)).any()
     names = defaultdict(set)
     for kernel in inventory.kernels:
         if suite := kernel.kernel.suite:
             names[suite].update(kernel.implementations)
-            if len(names[suite]) > 1 or any(run.details.attempt for run in kernel.runs):
-                return True
-    return False
+    return bool(has_models) or any(len(rivals) > 1 for rivals in names.values())
 
 
 def leaderboards(overview: Overview) -> list[Board]:

@@ -2,13 +2,17 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from datetime import datetime
 from difflib import SequenceMatcher
+from functools import cache
 from operator import attrgetter
 from statistics import median
 
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
+import numpy as np
+
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.columns import Coded, Ints, combined, members
 from site_builder.model import Run
 from site_builder.units import factor_of
 
@@ -21,34 +25,33 @@ _LIKE_NAMES = 0.6
 _when: Callable[[Run], datetime] = attrgetter("observed_at")
 
 
-def renames(kernels: Sequence[KernelRuns]) -> Iterator[tuple[str, dict[str, str]]]:
+def renames(runs: RunTable) -> Iterator[tuple[str, dict[str, str]]]:
     """The table of site.toml, and the aliases that it lacks."""
-    dated = [
-        run
-        for kernel in kernels
-        for run in kernel.runs
-        if run.observed_at and not run.details.withdrawn
-    ]
-    if found := _renamed(dated, attrgetter("kernel.name"), attrgetter("implementation")):
+    dated = np.flatnonzero(runs.observed_at.where() & ~runs.is_withdrawn)
+    kernel = runs.kernel.map(attrgetter("name"))
+    if found := _renamed(runs, dated, kernel, attrgetter("implementation")):
         yield "kernels", found
-    if found := _renamed(dated, attrgetter("implementation"), attrgetter("kernel")):
+    if found := _renamed(runs, dated, runs.implementation, attrgetter("kernel")):
         yield "implementations", found
 
 
 def _renamed(
-    runs: list[Run], name_of: Callable[[Run], str], rest: Callable[[Run], Hashable]
+    runs: RunTable, dated: Ints, names: Coded[str], rest: Callable[[Run], Hashable]
 ) -> dict[str, str]:
-    named = defaultdict(list)
-    for run in runs:
-        named[name_of(run)].append(run)
-    spans = {name: (min(map(_when, own)), max(map(_when, own))) for name, own in named.items()}
-    moments = sorted(set(map(_when, runs)))
+    timings = combined(lambda *pair: pair, names[dated], runs.observed_at[dated]).values
+    spans: dict[str, tuple[datetime, datetime]] = {}
+    for name, when in timings:
+        first, last = spans.get(name, (when, when))
+        spans[name] = min(first, when), max(last, when)
+    moments = sorted({when for _, when in timings})
     started = defaultdict(list)
     for name, (first, _) in spans.items():
         started[first.date()].append(name)
+    rows_of = cache(lambda: {names.of_row(own[0]): own for own in members(names.codes, dated)})
 
+    @cache
     def figures(name: str, when: datetime) -> Figures:
-        own = (run for run in named[name] if _when(run).date() == when.date())
+        own = (run for run in runs.at(rows_of()[name]) if _when(run).date() == when.date())
         return {(rest(r), r.workload.key, r.host.hardware.id, r.metric): _value(r) for r in own}
 
     found = {}

@@ -1,17 +1,15 @@
 """Warnings about a run that come from what its code did at other times or on other workloads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from site_builder.analysis.results import Timeline
-from site_builder.model import Machine, Workload
+from site_builder.model import Workload
 from site_builder.published.warning import EvidenceWarning
 from site_builder.units import factor_of, listed, shortened
 from site_builder.words import times
 
 _RECENT_SITTINGS = 10
-# By machine and name, the workloads on which an implementation's current code is wrong.
-WrongCode = Mapping[tuple[Machine, str], Sequence[Workload]]
 
 
 def code_warnings(
@@ -33,7 +31,7 @@ def _wrong_elsewhere(workloads: Sequence[Workload]) -> EvidenceWarning | None:
 def _intermittent(timeline: Timeline | None) -> EvidenceWarning | None:
     """One spell of wrong output is a fault that was mended. Two are more likely a race."""
     points = timeline.points[-_RECENT_SITTINGS:] if timeline and timeline.ordered else ()
-    wrong = [point.result.is_wrong for point in points]
+    wrong = [not point.value and point.result.is_wrong for point in points]
     if sum(is_wrong for is_wrong, _ in groupby(wrong)) < 2:
         return None
     message = f"It gave wrong output, on and off, in {sum(wrong)} of its last {len(wrong)} reruns."

@@ -107,22 +107,31 @@ def _suspect_workload(cohorts: Sequence[Cohort]) -> EvidenceWarning | None:
 
 def _from_cohorts(cohorts: Sequence[Cohort]) -> Iterator[EvidenceWarning]:
     """Notes, and whatever holds for every cohort of several."""
-    for warning, count in Counter(w for cohort in cohorts for w in cohort.warnings).items():
-        if count == len(cohorts) and (count > 1 or warning.severity == "note"):
+    total = sum([cohort.weight for cohort in cohorts])
+    counts: Counter[EvidenceWarning] = Counter()
+    for cohort in cohorts:
+        for warning in cohort.warnings:
+            counts[warning] += cohort.weight
+    for warning, count in counts.items():
+        if count == total and (count > 1 or warning.severity == "note"):
             yield warning
         elif warning.severity == "note":
             clause = warning.message[0].lower() + warning.message[1:]
-            message = f"{count:,} of {len(cohorts):,} comparisons: {clause}"
+            message = f"{count:,} of {total:,} comparisons: {clause}"
             yield EvidenceWarning(warning.code, "note", message)
 
 
 def _from_runs(cohorts: Sequence[Cohort]) -> Iterator[EvidenceWarning]:
-    results = [e for cohort in cohorts if cohort.metric.role != "setup" for e in cohort.passed]
-    counts = Counter(warning.code for result in results for warning in result.warnings)
+    timed = [cohort for cohort in cohorts if cohort.metric.role != "setup"]
+    total = sum([len(cohort.passed) * cohort.weight for cohort in timed])
+    counts: Counter[Code] = Counter()
+    for cohort in timed:
+        for code in (warning.code for result in cohort.passed for warning in result.warnings):
+            counts[code] += cohort.weight
     for code, message in _SHARED_BY_ALL.items():
-        if counts[code] == len(results) > 1:
+        if counts[code] == total > 1:
             yield EvidenceWarning(code, "note", message)
     for code, template in _RUN_NOTES.items():
         if counts[code]:
-            runs = f"{counts[code]:,} of {counted(len(results), 'run')}"
+            runs = f"{counts[code]:,} of {counted(total, 'run')}"
             yield EvidenceWarning(code, "note", template.format(runs=runs))

@@ -1,7 +1,6 @@
 """Warnings about one run's figures."""
 
 from site_builder.analysis.estimate import Estimate
-from site_builder.analysis.results import Result, measured
 from site_builder.model import Metric
 from site_builder.published.warning import EvidenceWarning
 from site_builder.stats.samples import drift
@@ -18,13 +17,15 @@ _NO_INTERVAL = EvidenceWarning(
 _ROUNDED = EvidenceWarning("rounded", "note", "Its rounding is coarser than its interval.")
 
 
-def run_warnings(result: Result, metric: Metric) -> tuple[EvidenceWarning, ...]:
+def run_warnings(
+    found: Estimate, flagged: str | None, metric: Metric
+) -> tuple[EvidenceWarning, ...]:
+    """`flagged` is why the source itself doubts the figure."""
     if metric.role == "setup":
         return ()
-    found = measured(result)
     warnings = [warning for check in _CHECKS if (warning := check(found, metric))]
-    if doubt := result.run.details.flagged:
-        warnings.append(EvidenceWarning("flagged", "serious", doubt))
+    if flagged:
+        warnings.append(EvidenceWarning("flagged", "serious", flagged))
     return tuple(warnings)
 
 

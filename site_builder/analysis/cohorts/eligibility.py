@@ -1,58 +1,83 @@
 """Who may win. Ranks, means, boards, badges and exports all follow what is decided here."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from msgspec.structs import replace
+import numpy as np
 
-from site_builder.analysis.cohorts.staleness import stale_in
+from site_builder.analysis.cohorts.cohort_table import CohortTable
 from site_builder.analysis.cohorts.verdicts import why_it_failed
-from site_builder.analysis.results import Bar, Result, Timeline
-from site_builder.model import Run
-
-USUAL_BRANCHES = ("main", "master")
+from site_builder.analysis.results import Bar
+from site_builder.columns import Coded, Mask, by_lineup, combined, flags, grouped
 
 
-def followed_branch(runs: Sequence[Run], configured: str | None) -> str:
-    return configured or likeliest_branch(Counter(run.branch for run in runs if run.branch))
+class Exclusion(NamedTuple):
+    bar: Bar
+    reason: str
 
 
-def likeliest_branch(named: Counter[str]) -> str:
-    """A usual one, or else the commonest. Empty if none is named."""
-    return min(named, key=lambda name: (name not in USUAL_BRANCHES, -named[name], name), default="")
+class _Entrant(NamedTuple):
+    """All that decides whether a run may win."""
+
+    is_timed: bool
+    # Why it failed, if it did.
+    failure: str | None
+    gross_error: str | None
+    is_paired: bool
+    unsure: str | None
+    stale: str | None
+    # Empty unless that is another than the one that is followed.
+    branch: str
 
 
-def is_off(run: Run, branch: str | None) -> bool:
-    return branch is not None and run.branch not in ("", branch)
+def exclusions(
+    table: CohortTable, is_current: Mask, stale: Coded[str | None], off_the_branch: Mask
+) -> Coded[Exclusion | None]:
+    """For each current run, why it may not win. `stale` has a reason for each that is."""
+    runs = table.runs
+    branch = combined(lambda name, is_off: name * is_off, runs.branch, flags(off_the_branch))
+    columns = (
+        flags(runs.is_timed),
+        _failures(table),
+        table.gross_error,
+        runs.details.map(lambda details: bool(details.pairing)),
+        runs.details.map(lambda details: details.unranked),
+        stale,
+        branch,
+    )
+    entrants = combined(_Entrant, *columns)[is_current]
+    excluded = by_lineup(_exclusions, entrants, table.entrants.of_row[is_current])
+    return excluded.spread(is_current, len(table), None)
 
 
-def with_exclusions(
-    current: list[Result], timelines: Mapping[str, Timeline], branch: str | None
-) -> list[Result]:
-    """A cohort's current runs, each with the reason if it may not win.
+def _failures(table: CohortTable) -> Coded[str | None]:
+    runs = table.runs
+    rows = np.flatnonzero(~runs.is_timed | table.gross_error.where())
+    too_small = runs.details.map(lambda details: details.too_small)
+    columns = runs.status, runs.reason, table.gross_error, too_small
+    cases = grouped(*(column.codes[rows] for column in columns))
+    results = table.results(rows[cases.first_rows])
+    reasons = Coded.of(why_it_failed(own) if own.has_failed else None for own in results)
+    return reasons[cases.of_row].spread(rows, len(table), None)
 
-    `timelines` are those that end in the cohort. With `branch` None, every branch counts.
-    """
-    stale = stale_in(current, timelines)
+
+def _exclusions(entrants: Sequence[_Entrant]) -> list[Exclusion | None]:
+    """Of one implementation's current runs in one cohort."""
     # A lost round is part of its paired experiment, which carries a warning for it.
-    failures = {r.name: r for r in current if r.has_failed and not r.run.details.pairing}
+    failures = [own.failure for own in entrants if own.failure and not own.is_paired]
+    return [_exclusion(own, failures[-1] if failures else None) for own in entrants]
 
-    def bar_of(result: Result) -> tuple[Bar, str] | None:
-        run = result.run
-        if result.name in stale:
-            then = f" It failed then ({why_it_failed(result)})." if result.has_failed else ""
-            return "stale", stale[result.name] + then
-        if is_off(run, branch):
-            return "off the branch", f"It was timed only on the branch {run.branch}."
-        if not result.estimate:
-            return None
-        if result.gross_error:
-            return "failed", result.gross_error
-        if failure := failures.get(result.name):
-            return "failed", f"Another of its runs here failed ({why_it_failed(failure)})."
-        return ("unsure", run.details.unranked) if run.details.unranked else None
 
-    return [
-        replace(result, bar=found[0], unranked=found[1]) if (found := bar_of(result)) else result
-        for result in current
-    ]
+def _exclusion(own: _Entrant, failure_beside: str | None) -> Exclusion | None:
+    if own.stale:
+        then = f" It failed then ({own.failure})." if own.failure else ""
+        return Exclusion("stale", own.stale + then)
+    if own.branch:
+        return Exclusion("off the branch", f"It was timed only on the branch {own.branch}.")
+    if not own.is_timed:
+        return None
+    if own.gross_error:
+        return Exclusion("failed", own.gross_error)
+    if failure_beside:
+        return Exclusion("failed", f"Another of its runs here failed ({failure_beside}).")
+    return Exclusion("unsure", own.unsure) if own.unsure else None

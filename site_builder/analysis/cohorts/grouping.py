@@ -1,154 +1,165 @@
-"""Groups a kernel's runs by what they share: workload, host, protocol and metric."""
+"""Groups runs by what they share: kernel, workload, host, protocol and metric."""
 
+import dataclasses
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TypeVar
 
-from msgspec import Struct
+import numpy as np
 from msgspec.structs import replace
 
-from site_builder.analysis.cohorts.run_ids import distinct_results
-from site_builder.analysis.estimate import estimate
-from site_builder.analysis.inventory.hosts import KnownHost, most_detailed
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
-from site_builder.analysis.inventory.wrong_output import gross_error_text
-from site_builder.analysis.results import Result
-from site_builder.identity import fingerprint, natural_key
-from site_builder.model import Metric, Protocol, Run, Workload
+from site_builder.analysis.cohorts.cohort_table import Cohorts, CohortTable
+from site_builder.analysis.cohorts.run_ids import distinct, with_runs
+from site_builder.analysis.cohorts.sizes import order_of_size
+from site_builder.analysis.inventory.hosts import most_detailed
+from site_builder.analysis.inventory.kernel_runs import Batch
+from site_builder.analysis.inventory.result_table import ResultTable, Setting
+from site_builder.columns import (
+    Coded,
+    Groups,
+    Ints,
+    Mask,
+    any_in,
+    by_lineup,
+    combined,
+    grouped,
+    sorted_by,
+)
+from site_builder.identity import natural_key
+from site_builder.model import Details, Metric, Run
 from site_builder.units import unit_scale
+
+Spelling = TypeVar("Spelling")
 
 _ROLE_ORDER = {"primary": 0, "secondary": 1, "setup": 2}
 
 
-class Group(Struct, frozen=True, gc=False):
-    """The runs of one cohort, of any age, before they are judged."""
-
-    id: str
-    workload: Workload
-    host: KnownHost
-    protocol: Protocol
-    metric: Metric
-    results: list[Result]
-
-
-class _Key(NamedTuple):
-    workload: str
-    host: KnownHost
-    protocol: str
-    metric: Metric
-
-
-class _Members:
-    def __init__(self) -> None:
-        self.settings: list[tuple[Workload, Protocol]] = []
-        self.results: list[Result] = []
-
-
-def groups_of(kernel: KernelRuns) -> list[Group]:
-    """In the order in which they are published."""
-    alike: dict[tuple[Workload, KnownHost, Protocol, Metric], list[Result]] = defaultdict(list)
-    for result in _wrong_together(distinct_results(kernel), kernel.wrong, kernel.code_of):
-        run = result.run
-        home = None if run.measurement else kernel.homes.get(run)
-        host, protocol, metric = home or (kernel.hosts[run.host], run.protocol, run.metric)
-        alike[run.workload, host, protocol, metric].append(result)
-    groups: dict[_Key, _Members] = defaultdict(_Members)
-    shared_units: dict[_Key, Metric] = {}
-    # The largest prefix comes first, and GFLOPS then join TFLOPS.
-    sizes = {unit: unit_scale(unit)[1] for unit in {metric.unit for *_, metric in alike}}
-    for setting in sorted(alike, key=lambda setting: -sizes[setting[3].unit]):
-        workload, host, protocol, metric = setting
-        key = _Key(workload.key, host, protocol.key, metric)
-        if metric.unit != "ns":
-            unprefixed = replace(metric, unit=unit_scale(metric.unit)[0])
-            metric = shared_units.setdefault(key._replace(metric=unprefixed), metric)
-            key = key._replace(metric=metric)
-        groups[key].settings.append((workload, protocol))
-        groups[key].results += [_estimated(result, metric) for result in alike[setting]]
-    found = [_group(kernel.id, key, members) for key, members in groups.items()]
-    return sorted(found, key=_published_order)
-
-
-def _estimated(result: Result, metric: Metric) -> Result:
-    run = result.run
-    if not (figures := run.measurement):
-        return result
-    if run.metric.unit != metric.unit:
-        figures = figures.scaled(unit_scale(run.metric.unit)[1] / unit_scale(metric.unit)[1])
-        run = replace(run, metric=metric, measurement=figures)
-    found = estimate(figures, metric.statistic)
-    return replace(result, run=run, estimate=found)
-
-
-def _group(kernel_id: str, key: _Key, members: _Members) -> Group:
-    workloads, protocols = zip(*members.settings, strict=True)
-    metric, timed = key.metric, any(result.estimate for result in members.results)
-    # Failures alone state no metric, and their id has none. A set-up cost's must still differ.
-    stated = (
-        (metric.name, metric.statistic, metric.unit) if timed or metric.role != "primary" else None
+def in_cohorts(batch: Batch, by_size: Mask) -> CohortTable:
+    """`by_size` marks the kernels whose workloads go in order of size, and not of label."""
+    table = _in_shared_units(_without_wrong_output(distinct(batch.table)))
+    groups = _rivals(table, table.setting.map(lambda setting: setting.metric))
+    places = {kernel.id: place for place, kernel in enumerate(batch.kernels)}
+    kernel_id = table.kernel_id[groups.first_rows]
+    protocol = _one_spelling(table.setting.map(lambda setting: setting.protocol), groups)
+    cohorts = Cohorts(
+        kernel=kernel_id.order(places.__getitem__),
+        kernel_id=kernel_id,
+        workload=_one_spelling(table.runs.workload, groups),
+        setting=combined(
+            lambda own, spelt: replace(own, protocol=spelt),
+            table.setting[groups.first_rows],
+            protocol,
+        ),
+        is_timed=any_in(groups.of_row, table.runs.is_timed, len(groups.first_rows)),
     )
-    return Group(
-        fingerprint(kernel_id, key.workload, key.host.id, key.protocol, stated),
-        most_detailed(workloads),
-        key.host,
-        most_detailed(protocols),
-        metric,
-        _with_distinct_names(members.results),
+    order = _published_order(cohorts, by_size[cohorts.kernel])
+    cohort = np.argsort(order)[groups.of_row]
+    rows = np.argsort(cohort, kind="stable")
+    table, cohort = table[rows], cohort[rows]
+    in_order = Cohorts._make(column[order] for column in cohorts)
+    return CohortTable(batch.kernels, table, cohort, _names(table, cohort), in_order)
+
+
+def _rivals(table: ResultTable, metric: Coded[Metric]) -> Groups:
+    where = table.setting.map(lambda setting: (setting.host, setting.protocol.key))
+    return grouped(table.kernel_id, table.runs.workload_key, where, metric)
+
+
+def _without_wrong_output(table: ResultTable) -> ResultTable:
+    """A run fails if another of that code failed a check. After a gross error its time is shown."""
+    rows = np.flatnonzero(table.fault.where(lambda fault: fault and fault.status != "passed"))
+    if not len(rows):
+        return table
+    failed = [
+        replace(run, status=fault.status, reason=fault.reason, measurement=None)
+        for run, fault in zip(table.runs.at(rows), table.fault.at(rows), strict=True)
+        if fault
+    ]
+    return with_runs(table, rows, failed)
+
+
+def _in_shared_units(table: ResultTable) -> ResultTable:
+    """GFLOPS join TFLOPS, where rivals have both."""
+    metric = table.setting.map(lambda setting: setting.metric)
+    quantity = metric.map(unprefixed)
+    if len(quantity.values) == len(metric.values):
+        return table
+    shared = by_lineup(_with_largest_prefix, metric, _rivals(table, quantity).of_row)
+    setting = combined(lambda own, its: replace(own, metric=its), table.setting, shared)
+    differs = combined(lambda own, its: own.unit != its.unit, table.runs.metric, shared).where()
+    rows = np.flatnonzero(differs & table.runs.is_timed)
+    converted = list(map(_converted, table.runs.at(rows), shared.at(rows)))
+    return dataclasses.replace(with_runs(table, rows, converted), setting=setting)
+
+
+def unprefixed(metric: Metric) -> Metric:
+    return metric if metric.unit == "ns" else replace(metric, unit=unit_scale(metric.unit)[0])
+
+
+def _with_largest_prefix(metrics: list[Metric]) -> list[Metric]:
+    return [max(metrics, key=lambda metric: unit_scale(metric.unit)[1])] * len(metrics)
+
+
+def _converted(run: Run, metric: Metric) -> Run:
+    factor = unit_scale(run.metric.unit)[1] / unit_scale(metric.unit)[1]
+    figures = run.measurement and run.measurement.scaled(factor)
+    return replace(run, metric=metric, measurement=figures)
+
+
+def _one_spelling(column: Coded[Spelling], groups: Groups) -> Coded[Spelling]:
+    """For each group, the most detailed of its rows' descriptions."""
+    rows = grouped(groups.of_row, column).first_rows
+    if len(rows) == len(groups.first_rows):
+        return column[groups.first_rows]
+    chosen = by_lineup(
+        lambda spellings: [most_detailed(spellings)] * len(spellings),
+        column[rows],
+        groups.of_row[rows],
     )
+    return chosen[np.searchsorted(rows, groups.first_rows)]
 
 
-def _with_distinct_names(results: list[Result]) -> list[Result]:
-    """Where a source gives ids, they decide what is one implementation, and names follow."""
-    given = {
-        result.id: ids.implementation
-        for result in results
-        if (ids := result.run.details.given_ids) and ids.implementation
-    }
-    if not given:
-        return results
-    names: dict[str, str] = {}
-    for result in results:
-        if own := given.get(result.id):
-            names[own] = min(result.name, names.get(own, result.name))
-    namesakes = defaultdict(list)
-    for own, name in names.items():
-        namesakes[name].append(own)
-    for name, ids_of_name in namesakes.items():
-        for own in ids_of_name if len(ids_of_name) > 1 else ():
-            names[own] = f"{name} @{own.rpartition(':')[2][:8]}"
-    return [replace(r, name=names[given[r.id]]) if r.id in given else r for r in results]
+def _published_order(cohorts: Cohorts, by_size: Mask) -> Ints:
+    workload = np.empty(len(by_size), np.intp)
+    workload[by_size] = order_of_size(cohorts.workload[by_size])
+    workload[~by_size] = cohorts.workload[~by_size].order(lambda own: natural_key(own.label))
+    setting = cohorts.setting.order(_order_of_setting)
+    # Workloads that differ only in a token share a label.
+    return sorted_by([cohorts.kernel, setting, workload], cohorts.ids)
 
 
-def _published_order(group: Group) -> tuple[object, ...]:
-    metric = group.metric
+def _order_of_setting(setting: Setting) -> tuple[object, ...]:
+    metric = setting.metric
     return (
         metric.role == "setup",
-        group.host.order,
+        setting.host.order,
         (_ROLE_ORDER[metric.role], metric.name, metric.statistic, metric.unit),
-        (group.protocol.name, group.protocol.key),
-        natural_key(group.workload.label),
-        group.id,
+        (setting.protocol.name, setting.protocol.key),
     )
 
 
-def _wrong_together(
-    results: list[Result], wrong: Sequence[Run], code_of: Callable[[Run], Hashable]
-) -> list[Result]:
-    """One wrong run spoils whatever else that code recorded on that workload and machine."""
-    if not wrong:
-        return results
-    faults = {code_of(run): run for run in wrong}
+def _names(table: ResultTable, cohort: Ints) -> Coded[str]:
+    given = table.runs.details.map(_given_implementation)
+    if not any(given.values):
+        return table.runs.implementation
+    pairs = combined(lambda *pair: pair, table.runs.implementation, given)
+    return by_lineup(_distinct_names, pairs, cohort)
 
-    def spoilt(result: Result) -> Result:
-        run = result.run
-        if not run.measurement or not (fault := faults.get(code_of(run))):
-            return result
-        if fault.measurement:
-            # Only a tolerance could say that it failed, so its time is still shown.
-            return replace(result, gross_error=gross_error_text(fault))
-        detail = f": {fault.reason}" if fault.reason else "."
-        reason = f"Another run of this code gave wrong output{detail}"
-        failed = replace(run, status=fault.status, reason=reason, measurement=None)
-        return replace(result, run=failed)
 
-    return list(map(spoilt, results))
+def _given_implementation(details: Details) -> str:
+    return details.given_ids.implementation if details.given_ids else ""
+
+
+def _distinct_names(entrants: Sequence[tuple[str, str]]) -> list[str]:
+    """Where a source gives ids, they decide what is one implementation, and names follow."""
+    names: dict[str, str] = {}
+    for name, given in entrants:
+        if given:
+            names[given] = min(name, names.get(given, name))
+    namesakes = defaultdict(list)
+    for given, name in names.items():
+        namesakes[name].append(given)
+    for name, ids in namesakes.items():
+        for given in ids if len(ids) > 1 else ():
+            names[given] = f"{name} @{given.rpartition(':')[2][:8]}"
+    return [names.get(given, name) for name, given in entrants]

@@ -1,121 +1,115 @@
-"""Ranks and speed-ups, which exist only inside a cohort."""
+"""Ranks and speed-ups, which exist only inside a cohort. They are worked out for all at once."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from msgspec.structs import replace
+import numpy as np
 
-from site_builder.analysis.inventory.sittings import middle
-from site_builder.analysis.results import Cohort, Comparison, PairedRounds, Result, measured
-from site_builder.config import name_matches
-from site_builder.stats.intervals import median_interval, ratio_interval
+from site_builder.analysis.cohorts.baselines import baselines_among
+from site_builder.analysis.cohorts.cohort_table import CohortTable
+from site_builder.analysis.cohorts.comparisons import Comparisons, compared, paired_rounds
+from site_builder.analysis.inventory.sittings import place_of_middle
+from site_builder.analysis.results import PairedRounds
+from site_builder.columns import Floats, Ints, Mask, grouped, members, places_in, sorted_by
 from site_builder.stats.ranking import ranks
-from site_builder.stats.samples import quantile
+
+# In a column of rows, where a cohort has no such run.
+NONE = -1
 
 
-def ranked(cohort: Cohort, baselines: Sequence[str]) -> Cohort:
-    """The cohort with its runs in order, and with its baseline, ranks and speed-ups."""
-    if cohort.metric.role == "setup":
-        return replace(cohort, passed=tuple(sorted(cohort.passed, key=lambda r: (r.name, r.id))))
-    sign = 1 if cohort.metric.better == "lower" else -1
-    passed = tuple(sorted(cohort.passed, key=lambda r: (sign * measured(r).value, r.name, r.id)))
-    contenders = _one_for_each_implementation(passed)
-    baseline = baseline_of(contenders + cohort.failed, baselines)
-    paired = _paired_rounds(passed, baseline) if len(passed) == len(contenders) == 2 else None
-    cohort = replace(cohort, passed=passed, contenders=contenders, baseline=baseline, paired=paired)
-    if len(passed) < 2:
-        return cohort
-    placed = {
-        result.id: _placed(cohort, result, rank)
-        for result, rank in zip(passed, _ranks(cohort), strict=True)
-    }
-    return replace(
-        cohort,
-        # Equal values may differ in rank.
-        passed=tuple(sorted(placed.values(), key=lambda result: result.rank or 0)),
-        contenders=tuple([placed[result.id] for result in contenders]),
-        baseline=baseline and placed.get(baseline.id, baseline),
+class Ranking(NamedTuple):
+    # The rows that are ranked, cohort by cohort and best value first.
+    passed: Ints
+    # Of those, one for each implementation.
+    contenders: Ints
+
+    # A row for each cohort: how many contenders it has, and the rows of three of its runs.
+    rivals: Ints
+    best: Ints
+    runner_up: Ints
+    # It may have failed, and then there are no speed-ups.
+    baseline: Ints
+    paired: dict[int, PairedRounds]
+
+    # A row for each run. The rank is 0 where there is none, as for a run that is alone.
+    rank: Ints
+    # How many times better the cohort's best is.
+    behind: Comparisons
+    speedup: Comparisons
+
+
+def ranked(table: CohortTable, may_win: Mask, baselines: Sequence[str]) -> Ranking:
+    """`may_win` marks the current runs that nothing excludes, whether they passed or failed."""
+    cohort, is_timed = table.cohort, table.runs.is_timed
+    entered = may_win & ~table.is_setup
+    cost = np.where(table.higher_is_better, -table.figures.value, table.figures.value)
+    passed = _in_order(table, np.flatnonzero(entered & is_timed), cost)
+    failed = _in_order(table, np.flatnonzero(entered & ~is_timed), cost)
+    contenders = _one_for_each_implementation(table, passed)
+
+    rivals = np.bincount(cohort[contenders], minlength=table.cohort_count)
+    place = places_in(cohort[contenders])
+    best, runner_up = (_by_cohort(table, contenders[place == at]) for at in (0, 1))
+    candidates = np.concatenate([contenders, failed])
+    baseline = _by_cohort(table, baselines_among(table, candidates, baselines))
+
+    runs_passed = np.bincount(cohort[passed], minlength=table.cohort_count)
+    paired = _experiments(
+        table, passed[((runs_passed == 2) & (rivals == 2))[cohort[passed]]], baseline
+    )
+    rows = passed[runs_passed[cohort[passed]] > 1]
+    behind = compared(table, rows, best[cohort[rows]], rows, paired)
+    has_yardstick = (baseline != NONE) & is_timed[baseline] & (rivals > 1)
+    measured = rows[has_yardstick[cohort[rows]]]
+    speedup = compared(table, measured, measured, baseline[cohort[measured]], paired)
+
+    rank = np.zeros(len(table), np.intp)
+    rank[rows] = _ranks(table, rows, cost)
+    # Several paired rounds say more than the two intervals do.
+    for number in (number for number, rounds in paired.items() if len(rounds.ratios) > 1):
+        rank[best[number]], rank[runner_up[number]] = 1, 1 + (behind.low[runner_up[number]] > 1)
+    return Ranking(
+        passed, contenders, rivals, best, runner_up, baseline, paired, rank, behind, speedup
     )
 
 
-def compare(cohort: Cohort, result: Result, reference: Result) -> Comparison:
-    """How many times better `result` is than `reference`."""
-    paired = cohort.paired
-    if paired and len(paired.ratios) > 1:
-        low, high = paired.interval or (paired.median, paired.median)
-        if result.name == paired.other:
-            return Comparison(paired.median, (low, high), bool(paired.interval))
-        return Comparison(1 / paired.median, (1 / high, 1 / low), bool(paired.interval))
-    top, bottom = measured(reference), measured(result)
-    if cohort.metric.better == "higher":
-        top, bottom = bottom, top
-    has_interval = bool(top.interval and bottom.interval)
-    ratio = top.value / bottom.value
-    if paired:
-        # The one complete round, whatever other rounds either variant finished alone.
-        alone = paired.median if result.name == paired.other else 1 / paired.median
-        if not math.isclose(alone, ratio, rel_tol=1e-6):
-            return Comparison(alone, (alone, alone), False)
-    return Comparison(ratio, ratio_interval(top.bounds, bottom.bounds), has_interval)
+def _in_order(table: CohortTable, rows: Ints, cost: Floats) -> Ints:
+    keys: list[Ints | Floats] = [table.cohort[rows], cost[rows], table.name.order()[rows]]
+    return rows[sorted_by(keys, lambda tied: table.ids(rows[tied]))]
 
 
-def _ranks(cohort: Cohort) -> list[int]:
-    passed = cohort.passed
-    if cohort.paired and len(cohort.paired.ratios) > 1:
-        return [1, 2 if compare(cohort, passed[0], passed[1]).direction > 0 else 1]
-    estimates = map(measured, passed)
-    if cohort.metric.better == "lower":
-        return ranks([(e.value, *e.bounds) for e in estimates])
-    return ranks([(-e.value, -e.bounds[1], -e.bounds[0]) for e in estimates])
+def _one_for_each_implementation(table: CohortTable, passed: Ints) -> Ints:
+    """The middle one of its repeats."""
+    entrants = grouped(table.entrants.of_row[passed])
+    together = np.argsort(entrants.of_row, kind="stable")
+    entrant = entrants.of_row[together]
+    is_middle = places_in(entrant) == place_of_middle(entrants.sizes[entrant])
+    places: Ints = np.sort(together[is_middle])
+    return passed[places]
 
 
-def _placed(cohort: Cohort, result: Result, rank: int) -> Result:
-    best, baseline = cohort.contenders[0], cohort.baseline
-    behind = 1.0 if result is best else compare(cohort, best, result).ratio
-    if not baseline or not baseline.estimate or len(cohort.contenders) < 2:
-        return replace(result, rank=rank, behind=behind)
-    if result is baseline:
-        return replace(result, rank=rank, behind=behind, speedup=1.0)
-    lead = compare(cohort, result, baseline)
-    return replace(
-        result,
-        rank=rank,
-        behind=behind,
-        speedup=lead.ratio,
-        speedup_interval=lead.bounds if lead.has_interval else None,
-        direction=lead.direction,
-    )
+def _by_cohort(table: CohortTable, rows: Ints) -> Ints:
+    """Each cohort's one row among these."""
+    column = np.full(table.cohort_count, NONE)
+    column[table.cohort[rows]] = rows
+    return column
 
 
-def _one_for_each_implementation(passed: tuple[Result, ...]) -> tuple[Result, ...]:
-    if len({result.name for result in passed}) == len(passed):
-        return passed
-    runs = defaultdict(list)
-    for result in passed:
-        runs[result.name].append(result)
-    middles = {middle(results).id for results in runs.values()}
-    return tuple(result for result in passed if result.id in middles)
+def _experiments(table: CohortTable, in_twos: Ints, baseline: Ints) -> dict[int, PairedRounds]:
+    """Among the cohorts of two runs, those whose runs were timed in turns."""
+    rows = in_twos[table.runs.details.where(lambda details: details.pairing)[in_twos]]
+    table.results(rows)
+    experiments = {}
+    for two in (two for two in members(table.cohort, rows) if len(two) == 2):
+        number = int(table.cohort[two[0]])
+        reference, other = two[::-1] if two[1] == baseline[number] else two
+        if rounds := paired_rounds(table.result(reference), table.result(other)):
+            experiments[number] = rounds
+    return experiments
 
 
-def baseline_of(present: Sequence[Result], configured: Sequence[str]) -> Result | None:
-    for glob in configured:
-        if matches := [r for r in present if name_matches(glob, r.run.implementation)]:
-            return min(matches, key=lambda result: result.run.implementation.casefold())
-    stated = {result.run.baseline for result in present}
-    matching = [result for result in present if result.run.implementation in stated]
-    return min(matching, key=lambda result: result.name, default=None)
-
-
-def _paired_rounds(two: tuple[Result, ...], baseline: Result | None) -> PairedRounds | None:
-    reference, other = sorted(two, key=lambda result: result is not baseline)
-    ours, theirs = reference.run.details.pairing, other.run.details.pairing
-    if not ours or not theirs or ours.experiment != theirs.experiment:
-        return None
-    times = dict(theirs.rounds)
-    ratios = tuple((n, time / times[n]) for n, time in ours.rounds if n in times)
-    if not ratios:
-        return None
-    ordered = sorted(ratio for _, ratio in ratios)
-    median = quantile(ordered, 0.5)
-    return PairedRounds(reference.name, other.name, ratios, median, median_interval(ordered))
+def _ranks(table: CohortTable, rows: Ints, cost: Floats) -> Ints:
+    figures, is_rate = table.figures, table.higher_is_better[rows]
+    low = np.where(is_rate, -figures.high[rows], figures.low[rows])
+    high = np.where(is_rate, -figures.low[rows], figures.high[rows])
+    return ranks(table.cohort[rows], cost[rows], low, high)

@@ -1,8 +1,8 @@
 """What other sittings say of a run's value, and of a cohort's verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from site_builder.analysis.results import Cohort, Point, Timeline
+from site_builder.analysis.results import Point, Timeline
 from site_builder.published.kernel import Held, Reruns
 from site_builder.stats.between_sittings import ENOUGH_SITTINGS
 
@@ -13,20 +13,17 @@ def reruns_of(timeline: Timeline) -> Reruns | None:
     return Reruns(len(values), min(values), max(values)) if enough else None
 
 
-def held(cohort: Cohort, timelines: Mapping[str, Timeline]) -> Held | None:
-    """`timelines` are those that end in this cohort, by implementation."""
-    front = [timelines.get(result.name) for result in cohort.contenders[:2]]
-    if len(front) < 2 or not front[0] or not front[1]:
-        return None
-    pairs = taken_together(front[0].settled, front[1].settled)
-    gaps = [rival.value - best.value for best, rival in pairs if best.value and rival.value]
+def held(leader: Timeline, rival: Timeline) -> Held | None:
+    """Of a cohort's first two."""
+    pairs = taken_together(leader.settled, rival.settled)
+    gaps = [theirs.value - ours.value for ours, theirs in pairs if ours.value and theirs.value]
     if len(gaps) < ENOUGH_SITTINGS:
         return None
-    ahead = sum(gap > 0 if cohort.metric.better == "lower" else gap < 0 for gap in gaps)
-    return Held(front[0].implementation, front[1].implementation, ahead, len(gaps))
+    ahead = sum(gap > 0 if leader.metric.better == "lower" else gap < 0 for gap in gaps)
+    return Held(leader.implementation, rival.implementation, ahead, len(gaps))
 
 
 def taken_together(first: Sequence[Point], second: Sequence[Point]) -> list[tuple[Point, Point]]:
     """The points of two timelines that share a sitting."""
-    theirs = {point.result.sitting: point for point in second}
-    return [(point, other) for point in first if (other := theirs.get(point.result.sitting))]
+    theirs = {point.sitting: point for point in second}
+    return [(point, other) for point in first if (other := theirs.get(point.sitting))]

@@ -1,109 +1,191 @@
-"""Gives each run its id, and makes one run of a measurement that arrived twice."""
+"""Gives each run its id, and makes one run of a measurement that arrived twice.
 
+Hashing is the dearest thing that is done to a plain run, so ids are worked out only when asked for.
+"""
+
+import dataclasses
 import hashlib
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
 
-from msgspec import msgpack
+import numpy as np
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from site_builder.analysis.inventory.kernel_runs import KernelRuns
-from site_builder.analysis.results import Result
+from site_builder.analysis.inventory.result_table import Fault, ResultTable, Setting
+from site_builder.analysis.inventory.sittings import Sitting
+from site_builder.columns import Coded, Ints, Mask, combined, grouped, members
 from site_builder.identity import fingerprint
-from site_builder.model import Host, Metric, Protocol, Run, Workload
-
-Setting = tuple[Workload, Host, Protocol, Metric]
+from site_builder.model import Host, Measurement, Metric, Origin, Protocol, Run, Status
 
 
-def distinct_results(kernel: KernelRuns) -> list[Result]:
-    """Each measurement once, with all the files that it came in, and as yet no estimate."""
-    settings: dict[Setting, str] = {}
-    results: dict[tuple[str, str, int], Result] = {}
-    in_file: dict[tuple[str, str, str], int] = {}
-    given = 0
-    for run in kernel.runs:
-        if ids := run.details.given_ids:
-            run_id = ids.run
-            given += 1
-        else:
-            setting = run.workload, run.host, run.protocol, run.metric
-            if not (setting_id := settings.get(setting)):
-                setting_id = settings[setting] = _setting_id(kernel.id, *setting)
-            run_id = _content_id(setting_id, run)
-        # Equal rows of one file are separate runs; the nth of them matches a copy's nth.
-        row = run_id, run.host.label, run.origin.file
-        in_file[row] = occurrence = in_file.get(row, 0) + 1
-        if twin := results.get(key := (run_id, run.host.label, occurrence)):
-            theirs = twin.run.details.given_ids
-            kept = run if run.details.withdrawn or (theirs and theirs.compact) else twin.run
-            results[key] = replace(twin, run=kept, origins=(*twin.origins, run.origin))
-        else:
-            results[key] = Result(
-                run_id, run, (run.origin,), run.implementation, kernel.sitting_of(run), None
-            )
-    if len({run_id for run_id, _, _ in results}) < len(results):
-        _number_equal_ids(results)
-    unique = list(results.values())
-    return _merge_restated(unique, kernel) if 0 < given < len(kernel.runs) else unique
+def ids_of(table: ResultTable, rows: Ints) -> list[str]:
+    runs = table.runs
+    given = runs.details[rows].map(lambda details: details.given_ids and details.given_ids.run)
+    ids = combined(lambda settled, own: settled or own or "", table.settled_id[rows], given)
+    unknown = ~ids.where()
+    return ids.appended(unknown, _hashed(table, rows[unknown])).at()
+
+
+def _hashed(table: ResultTable, rows: Ints) -> list[str]:
+    runs = table.runs
+    parts = table.kernel_id, runs.workload_key, runs.host, runs.protocol, runs.metric
+    contents = zip(
+        combined(_setting_id, *(column[rows] for column in parts)).at(),
+        runs.implementation.at(rows),
+        combined(_when, runs.observed_at[rows], runs.sitting[rows]).at(),
+        runs.revision[rows].map(lambda revision: (revision and revision.name) or None).at(),
+        map(_figures, runs.measurements(rows), runs.status.at(rows), runs.reason.at(rows)),
+        strict=True,
+    )
+    return [hashlib.sha256(text).hexdigest()[:16] for text in map(msgpack.encode, contents)]
 
 
 def _setting_id(
-    kernel_id: str, workload: Workload, host: Host, protocol: Protocol, metric: Metric
+    kernel_id: str, workload_key: str, host: Host, protocol: Protocol, metric: Metric
 ) -> str:
     """From the host as its file gives it, so that neither aliases nor other files move an id."""
     return fingerprint(
-        (kernel_id, workload.key, protocol.key),
+        (kernel_id, workload_key, protocol.key),
         (host.label, host.hardware.id, host.software, host.digest),
         (metric.name, metric.statistic, metric.unit),
     )
 
 
-def _content_id(setting_id: str, run: Run) -> str:
-    figures: tuple[object, ...] = (run.status, run.reason)
-    if (m := run.measurement) and m.samples:
-        figures = (hashlib.sha256(array("d", sorted(m.samples))).hexdigest(),)
-    elif m:
-        figures = (m.value, m.count, m.deviation, m.minimum, m.maximum, m.quantiles)
-    # Two undated sittings that agree to the last digit are still two.
-    when = run.observed_at.isoformat() if run.observed_at else run.sitting or None
-    content = msgpack.encode((setting_id, run.implementation, when, run.revision_name, figures))
-    return hashlib.sha256(content).hexdigest()[:16]
+def _when(observed_at: datetime | None, sitting: str) -> str | None:
+    """Two undated sittings that agree to the last digit are still two."""
+    return observed_at.isoformat() if observed_at else sitting or None
 
 
-def _number_equal_ids(results: dict[tuple[str, str, int], Result]) -> None:
+def _figures(own: Measurement | None, status: Status, reason: str | None) -> tuple[object, ...]:
+    if not own:
+        return status, reason
+    if own.samples:
+        return (hashlib.sha256(array("d", sorted(own.samples))).hexdigest(),)
+    return own.value, own.count, own.deviation, own.minimum, own.maximum, own.quantiles
+
+
+class _Copy(Struct, frozen=True, gc=False):
+    """A row that may repeat another."""
+
+    row: int
+    id: str
+    run: Run
+    setting: Setting
+    sitting: Sitting
+    fault: Fault | None
+    origins: tuple[Origin, ...]
+    aliases: tuple[str, ...] = ()
+
+
+def distinct(table: ResultTable) -> ResultTable:
+    """Each measurement once, with all the files that it came in."""
+    suspected = _may_repeat(table)
+    rows = np.flatnonzero(suspected)
+    if not len(rows):
+        return table
+    columns = (table.setting, table.sitting, table.fault, table.origins)
+    copies = list(
+        map(
+            _Copy,
+            rows.tolist(),
+            ids_of(table, rows),
+            table.runs.at(rows),
+            *(column.at(rows) for column in columns),
+        )
+    )
+    kept = [
+        copy
+        for of_kernel in members(table.kernel_id.codes[rows], np.arange(len(rows)))
+        for copy in _without_restated(_without_twins([copies[at] for at in of_kernel]))
+    ]
+    places = [copy.row for copy in kept]
+    table = dataclasses.replace(
+        table,
+        runs=table.runs.changed(places, [copy.run for copy in kept]),
+        setting=table.setting.changed(places, [copy.setting for copy in kept]),
+        fault=table.fault.changed(places, [copy.fault for copy in kept]),
+        origins=table.origins.changed(places, [copy.origins for copy in kept]),
+        settled_id=table.settled_id.changed(places, [copy.id for copy in kept]),
+        aliases=table.aliases.changed(places, [copy.aliases for copy in kept]),
+    )
+    stays = ~suspected
+    stays[places] = True
+    return table[stays]
+
+
+def _may_repeat(table: ResultTable) -> Mask:
+    """Rows that agree with another in much of what is hashed, or whose kernel has given ids."""
+    runs = table.runs
+    rough = runs.measurement.numbers(lambda own: (own.value or min(own.samples)) if own else 0)
+    figure = np.unique(np.where(runs.figure > 0, runs.figure, rough), return_inverse=True)[1]
+    when = combined(_when, runs.observed_at, runs.sitting)
+    label = runs.host.map(lambda host: host.label)
+    alike = grouped(table.kernel_id, runs.workload_key, runs.implementation, label, when, figure)
+    has_ids = runs.details.where(lambda details: details.given_ids)
+    return alike.shared() | grouped(table.kernel_id).beside(has_ids)
+
+
+def _without_twins(copies: Sequence[_Copy]) -> list[_Copy]:
+    kept: dict[tuple[str, str, int], _Copy] = {}
+    in_file: Counter[tuple[str, str, str]] = Counter()
+    for copy in copies:
+        run = copy.run
+        # Equal rows of one file are separate runs; the nth of them matches a copy's nth.
+        in_file[row := (copy.id, run.host.label, run.origin.file)] += 1
+        if twin := kept.get(key := (copy.id, run.host.label, in_file[row])):
+            theirs = twin.run.details.given_ids
+            if run.details.withdrawn or (theirs and theirs.compact):
+                twin = replace(twin, run=run, setting=copy.setting, fault=copy.fault)
+            kept[key] = replace(twin, origins=(*twin.origins, run.origin))
+        else:
+            kept[key] = copy
     seen: Counter[str] = Counter()
-    for key in sorted(results):
-        seen[key[0]] += 1
-        if seen[key[0]] > 1:
-            results[key] = replace(results[key], id=f"{key[0]}-{seen[key[0]]}")
+    for key in sorted(kept):
+        run_id = key[0]
+        seen[run_id] += 1
+        if seen[run_id] > 1:
+            kept[key] = replace(kept[key], id=f"{run_id}-{seen[run_id]}")
+    return list(kept.values())
 
 
-def _merge_restated(results: list[Result], kernel: KernelRuns) -> list[Result]:
+def _without_restated(copies: list[_Copy]) -> list[_Copy]:
     """A run with a given id that restates a run in a suite's own file takes that run's cohort."""
-    originals: dict[object, list[Result]] = defaultdict(list)
-    for result in results:
-        if not result.run.details.given_ids:
-            originals[_summary_key(result.run, kernel)].append(result)
-    merged = {result.id: result for result in results}
-    for record in sorted(results, key=lambda result: result.id):
-        key = record.run.details.given_ids and _summary_key(record.run, kernel)
+    originals: dict[object, list[_Copy]] = defaultdict(list)
+    for copy in copies:
+        if not copy.run.details.given_ids:
+            originals[_summary_key(copy)].append(copy)
+    merged = {copy.id: copy for copy in copies}
+    for record in sorted(copies, key=lambda copy: copy.id) if originals else ():
+        key = record.run.details.given_ids and _summary_key(record)
         if key and originals[key]:
             original = merged.pop(originals[key].pop().id)
-            theirs = original.run
-            run = replace(
-                record.run,
-                workload=theirs.workload,
-                host=theirs.host,
-                protocol=theirs.protocol,
-                baseline=theirs.baseline,
-            )
-            origins = record.origins + original.origins
-            merged[record.id] = replace(record, run=run, origins=origins, aliases=(original.id,))
+            merged[record.id] = _restating(record, original)
     return list(merged.values())
 
 
-def _summary_key(run: Run, kernel: KernelRuns) -> tuple[object, ...] | None:
-    figures = run.measurement
+def _restating(record: _Copy, original: _Copy) -> _Copy:
+    theirs = original.run
+    return replace(
+        record,
+        run=replace(
+            record.run,
+            workload=theirs.workload,
+            host=theirs.host,
+            protocol=theirs.protocol,
+            baseline=theirs.baseline,
+        ),
+        setting=original.setting,
+        fault=record.fault or original.fault,
+        origins=record.origins + original.origins,
+        aliases=(original.id,),
+    )
+
+
+def _summary_key(copy: _Copy) -> tuple[object, ...] | None:
+    run, figures = copy.run, copy.run.measurement
     if not figures:
         return None
     four = (figures.mean, figures.deviation, figures.minimum, figures.maximum)
@@ -111,4 +193,10 @@ def _summary_key(run: Run, kernel: KernelRuns) -> tuple[object, ...] | None:
         return None
     # A restatement may hold whole nanoseconds.
     whole = tuple(int((figure or 0) + 0.5) for figure in four)
-    return run.host.label, kernel.hosts[run.host].hardware.id, run.implementation, run.metric, whole
+    return run.host.label, copy.setting.host.hardware.id, run.implementation, run.metric, whole
+
+
+def with_runs(table: ResultTable, rows: Ints, runs: Sequence[Run]) -> ResultTable:
+    """With these in place of the runs in those rows, whose ids they keep."""
+    settled: Coded[str] = table.settled_id.changed(rows, ids_of(table, rows))
+    return dataclasses.replace(table, runs=table.runs.changed(rows, runs), settled_id=settled)

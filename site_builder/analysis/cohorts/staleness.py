@@ -4,33 +4,34 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
+from operator import itemgetter
 from statistics import median
 
 from site_builder.analysis.inventory.sittings import LONG_AGO, Sitting, ages
-from site_builder.analysis.results import Result, Timeline
+from site_builder.analysis.results import Point, Timeline
 
 SITTINGS_TO_GO_STALE = 3
 _LEAST_ABSENCE = timedelta(days=7)
 _USUAL_GAPS = 3
 
 
-def stale_in(current: Sequence[Result], timelines: Mapping[str, Timeline]) -> dict[str, str]:
-    """Of one cohort, by name, with the reason to show. `timelines` are those that end in it."""
-    if not _may_have_stale(current, timelines):
-        return {}
-    results = [point.result for timeline in timelines.values() for point in timeline.points]
-    results += [result for result in current if result.name not in timelines]
-    sittings = _newest_first(results)
-    recent = [{result.name for result in own} for own in sittings[:SITTINGS_TO_GO_STALE]]
+def can_tell_stale(timeline: Timeline) -> bool:
+    return timeline.ordered and len(timeline.points) >= SITTINGS_TO_GO_STALE
+
+
+def stale_in(points: Mapping[str, Sequence[Point]]) -> dict[str, str]:
+    """Of one cohort, by name, with the reason to show. `points` has all of each one's."""
+    sittings = _newest_first(points)
+    recent = [{name for name, _ in own} for own in sittings[:SITTINGS_TO_GO_STALE]]
     # In a contest each sitting has other entries, and the earlier ones have not been given up.
     if len(recent) < SITTINGS_TO_GO_STALE or any(lineup != recent[0] for lineup in recent):
         return {}
     ago: dict[str, int] = {}
     dates: dict[str, list[datetime]] = defaultdict(list)
     for count, own in enumerate(sittings):
-        for result in own:
-            ago.setdefault(result.name, count)
-            dates[result.name].append(result.run.timed_at or LONG_AGO)
+        for name, point in own:
+            ago.setdefault(name, count)
+            dates[name].append(point.timed_at or LONG_AGO)
     now = max(map(max, dates.values()))
     return {
         name: f"Stale: last timed on {max(own):%Y-%m-%d}, {ago[name]} reruns ago."
@@ -39,19 +40,13 @@ def stale_in(current: Sequence[Result], timelines: Mapping[str, Timeline]) -> di
     }
 
 
-def _may_have_stale(current: Sequence[Result], timelines: Mapping[str, Timeline]) -> bool:
-    """A quick look, since nearly always the newest sitting timed them all."""
-    is_followed = (t.ordered and len(t.points) >= SITTINGS_TO_GO_STALE for t in timelines.values())
-    return any(is_followed) and len({result.sitting for result in current}) > 1
-
-
-def _newest_first(results: Sequence[Result]) -> list[list[Result]]:
-    """The dated results, by sitting."""
-    dated = [result for result in results if result.run.timed_at]
-    aged = [(age, r) for age, r in zip(ages([r.run for r in dated]), dated, strict=True) if age]
-    sittings: dict[Sitting, list[Result]] = defaultdict(list)
-    for _, result in sorted(aged, key=lambda pair: pair[0], reverse=True):
-        sittings[result.sitting].append(result)
+def _newest_first(points: Mapping[str, Sequence[Point]]) -> list[list[tuple[str, Point]]]:
+    """The dated points with their names, by sitting."""
+    dated = [(name, point) for name, own in points.items() for point in own if point.timed_at]
+    aged = zip(ages([point for _, point in dated]), dated, strict=True)
+    sittings: dict[Sitting, list[tuple[str, Point]]] = defaultdict(list)
+    for _, (name, point) in sorted(filter(itemgetter(0), aged), key=itemgetter(0), reverse=True):
+        sittings[point.sitting].append((name, point))
     return list(sittings.values())
 
 

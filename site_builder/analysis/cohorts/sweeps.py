@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from site_builder.analysis.cohorts.places import places
+from site_builder.analysis.cohorts.sizes import is_size
 from site_builder.analysis.results import Cohort, measured
 from site_builder.model import Parameter
 
@@ -68,10 +69,6 @@ def by_merit(series: Series, best_few: int) -> list[str]:
     firsts = Counter(cohort.contenders[0].name for cohort in cohorts).most_common()
     names = [*overall[:best_few], *baselines[:1], *(name for name, _ in firsts), *overall]
     return list(dict.fromkeys(names))
-
-
-def is_size(value: Parameter | None) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def _quality(sweeps: list[Series]) -> tuple[int, int]:

@@ -1,10 +1,9 @@
 """One sentence for a cohort that claims no more than its evidence shows."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from site_builder.analysis.cohorts.ranking import compare
-from site_builder.analysis.results import Cohort, Comparison, Result, Verdict
+from site_builder.analysis.results import Cohort, Result, Verdict
 from site_builder.model import Status
 from site_builder.published.kernel import VerdictKind
 from site_builder.units import counted, listed
@@ -56,7 +55,8 @@ def failure_tally(results: Iterable[Result]) -> str:
     )
 
 
-def verdict(cohort: Cohort) -> Verdict:
+def verdict(cohort: Cohort, kind: VerdictKind, leaders: Sequence[Result]) -> Verdict:
+    """In words. `placing` has decided its kind and its leaders."""
     if unseen := [result.name for result in cohort.failed if result.run.details.too_small]:
         return Verdict("none", f"No winner: too small for the file's rounding ({listed(unseen)}).")
     left_out = listed(list({result.name: None for result in cohort.unranked}))
@@ -65,55 +65,48 @@ def verdict(cohort: Cohort) -> Verdict:
     if not cohort.passed:
         why = failure_tally(cohort.failed) or "every run has been withdrawn"
         return Verdict("none", f"No result: {why}.")
-    if cohort.metric.role == "setup":
+    if kind == "setup":
         return Verdict("setup", "A set-up cost, so not ranked.")
-    kind, text, leaders = _lead(cohort)
+    text = _lead(cohort, kind, leaders)
     for code, sentence in _DOUBTS.items():
         if doubted := [r.name for r in leaders for found in r.warnings if found.code == code]:
             text += sentence.format(listed(doubted))
     return Verdict(kind, text + (left_out and f" Not ranked: {left_out}."), tuple(leaders))
 
 
-def _lead(cohort: Cohort) -> tuple[VerdictKind, str, list[Result]]:
+def _lead(cohort: Cohort, kind: VerdictKind, leaders: Sequence[Result]) -> str:
     best, *rest = cohort.contenders
-    if not rest and cohort.unranked:
-        return "alone", f"Only {best.name} has a ranked result here.", [best]
-    if not rest:
-        return "alone", f"{only_timed(best.name, cohort.metric)}.", [best]
-    lead = compare(cohort, best, rest[0])
-    leaders = [best, *(result for result in rest if result.rank == best.rank)]
-    if lead.direction <= 0 and len(leaders) == 1:
-        leaders.append(rest[0])
-    if len(leaders) > 1:
-        return "tie", _tie(cohort, leaders), leaders
-    if not lead.has_interval:
-        return "reported", _reported(cohort, best, rest[0]), leaders
-    if lead.ratio < CLOSE:
+    if kind == "alone" and cohort.unranked:
+        return f"Only {best.name} has a ranked result here."
+    if kind == "alone":
+        return f"{only_timed(best.name, cohort.metric)}."
+    if kind == "tie":
+        return _tie(cohort, leaders)
+    if kind == "reported":
+        return _reported(cohort, best, rest[0])
+    if kind == "close":
         text = f"{best.name} and {rest[0].name} are within 2%; {best.name} led this time"
-        return "close", f"{text}{_over_baseline(cohort, [best, rest[0]])}.", leaders
-    return "clear", _clear(cohort, best, rest[0], lead), leaders
+        return f"{text}{_over_baseline(cohort, [best, rest[0]])}."
+    return _clear(cohort, best, rest[0])
 
 
-def _tie(cohort: Cohort, leaders: list[Result]) -> str:
+def _tie(cohort: Cohort, leaders: Sequence[Result]) -> str:
     names = listed([result.name for result in leaders])
     return f"No clear difference between {names}{_over_baseline(cohort, leaders)}."
 
 
-def _over_baseline(cohort: Cohort, leaders: list[Result]) -> str:
-    baseline = cohort.baseline
-    if not baseline or not baseline.estimate or any(result is baseline for result in leaders):
+def _over_baseline(cohort: Cohort, leaders: Sequence[Result]) -> str:
+    """The baseline's own speed-up has no interval."""
+    least = min(own.speedup_interval[0] if own.speedup_interval else 0 for own in leaders)
+    if least < CLOSE or not cohort.baseline:
         return ""
-    leads = [compare(cohort, result, baseline) for result in leaders]
-    least = min(lead.bounds[0] for lead in leads)
-    if least < CLOSE or not all(lead.has_interval for lead in leads):
-        return ""
-    return f"; each at least {against(least, baseline.name, cohort.metric)}"
+    return f"; each at least {against(least, cohort.baseline.name, cohort.metric)}"
 
 
 def _reported(cohort: Cohort, best: Result, runner_up: Result) -> str:
     other = _yardstick(cohort, best, runner_up)
     lower = cohort.metric.better == "lower"
-    ratio = compare(cohort, best, other).ratio
+    ratio = other.behind or 1
     gap = "within 2% of" if ratio < CLOSE else f"{times(ratio)} {'below' if lower else 'above'}"
     rounds = f" in {counted(len(cohort.paired.ratios), 'paired round')}" if cohort.paired else ""
     extreme = "lowest" if lower else "highest"
@@ -122,14 +115,14 @@ def _reported(cohort: Cohort, best: Result, runner_up: Result) -> str:
     )
 
 
-def _clear(cohort: Cohort, best: Result, runner_up: Result, lead: Comparison) -> str:
-    text = claim(best.name, lead.ratio, runner_up.name, cohort.metric) + _interval(cohort, lead)
+def _clear(cohort: Cohort, best: Result, runner_up: Result) -> str:
+    text = claim(best.name, runner_up.behind or 1, runner_up.name, cohort.metric)
+    text += _interval(cohort, runner_up)
     other = _yardstick(cohort, best, runner_up)
     if other is not runner_up:
-        second = compare(cohort, best, other)
-        if second.has_interval and second.direction > 0:
-            text += f" and {against(second.ratio, other.name, cohort.metric)}"
-            text += _interval(cohort, second)
+        if other.behind_interval and best.direction > 0:
+            text += f" and {against(other.behind or 1, other.name, cohort.metric)}"
+            text += _interval(cohort, other)
     elif len(cohort.contenders) > 2:
         text += ", the next best"
     if paired := cohort.paired:
@@ -143,5 +136,7 @@ def _yardstick(cohort: Cohort, best: Result, runner_up: Result) -> Result:
     return baseline if baseline and baseline.estimate and baseline is not best else runner_up
 
 
-def _interval(cohort: Cohort, lead: Comparison) -> str:
-    return f" ({ratio_span(*lead.bounds)})" if cohort.metric.is_speed else ""
+def _interval(cohort: Cohort, other: Result) -> str:
+    """Of the best's lead over `other`."""
+    interval = other.behind_interval
+    return f" ({ratio_span(*interval)})" if interval and cohort.metric.is_speed else ""

@@ -150,6 +150,7 @@ def _observed(result: Result, scale: float = 1.0) -> Observation:
 
 
 def _over(own: Observation, baseline: Observation) -> Observation:
-    kind, bounds = weakest_kind((own, baseline)), ratio_interval(own.range, baseline.range)
+    low, high = map(float, ratio_interval(own.range, baseline.range))
+    kind, bounds = weakest_kind((own, baseline)), (low, high)
     value = own.value / baseline.value
     return Observation(own.result, value, bounds, kind, baseline=baseline.value)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from site_builder.analysis.estimate import estimate
-from site_builder.analysis.inventory.sittings import Sitting, sittings_of, stamp_of
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.analysis.inventory.sittings import Sitting, sittings_of
 from site_builder.model import Run
 
 
@@ -14,11 +15,11 @@ def fresh_runs(old: list[Run], new: list[Run]) -> list[Run]:
     identities = list(map(identity, new))
     if seen.isdisjoint(identities):
         return new
-    sittings = sittings_of(new, lambda host: host.label or host.hardware.name)
+    table = RunTable.of(new)
+    sittings = sittings_of(table, table.host.map(lambda host: host.label or host.hardware.name))
     of_sitting: dict[Sitting, list[Run]] = defaultdict(list)
     fresh_sittings = set()
-    for run, own in zip(new, identities, strict=True):
-        sitting = sittings[stamp_of(run)]
+    for run, own, sitting in zip(new, identities, sittings.at(), strict=True):
         of_sitting[sitting].append(run)
         if own not in seen:
             fresh_sittings.add(sitting)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from site_builder.analysis.cohorts.eligibility import followed_branch, is_off
+from site_builder.analysis.cohorts.branches import followed_branch, is_off
 from site_builder.analysis.gate.comparing import (
     accepted_or_not,
     findings_of,
@@ -109,8 +109,8 @@ def _refuse_unless_in_order(
 
 def _as_if_followed(runs: list[Run], revision: _Revision, config: Config) -> list[Run]:
     """A revision that was timed only on another branch is on no timeline, until it is named."""
-    branch = followed_branch(runs, config.branch)
-    if not all(is_off(run, branch) for run in runs if run.revision_name in revision):
+    branch = followed_branch((run.branch for run in runs), config.branch)
+    if not all(is_off(run.branch, branch) for run in runs if run.revision_name in revision):
         return runs
     return [replace(run, branch="") if run.revision_name in revision else run for run in runs]
 

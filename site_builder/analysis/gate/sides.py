@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from site_builder.analysis.inventory.kernel_runs import take_inventory
 from site_builder.analysis.inventory.sittings import LONG_AGO, ages, middle
-from site_builder.analysis.kernels import analyse_kernel
+from site_builder.analysis.kernels import every_workload
 from site_builder.analysis.results import Change, Cohort, KernelAnalysis, Point, Result, Timeline
 from site_builder.config import Config, Decision
 from site_builder.model import Kernel, Machine, Metric, Revision, Run
@@ -82,8 +82,7 @@ class Benchmark(Struct, frozen=True, gc=False):
 
 def analyses_of(runs: list[Run], config: Config, *, every_branch: bool) -> list[KernelAnalysis]:
     whole = config.model_copy(update={"history_detail": None})
-    kernels = take_inventory(runs, config).kernels
-    return [analyse_kernel(kernel, whole, every_branch=every_branch) for kernel in kernels]
+    return list(every_workload(take_inventory(runs, config), whole, every_branch=every_branch))
 
 
 def benchmarks_of(analyses: Sequence[KernelAnalysis], *, new: bool) -> list[Benchmark]:
@@ -145,7 +144,7 @@ def _benchmarks(
 
 def lone(cohort: Cohort, results: Sequence[Result]) -> Sittings:
     """With no other sitting, its repeats are all that shows how far its runs stray."""
-    return Sittings(tuple(Point(result, cohort.id, cohort.host) for result in results))
+    return Sittings(tuple(Point.of(result, cohort) for result in results))
 
 
 def _newest(timeline: Timeline, end: int) -> Sittings:

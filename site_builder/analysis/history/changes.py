@@ -24,29 +24,27 @@ _NEARBY_POINTS = 12
 COLLAPSE = 20
 
 
-def with_changes(
-    timeline: Timeline, kernel: KernelRuns, threshold: float, *, is_baseline: bool
-) -> Timeline:
+def with_changes(timeline: Timeline, kernel: KernelRuns) -> Timeline:
     if not timeline.ordered:
-        return replace(timeline, threshold=threshold)
+        return timeline
     values = [point.value for point in timeline.points]
     timed = [index for index, value in enumerate(values) if value]
     series = [value for value in values if value]
     steps = [
-        s._replace(last=timed[s.last], start=timed[s.start]) for s in find_steps(series, threshold)
+        step._replace(last=timed[step.last], start=timed[step.start])
+        for step in find_steps(series, timeline.threshold)
     ]
-    timeline = replace(timeline, levels=tuple(_levels(steps, timed, series)), threshold=threshold)
+    timeline = replace(timeline, levels=tuple(_levels(steps, timed, series)))
     failures = _failures(timeline) if len(timed) < len(values) else ()
     if not (turns := sorted([*steps, *failures], key=lambda step: step.start)):
         return timeline
-    changes = [_change(timeline, kernel, turns, n, is_baseline) for n in range(len(turns))]
-    changes = list(_with_acceptances(changes, timeline.points, kernel.decisions))
+    changes = [_change(timeline, kernel, turns, n) for n in range(len(turns))]
+    if kernel.decisions:
+        changes = list(_with_acceptances(changes, timeline.points, kernel.decisions))
     return replace(timeline, changes=tuple(_with_what_remains(changes)))
 
 
-def _change(
-    timeline: Timeline, kernel: KernelRuns, turns: Sequence[Step], number: int, is_baseline: bool
-) -> Change:
+def _change(timeline: Timeline, kernel: KernelRuns, turns: Sequence[Step], number: int) -> Change:
     step, points = turns[number], timeline.points
     undoing = next((later for later in turns[number + 1 :] if _undoes(later, step, timeline)), None)
     upgrades = [text for at, text in timeline.upgrades if step.last < at <= step.start]
@@ -65,7 +63,7 @@ def _change(
         confirmed=step.confirmed,
         tested=step.tested,
         software="; ".join(upgrades[-3:]),
-        is_baseline=is_baseline,
+        is_baseline=timeline.is_baseline,
         reason="" if step.after else why_it_failed(points[step.start].result),
         nearby=_nearby(points, step),
         drift=sum(other.drift for other in turns[: number + 1]) if step.drift else 0,
@@ -139,7 +137,7 @@ def _is_collapse(step: Step, timeline: Timeline) -> bool:
         return False
     lower = timeline.metric.better == "lower"
     gain = min(earlier) / step.after if lower else step.after / max(earlier)
-    since = (point.result.run.details for point in timeline.points[step.start :] if point.value)
+    since = (point.details for point in timeline.points[step.start :] if point.value)
     return gain >= COLLAPSE and not any(details.is_checked for details in since)
 
 
@@ -198,8 +196,7 @@ def _nearby(
 
 def _settled_at(points: Sequence[Point], step: Step) -> datetime:
     confirming = points[step.start : step.start + (1 if step.drift else POINTS_TO_CONFIRM)]
-    run = confirming[-1 if step.confirmed else 0].result.run
-    return run.timed_at or LONG_AGO
+    return confirming[-1 if step.confirmed else 0].timed_at or LONG_AGO
 
 
 def _direction(step: Step, better: str) -> Direction:
@@ -209,8 +206,7 @@ def _direction(step: Step, better: str) -> Direction:
 
 
 def _side(points: Sequence[Point], index: int, level: float) -> ChangeSide:
-    result = points[index].result
-    run = result.run
+    point = points[index]
     return ChangeSide(
-        index, level or None, result.value, run.revision, run.observed_at, result.sitting
+        index, level or None, point.value, point.revision, point.observed_at, point.sitting
     )

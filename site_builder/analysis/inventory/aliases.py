@@ -1,32 +1,38 @@
 """Gives kernels and implementations the names that site.toml has for them."""
 
+import dataclasses
 from collections.abc import Mapping
-from functools import cache
+from functools import partial
 
 from msgspec.structs import replace
 
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.columns import combined
 from site_builder.config import Config, alias_key
-from site_builder.model import Kernel, Run
+from site_builder.model import Details, Kernel
 
 
-def renamed(runs: list[Run], config: Config) -> tuple[list[Run], dict[str, str]]:
+def renamed(runs: RunTable, config: Config) -> tuple[RunTable, dict[str, str]]:
     """Under their aliases, with the new id of each kernel's old one."""
     if not (config.kernels or config.implementations):
         return runs, {}
-    kernels = _renamed_kernels(list({run.kernel: None for run in runs}), config.kernels)
-    named = cache(lambda name: _alias(config.implementations, name))
+    kernels = _renamed_kernels(runs.kernel.values, config.kernels)
+    named = partial(_alias, config.implementations)
 
-    def under_aliases(run: Run) -> Run:
-        details, name = run.details, named(run.implementation)
-        if name != run.implementation and details.given_ids:
-            details = replace(details, given_ids=replace(details.given_ids, implementation=""))
-        baseline = run.baseline and named(run.baseline)
-        return replace(
-            run, kernel=kernels[run.kernel], implementation=name, baseline=baseline, details=details
-        )
+    def details_of(implementation: str, details: Details) -> Details:
+        """A source's id for an implementation gives way to its alias."""
+        if details.given_ids and named(implementation) != implementation:
+            return replace(details, given_ids=replace(details.given_ids, implementation=""))
+        return details
 
-    moved = {old.id: new.id for old, new in kernels.items() if old.id != new.id}
-    return list(map(under_aliases, runs)), moved
+    under_aliases = dataclasses.replace(
+        runs,
+        kernel=runs.kernel.map(kernels.__getitem__),
+        implementation=runs.implementation.map(named),
+        baseline=runs.baseline.map(lambda name: name and named(name)),
+        details=combined(details_of, runs.implementation, runs.details),
+    )
+    return under_aliases, {old.id: new.id for old, new in kernels.items() if old.id != new.id}
 
 
 def _renamed_kernels(kernels: list[Kernel], aliases: Mapping[str, str]) -> dict[Kernel, Kernel]:
@@ -43,15 +49,14 @@ def _renamed_kernels(kernels: list[Kernel], aliases: Mapping[str, str]) -> dict[
     return {kernel: under_alias(kernel) for kernel in kernels}
 
 
-def idle_aliases(runs: list[Run], config: Config) -> list[tuple[str, str]]:
+def idle_aliases(runs: RunTable, config: Config) -> list[tuple[str, str]]:
     """The table and key of each that matches no name."""
     idle = []
-    for table, aliases in (
-        ("kernels", config.kernels),
-        ("implementations", config.implementations),
+    for table, aliases, names in (
+        ("kernels", config.kernels, [kernel.name for kernel in runs.kernel.values]),
+        ("implementations", config.implementations, runs.implementation.values),
     ):
-        names = {r.kernel.name if table == "kernels" else r.implementation for r in runs if aliases}
-        used = {alias_key(aliases, name) for name in names}
+        used = {alias_key(aliases, name) for name in names} if aliases else set()
         idle += [(table, key) for key in aliases if key not in used]
     return idle
 

@@ -1,13 +1,16 @@
 """Which results the publisher's decisions are about."""
 
+import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from site_builder.analysis.inventory.hosts import KnownHost
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.columns import Coded, Groups, combined, grouped
 from site_builder.config import Decision, literal_glob, name_matches
-from site_builder.model import Host, Kernel, Run
+from site_builder.model import Details, Kernel, Run
 
 
 class DecisionsByKernel:
@@ -68,16 +71,42 @@ def bears_on(decision: Decision, run: Run, host: KnownHost) -> bool:
 
 
 def with_withdrawals(
-    runs: list[Run], decisions: Sequence[Decision], hosts: Mapping[Host, KnownHost]
-) -> list[Run]:
-    for decision in (decision for decision in decisions if decision.withdraw):
-        runs = [
-            replace(run, details=replace(run.details, withdrawn=decision.withdraw))
-            if is_about(decision, run, hosts[run.host])
-            else run
-            for run in runs
-        ]
-    return runs
+    runs: RunTable, hosts: Coded[KnownHost], decisions: DecisionsByKernel
+) -> RunTable:
+    withdrawing = runs.kernel.map(
+        lambda kernel: tuple([decision for decision in decisions.of(kernel) if decision.withdraw])
+    )
+    if not any(withdrawing.values):
+        return runs
+    cases = _told_apart_by_decisions(runs, hosts)
+    asked = withdrawing.where()[cases.first_rows]
+    rows = cases.first_rows[asked]
+    reasons = [
+        next((d.withdraw for d in reversed(own) if is_about(d, run, host)), None)
+        for own, run, host in zip(withdrawing.at(rows), runs.at(rows), hosts.at(rows), strict=True)
+    ]
+    reason = Coded.of(reasons).spread(asked, len(asked), None)[cases.of_row]
+    return dataclasses.replace(runs, details=combined(_withdrawn, runs.details, reason))
+
+
+def _withdrawn(details: Details, reason: str | None) -> Details:
+    return replace(details, withdrawn=reason) if reason else details
+
+
+def decisions_in_use(
+    decisions: Sequence[Decision], runs: RunTable, hosts: Coded[KnownHost], rows: slice
+) -> list[Decision]:
+    """Those that bear on the run in any of these rows."""
+    cases = rows.start + _told_apart_by_decisions(runs, hosts, rows).first_rows
+    pairs = list(zip(runs.at(cases), hosts.at(cases), strict=True))
+    return [d for d in decisions if any(bears_on(d, run, host) for run, host in pairs)]
+
+
+def _told_apart_by_decisions(
+    runs: RunTable, hosts: Coded[KnownHost], rows: slice = slice(None)
+) -> Groups:
+    named = runs.kernel, runs.workload, runs.implementation, runs.revision, runs.tags, hosts
+    return grouped(*(column.codes[rows] for column in named))
 
 
 def threshold_for(decisions: Sequence[Decision], run: Run, host: KnownHost) -> Decision | None:

@@ -4,48 +4,64 @@ A failure often records less than a success: no statistic, and perhaps no timer,
 Left in a setting of its own, it would make its implementation look wholly correct.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from msgspec.structs import astuple
+import numpy as np
+from msgspec.structs import astuple, replace
 
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.inventory.sittings import Sitting, Stamp, stamp_of
-from site_builder.model import Host, Metric, Protocol, Run
+from site_builder.analysis.inventory.result_table import Setting
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.analysis.inventory.sittings import Sitting
+from site_builder.columns import Coded, Floats, Ints, grouped
+from site_builder.model import Run
 
 
-class Home(NamedTuple):
-    host: KnownHost
-    protocol: Protocol
-    metric: Metric
+def with_failures_placed(
+    stated: Coded[Setting], runs: RunTable, sittings: Coded[Sitting]
+) -> Coded[Setting]:
+    """Each run's setting, from the one that it states."""
+    failures = np.flatnonzero(~runs.is_timed)
+    if not len(failures):
+        return stated
 
+    def circles_of(rows: Ints) -> list[list[Hashable]]:
+        return list(map(list, map(_circles, runs.at(rows), stated.at(rows), sittings.at(rows))))
 
-def homes_of(
-    runs: Sequence[Run], hosts: Mapping[Host, KnownHost], sittings: Mapping[Stamp, Sitting]
-) -> dict[Run, Home]:
-    def circles(run: Run) -> Iterator[Hashable]:
-        return _circles(run, hosts[run.host].label, sittings[stamp_of(run)])
-
-    failures = [run for run in runs if not run.measurement]
+    around_failures = circles_of(failures)
     # For each circle around a failure, the settings in which something passed, and when last.
-    near: dict[Hashable, dict[Home, float]] = {
-        circle: {} for run in failures for circle in circles(run)
+    near: dict[Hashable, dict[Setting, float]] = {
+        circle: {} for circles in around_failures for circle in circles
     }
-    for run in runs if failures else ():
-        if run.measurement:
-            host, when = hosts[run.host], run.observed_at.timestamp() if run.observed_at else 0
-            home = Home(host, run.protocol, run.metric)
-            for circle in circles(run):
-                if (found := near.get(circle)) is not None and found.get(home, -1) < when:
-                    found[home] = when
-    return {
-        run: _home(run, hosts[run.host], map(near.__getitem__, circles(run))) for run in failures
-    }
+    moments = runs.observed_at.numbers(lambda when: when.timestamp() if when else 0)
+    passes = _passes_that_matter(stated, runs, moments)
+    for circles, setting, when in zip(
+        circles_of(passes), stated.at(passes), moments[passes].tolist(), strict=True
+    ):
+        for circle in circles:
+            if (passed := near.get(circle)) is not None and passed.get(setting, -1) < when:
+                passed[setting] = when
+    homes = [
+        _home(own, map(near.__getitem__, circles))
+        for own, circles in zip(stated.at(failures), around_failures, strict=True)
+    ]
+    return stated.changed(failures, homes)
 
 
-def _circles(run: Run, label: str, sitting: Sitting) -> Iterator[Hashable]:
+def _passes_that_matter(stated: Coded[Setting], runs: RunTable, moments: Floats) -> Ints:
+    """Those on a failure's own workload. For the wider circles, the newest of each kind will do."""
+    machine = stated.map(lambda setting: setting.host.label)
+    problem = runs.kernel.map(lambda kernel: (kernel.suite, kernel.key))
+    matters = grouped(machine, problem, runs.workload_key).beside(~runs.is_timed)
+    newest_first = np.argsort(-moments, kind="stable")
+    kind = grouped(stated, problem, runs.implementation, runs.is_timed).of_row
+    matters[newest_first[grouped(kind[newest_first]).first_rows]] = True
+    return np.flatnonzero(matters & runs.is_timed)
+
+
+def _circles(run: Run, stated: Setting, sitting: Sitting) -> Iterator[Hashable]:
     """The nearest first."""
-    kernel = run.kernel
+    label, kernel = stated.host.label, run.kernel
     yield label, kernel.suite, kernel.key, run.workload.key, sitting
     yield label, kernel.suite, kernel.key, run.workload.key
     yield label, kernel.suite, kernel.key
@@ -53,8 +69,7 @@ def _circles(run: Run, label: str, sitting: Sitting) -> Iterator[Hashable]:
     yield label, kernel.suite
 
 
-def _home(run: Run, host: KnownHost, circles: Iterable[Mapping[Home, float]]) -> Home:
-    own = Home(host, run.protocol, run.metric)
+def _home(own: Setting, circles: Iterable[Mapping[Setting, float]]) -> Setting:
     elsewhere = None
     for circle in circles:
         fitting = {home: when for home, when in circle.items() if _could_be(own, home)}
@@ -68,14 +83,14 @@ def _home(run: Run, host: KnownHost, circles: Iterable[Mapping[Home, float]]) ->
                 astuple(h.metric),
             ),
         ):
-            if _says_less(host, home.host):
+            if _says_less(own.host, home.host):
                 return home
             elsewhere = elsewhere or home
     # Under software with which nothing passed, it would still have measured the same.
-    return elsewhere._replace(host=host) if elsewhere else own
+    return replace(elsewhere, host=own.host) if elsewhere else own
 
 
-def _could_be(own: Home, other: Home) -> bool:
+def _could_be(own: Setting, other: Setting) -> bool:
     ours, theirs = own.protocol, other.protocol
     vaguer = not (ours.timer or ours.digest) and ours.name == theirs.name
     vaguer = vaguer and {*ours.settings} <= {*theirs.settings}
@@ -90,7 +105,7 @@ def _says_less(ours: KnownHost, theirs: KnownHost) -> bool:
     return {*ours.software} <= {*theirs.software} and ours.digest in ("", theirs.digest)
 
 
-def _distance(own: Home, other: Home) -> tuple[bool, ...]:
+def _distance(own: Setting, other: Setting) -> tuple[bool, ...]:
     return (
         own.host != other.host,
         own.protocol.key != other.protocol.key,

@@ -7,10 +7,12 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.peaks.devices import peaks_by_device
+from site_builder.columns import Coded, combined
 from site_builder.config import Config
 from site_builder.identity import fingerprint, natural_key
-from site_builder.model import Facts, Hardware, Host, Machine, Run, hardware_named
+from site_builder.model import Details, Facts, Hardware, Host, Machine, hardware_named
 from site_builder.model.peaks import Peaks
 
 Spelling = TypeVar("Spelling")
@@ -63,10 +65,12 @@ class Aliases:
         return None if key is None else self._config.hosts[key]
 
 
-def settle_hosts(runs: list[Run], aliases: Aliases, config: Config) -> dict[Host, KnownHost]:
-    raw_hosts = {run.host for run in runs}
+def settle_hosts(runs: RunTable, aliases: Aliases, config: Config) -> Coded[KnownHost]:
+    raw_hosts = set(runs.host.values)
     hardware = _settle_hardware({host.hardware for host in raw_hosts}, config.hardware)
-    peaks = peaks_by_device(runs, hardware, config)
+    stating = runs.details.where(lambda details: details.utilisation)
+    stated = combined(_stated_bandwidth, runs.host[stating], runs.details[stating])
+    peaks = peaks_by_device(stated.values, hardware, config)
     labels = _settle_labels(raw_hosts, hardware, aliases)
     models: dict[str, set[str]] = defaultdict(set)
     same: dict[str, list[Host]] = defaultdict(list)
@@ -92,7 +96,11 @@ def settle_hosts(runs: list[Run], aliases: Aliases, config: Config) -> dict[Host
             peaks=peaks[hardware[host.hardware]],
         )
         settled |= dict.fromkeys(hosts, known)
-    return settled
+    return runs.host.map(settled.__getitem__)
+
+
+def _stated_bandwidth(host: Host, details: Details) -> tuple[Hardware, float | None]:
+    return host.hardware, details.utilisation.peak_bandwidth if details.utilisation else None
 
 
 def _settle_labels(

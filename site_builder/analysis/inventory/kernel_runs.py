@@ -1,66 +1,75 @@
 """What can be known only from all runs at once: the hosts, the hardware and the kernels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 from msgspec import Struct
 
 from site_builder.analysis.inventory.aliases import idle_aliases, renamed
-from site_builder.analysis.inventory.decisions import DecisionsByKernel, bears_on, with_withdrawals
-from site_builder.analysis.inventory.failures import Home, homes_of
+from site_builder.analysis.inventory.decisions import (
+    DecisionsByKernel,
+    decisions_in_use,
+    with_withdrawals,
+)
+from site_builder.analysis.inventory.failures import with_failures_placed
 from site_builder.analysis.inventory.hosts import Aliases, KnownHost, most_detailed, settle_hosts
-from site_builder.analysis.inventory.sittings import Sitting, Stamp, sittings_of, stamp_of
-from site_builder.analysis.inventory.wrong_output import code_in, gross_errors, wrong_runs
+from site_builder.analysis.inventory.result_table import ResultTable, Setting
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.analysis.inventory.sittings import sittings_of
+from site_builder.analysis.inventory.subjects import with_one_subject_each
+from site_builder.analysis.inventory.wrong_output import faults_of
+from site_builder.columns import Coded, Ints, combined, grouped, stretches, values_in
 from site_builder.config import Config, Decision
 from site_builder.identity import natural_key
-from site_builder.model import Credit, Hardware, Host, Kernel, Run
+from site_builder.model import Credit, Hardware, Kernel, Run
+from site_builder.workers import in_batches
+
+Value = TypeVar("Value")
+
+_RUNS_IN_A_BATCH = 10_000
 
 
 class KernelRuns(Struct, frozen=True, gc=False):
+    """What is known of a kernel before it is analysed."""
+
     id: str
     kernel: Kernel
-    runs: list[Run]
-    hosts: dict[Host, KnownHost]
+    # Its rows of the inventory's table.
+    rows: range
+    # The implementations that ran in each setting.
+    lineups: dict[Setting, set[str]]
     hardware: list[str]
     implementations: list[str]
+    # Their labels, and what else they state.
     workloads: list[str]
-    # Of each failure.
-    homes: dict[Run, Home]
-    # Those whose `kernel` selects it.
+    workload_details: set[tuple[str, str]]
+    # Those whose `kernel` selects it, and those of them that bear on any of its runs.
     decisions: list[Decision]
-    # The runs that win nothing until a tolerance allows their error.
-    erring: list[Run]
-    # Those, and the runs that failed a check.
-    wrong: list[Run]
-    # Of every kernel's runs.
-    sittings: Mapping[Stamp, Sitting]
+    decisions_in_use: list[Decision]
 
-    def sitting_of(self, run: Run) -> Sitting:
-        return self.sittings[stamp_of(run)]
 
-    def code_of(self, run: Run) -> Hashable:
-        sitting = self.sitting_of(run)
-        return code_in(run, self.host_of(run).machine, sitting if sitting.is_stated else None)
+class Batch(NamedTuple):
+    """Some kernels with their rows, in the same order: all that their analysis needs."""
 
-    def decisions_in_use(self) -> list[Decision]:
-        return [
-            d for d in self.decisions if any(bears_on(d, r, self.host_of(r)) for r in self.runs)
-        ]
-
-    def host_of(self, run: Run) -> KnownHost:
-        home = None if run.measurement else self.homes.get(run)
-        return home.host if home else self.hosts[run.host]
+    kernels: Sequence[KernelRuns]
+    table: ResultTable
 
 
 @dataclass(frozen=True)
 class Inventory:
+    table: ResultTable
     kernels: list[KernelRuns]
     hosts: list[KnownHost]
     hardware: list[Hardware]
     # Those measured on more than one kernel.
     spanning_implementations: list[str]
     credits: list[Credit]
+    # The runs that win nothing until a tolerance allows their error.
+    erring: list[Run]
     # Keys of `[hosts]` that match no host.
     unused_aliases: list[str]
     # The new id of each kernel that an alias renamed, by its old one.
@@ -68,100 +77,126 @@ class Inventory:
     # The table and key of each such alias that matches no name.
     idle_renames: list[tuple[str, str]]
 
-    @property
+    def batches(self, kernels: Sequence[KernelRuns]) -> list[Batch]:
+        """Array code costs much the same for one small kernel as for hundreds."""
+        return list(
+            map(self.batch, in_batches(kernels, lambda kernel: len(kernel.rows), _RUNS_IN_A_BATCH))
+        )
+
+    def batch(self, kernels: Sequence[KernelRuns]) -> Batch:
+        rows = np.concatenate([np.arange(own.rows.start, own.rows.stop) for own in kernels])
+        return Batch(kernels, self.table[rows])
+
+    def by_kernel(self, column: Coded[Value]) -> list[list[Value]]:
+        """For each kernel, the distinct values that a column of the table has in its rows."""
+        return values_in(grouped(self.table.kernel_id).of_row, column, len(self.kernels))
+
+    @cached_property
     def has_history(self) -> bool:
         """Whether anything was measured at two times."""
-        for kernel in self.kernels:
-            dates: dict[object, object] = {}
-            for run in kernel.runs:
-                if when := run.observed_at or run.revision:
-                    series = run.implementation, run.workload, kernel.hosts[run.host].machine
-                    if dates.setdefault((series, run.metric), when) != when:
-                        return True
-        return False
+        table, runs = self.table, self.table.runs
+        when = combined(lambda date, revision: date or revision, runs.observed_at, runs.revision)
+        machine = table.setting.map(lambda setting: setting.host.machine)
+        series = grouped(table.kernel_id, runs.implementation, runs.workload, machine, runs.metric)
+        dated = when.where()
+        occasions = grouped(series.of_row[dated], when[dated]).first_rows
+        return len(occasions) > len(grouped(series.of_row[dated]).first_rows)
 
 
-def take_inventory(runs: list[Run], config: Config) -> Inventory:
-    aliases = Aliases(config)
+def take_inventory(given: Iterable[Run], config: Config) -> Inventory:
+    runs = with_one_subject_each(RunTable.of(given))
     idle = idle_aliases(runs, config)
     runs, moved = renamed(runs, config)
+    aliases, decisions = Aliases(config), DecisionsByKernel(config.decision)
     hosts = settle_hosts(runs, aliases, config)
-    by_spelling: dict[Kernel, list[Run]] = defaultdict(list)
-    for run in runs:
-        by_spelling[run.kernel].append(run)
-    decisions = DecisionsByKernel(config.decision)
-    for kernel, own in by_spelling.items():
-        by_spelling[kernel] = with_withdrawals(own, decisions.of(kernel), hosts)
-    sittings = sittings_of(runs, lambda host: hosts[host].label)
-    homes = homes_of([run for own in by_spelling.values() for run in own], hosts, sittings)
-    spellings: dict[str, list[Kernel]] = defaultdict(list)
-    for kernel in by_spelling:
-        spellings[kernel.id].append(kernel)
-    kernels = [
-        _gather(
-            most_detailed(same),
-            [run for kernel in same for run in by_spelling[kernel]],
-            hosts,
-            homes,
-            sittings,
-            decisions,
-        )
-        for same in spellings.values()
-    ]
-    kernels.sort(key=lambda k: (natural_key(k.kernel.name), natural_key(k.kernel.detail), k.id))
-    used = _hosts_in_use(kernels, homes)
+    runs = with_withdrawals(runs, hosts, decisions)
+    kernel = _one_spelling(runs.kernel)
+    table, erring = _results(runs, kernel, hosts)
+    place = kernel.order(lambda own: (natural_key(own.name), natural_key(own.detail), own.id))
+    order = np.argsort(place, kind="stable")
+    table = table[order]
+    kernels = _kernels(table, kernel[order], place[order], decisions)
+    used = sorted({setting.host for setting in table.setting.values}, key=lambda host: host.order)
+    ids = set(table.kernel_id.values)
     return Inventory(
+        table=table,
         kernels=kernels,
         hosts=used,
         hardware=list({host.hardware: None for host in used}),
         spanning_implementations=_on_several(kernels),
-        credits=_credits_of(runs),
+        credits=sorted({own.credit for own in runs.origin.values if own.credit}, key=repr),
+        erring=erring,
         unused_aliases=[key for key in config.hosts if key not in aliases.used],
-        moved={old: new for old, new in moved.items() if old not in spellings},
+        moved={old: new for old, new in moved.items() if old not in ids},
         idle_renames=idle,
     )
 
 
-def _hosts_in_use(kernels: list[KernelRuns], homes: Mapping[Run, Home]) -> list[KnownHost]:
-    found = {host for kernel in kernels for host in kernel.hosts.values()}
-    return sorted(found | {home.host for home in homes.values()}, key=lambda host: host.order)
+def _one_spelling(kernel: Coded[Kernel]) -> Coded[Kernel]:
+    spellings: dict[str, list[Kernel]] = defaultdict(list)
+    for spelling in kernel.values:
+        spellings[spelling.id].append(spelling)
+    chosen = {one: most_detailed(same) for same in spellings.values() for one in same}
+    return kernel.map(chosen.__getitem__)
+
+
+def _results(
+    runs: RunTable, kernel: Coded[Kernel], hosts: Coded[KnownHost]
+) -> tuple[ResultTable, list[Run]]:
+    """With the runs that erred grossly."""
+    sitting = sittings_of(runs, hosts.map(lambda host: host.label))
+    stated = combined(Setting, hosts, runs.protocol, runs.metric)
+    setting = with_failures_placed(stated, runs, sitting)
+    fault, erring = faults_of(runs, kernel.codes, setting, sitting)
+    table = ResultTable(
+        runs=runs,
+        kernel_id=kernel.map(lambda own: own.id),
+        setting=setting,
+        sitting=sitting,
+        fault=fault,
+        origins=runs.origin.map(lambda origin: (origin,)),
+        settled_id=Coded.filled("", len(runs)),
+        aliases=Coded.filled((), len(runs)),
+    )
+    return table, erring
+
+
+def _kernels(
+    table: ResultTable, kernel: Coded[Kernel], place: Ints, decisions: DecisionsByKernel
+) -> list[KernelRuns]:
+    """`place` numbers the kernels, in the order of their rows."""
+    runs, count = table.runs, len(kernel.values)
+    entrant = combined(lambda *pair: pair, table.setting, runs.implementation)
+    hosts = table.setting.map(lambda setting: setting.host)
+    kernels = []
+    for rows, entrants, workloads in zip(
+        stretches(place),
+        values_in(place, entrant, count),
+        values_in(place, runs.workload, count),
+        strict=True,
+    ):
+        lineups = defaultdict(set)
+        for setting, name in entrants:
+            lineups[setting].add(name)
+        own = kernel.of_row(rows.start)
+        about_it = decisions.of(own)
+        kernels.append(
+            KernelRuns(
+                id=table.kernel_id.of_row(rows.start),
+                kernel=own,
+                rows=range(rows.start, rows.stop),
+                lineups=dict(lineups),
+                hardware=sorted({setting.host.hardware.id for setting in lineups}),
+                implementations=sorted({name for _, name in entrants}),
+                workloads=sorted({workload.label for workload in workloads} - {""}),
+                workload_details={pair for workload in workloads for pair in workload.details},
+                decisions=about_it,
+                decisions_in_use=about_it and decisions_in_use(about_it, runs, hosts, rows),
+            )
+        )
+    return kernels
 
 
 def _on_several(kernels: list[KernelRuns]) -> list[str]:
     spans = Counter(name for kernel in kernels for name in kernel.implementations)
     return sorted((name for name, count in spans.items() if count > 1), key=natural_key)
-
-
-def _credits_of(runs: list[Run]) -> list[Credit]:
-    origins = {run.origin for run in runs}
-    return sorted({origin.credit for origin in origins if origin.credit}, key=repr)
-
-
-def _gather(
-    kernel: Kernel,
-    runs: list[Run],
-    settled: Mapping[Host, KnownHost],
-    all_homes: Mapping[Run, Home],
-    sittings: Mapping[Stamp, Sitting],
-    decisions: DecisionsByKernel,
-) -> KernelRuns:
-    homes = {run: all_homes[run] for run in runs if not run.measurement}
-    hosts = {run.host: home.host for run, home in homes.items()}
-    hosts |= {run.host: settled[run.host] for run in runs if run.measurement}
-    erring = gross_errors(runs, hosts)
-    return KernelRuns(
-        id=kernel.id,
-        kernel=kernel,
-        runs=runs,
-        hosts=hosts,
-        hardware=sorted(
-            {h.hardware.id for h in (*hosts.values(), *(h.host for h in homes.values()))}
-        ),
-        implementations=sorted({run.implementation for run in runs}),
-        workloads=sorted({run.workload.label for run in runs} - {""}),
-        homes=homes,
-        decisions=decisions.of(kernel),
-        erring=erring,
-        wrong=wrong_runs(runs, erring),
-        sittings=sittings,
-    )

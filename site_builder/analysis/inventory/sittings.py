@@ -6,20 +6,22 @@ and a sitting lasts until something is timed again, or until a long pause.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import chain, groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
+import numpy as np
 from msgspec import Struct
 
+from site_builder.analysis.inventory.run_table import RunTable
+from site_builder.columns import Coded, Ints, combined, grouped, stretches
 from site_builder.identity import natural_key
-from site_builder.model import Host, Revision, Run
+from site_builder.model import Revision
 
 Repeat = TypeVar("Repeat")
+Count = TypeVar("Count", int, Ints)
 Age = tuple[datetime, datetime]
-# All that a run records of when it was taken: its host, file, label, time and revision.
-Stamp = tuple[Host, str, str, datetime | None, Revision | None]
 
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 _LONGEST_PAUSE = timedelta(hours=1)
@@ -38,47 +40,66 @@ class Sitting(Struct, frozen=True, cache_hash=True, gc=False):
         return bool(self.label or self.began)
 
 
+class Stamp(NamedTuple):
+    """All that a run records of where and when it was taken."""
+
+    machine: str
+    file: str
+    label: str
+    observed_at: datetime | None
+    revision: Revision | None
+
+
+class Dated(Protocol):
+    """A run, or what stands for one."""
+
+    @property
+    def committed_at(self) -> datetime | None: ...
+    @property
+    def observed_at(self) -> datetime | None: ...
+
+
 class _Piece(NamedTuple):
     """Runs that are known to be of one sitting."""
 
     stamps: list[Stamp]
-    # The kernel, workload, implementation and device of each.
-    timed: set[Hashable]
+    # A number for the kernel, workload, implementation and device of each.
+    timed: set[int]
     file: str
     revision: Revision | None
     first: datetime | None
     last: datetime | None
 
 
-def stamp_of(run: Run) -> Stamp:
-    return run.host, run.origin.file, run.sitting, run.observed_at, run.revision
+def sittings_of(runs: RunTable, machine: Coded[str]) -> Coded[Sitting]:
+    """`machine` has the label of each run's host."""
+    file = runs.origin.map(lambda origin: origin.file)
+    stamp = combined(Stamp, machine, file, runs.sitting, runs.observed_at, runs.revision)
+    device = runs.host.map(lambda host: host.hardware)
+    thing = grouped(runs.kernel, runs.workload_key, runs.implementation, device).of_row
+    by_stamp = np.argsort(stamp.codes, kind="stable")
+    timed = [set(thing[by_stamp[own]].tolist()) for own in stretches(stamp.codes[by_stamp])]
+    return stamp.map(_sittings(dict(zip(stamp.values, timed, strict=True))).__getitem__)
 
 
-def sittings_of(runs: Sequence[Run], machine_of: Callable[[Host], str]) -> dict[Stamp, Sitting]:
-    """The sitting of each run, by its `stamp_of`. `machine_of` gives a host's label."""
+def _sittings(timed: Mapping[Stamp, set[int]]) -> dict[Stamp, Sitting]:
     on_machine: dict[str, list[_Piece]] = defaultdict(list)
-    for (machine, label, _), pieces in _pieces_by_source(runs, machine_of).items():
+    for (machine, label, _), pieces in _pieces_by_source(timed).items():
         on_machine[machine] += _under_one_label(pieces) if label else _in_one_file(pieces)
     sittings: dict[Stamp, Sitting] = {}
     joined = chain.from_iterable(map(_across_files, on_machine.values()))
     for number, piece in enumerate(joined):
-        label = min(label for _, _, label, _, _ in piece.stamps)
+        label = min(stamp.label for stamp in piece.stamps)
         sittings |= dict.fromkeys(piece.stamps, Sitting(number, label, piece.first))
     return sittings
 
 
-def _pieces_by_source(
-    runs: Sequence[Run], machine_of: Callable[[Host], str]
-) -> dict[tuple[str, str, str], list[_Piece]]:
+def _pieces_by_source(timed: Mapping[Stamp, set[int]]) -> dict[tuple[str, str, str], list[_Piece]]:
     """By machine, and then by label or else by file: a piece for each time and revision."""
-    timed: dict[Stamp, set[Hashable]] = defaultdict(set)
-    for run in runs:
-        what = run.kernel, run.workload.key, run.implementation, run.host.hardware
-        timed[stamp_of(run)].add(what)
     alike = defaultdict(list)
     for stamp, things in timed.items():
-        host, file, label, observed_at, revision = stamp
-        source = machine_of(host), label, "" if label else file
+        machine, file, label, observed_at, revision = stamp
+        source = machine, label, "" if label else file
         when = observed_at or (revision.committed_at if revision else None)
         alike[source, when, revision].append(_Piece([stamp], things, file, revision, when, when))
     by_source = defaultdict(list)
@@ -137,7 +158,7 @@ def _with_repeats_joined(stretch: list[_Piece]) -> Iterator[_Piece]:
 def _rounds(stretch: list[_Piece]) -> Iterator[_Piece]:
     """Joins pieces until something is timed again."""
     pieces: list[_Piece] = []
-    seen: set[Hashable] = set()
+    seen: set[int] = set()
     for _, group in groupby(stretch, lambda piece: piece.timed):
         alike = list(group)
         is_rerun = len(alike) > 1
@@ -164,7 +185,7 @@ def _merged(pieces: list[_Piece]) -> _Piece:
     )
 
 
-def ages(runs: Sequence[Run]) -> list[Age | None]:
+def ages(runs: Sequence[Dated]) -> list[Age | None]:
     """By commit if all have one, so that an old commit timed late is old. None if undated."""
     commits = [run.committed_at for run in runs]
     if None not in commits:
@@ -174,5 +195,9 @@ def ages(runs: Sequence[Run]) -> list[Age | None]:
 
 
 def middle(best_first: Sequence[Repeat]) -> Repeat:
+    return best_first[place_of_middle(len(best_first))]
+
+
+def place_of_middle(repeats: Count) -> Count:
     """Of runs that cannot be ordered in time, the middle one stands for all: never the best."""
-    return best_first[len(best_first) // 2]
+    return repeats // 2

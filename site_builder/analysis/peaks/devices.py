@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from site_builder.config import Config, PeaksTable, Project, toml_value
 from site_builder.diagnostics import Diagnostic, Level
-from site_builder.model import Hardware, Run, hardware_named
+from site_builder.model import Hardware, hardware_named
 from site_builder.model.number_types import NUMBER_TYPES, number_type
 from site_builder.model.peaks import GIGA, TERA, Peaks, PeakSource, listed_peaks, listed_variants
 from site_builder.units import listed
@@ -17,13 +17,15 @@ _FROM_FILES = PeakSource("Memory bandwidth as the result files state it")
 
 
 def peaks_by_device(
-    runs: Iterable[Run], settled: Mapping[Hardware, Hardware], config: Config
+    bandwidths: Iterable[tuple[Hardware, float | None]],
+    settled: Mapping[Hardware, Hardware],
+    config: Config,
 ) -> dict[Hardware, Peaks | None]:
-    """`settled` gives the site's device for each that a file names."""
+    """`bandwidths` are those that files state. `settled` gives the site's device for each."""
     stated = defaultdict(set)
-    for run in runs:
-        if (tool := run.details.utilisation) and tool.peak_bandwidth:
-            stated[settled[run.host.hardware]].add(tool.peak_bandwidth)
+    for model, bandwidth in bandwidths:
+        if bandwidth:
+            stated[settled[model]].add(bandwidth)
     return {model: _peaks(model, config, stated[model]) for model in settled.values()}
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from site_builder.analysis.results import PeakShare, Roof
-from site_builder.model import NO_DETAILS, Metric, Protocol, Run, Utilisation, Workload
+from site_builder.model import Details, Metric, Protocol, Run, Utilisation, Workload
 from site_builder.model.number_types import bits, number_types
 from site_builder.model.peaks import GIGA, Peaks
 from site_builder.published.kernel import Limit
@@ -17,11 +17,14 @@ _NO_PEAKS = Peaks()
 _NO_BANDWIDTH = "The memory bandwidth is not known, so the run may be nearer its limit than this."
 
 
+def states_work(details: Details) -> bool:
+    """Without this a time has no share. A rate needs nothing more."""
+    return bool(details.flops or details.bytes_moved or details.utilisation)
+
+
 def peak_share(run: Run, value: float, metric: Metric, peaks: Peaks | None) -> PeakShare | None:
     """None unless both the work and the peak are known, or the tool gave a share of its own."""
     details, peaks = run.details, peaks or _NO_PEAKS
-    if details is NO_DETAILS and metric.better == "lower":
-        return None
     operations, traffic = achieved_rates(run, value, metric)
     tool = details.utilisation
     if operations or traffic:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from site_builder.analysis.summaries import CohortSummary, Outcome, OutcomeKind
+from site_builder.analysis.results import OutcomeKind
+from site_builder.analysis.summaries import CohortSummary, Outcome
 
 _COMPARED: tuple[OutcomeKind, ...] = ("win", "tie", "loss")
 

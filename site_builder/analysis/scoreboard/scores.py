@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.scoreboard.entries import Entry
-from site_builder.analysis.summaries import Outcome, OutcomeKind
+from site_builder.analysis.summaries import Outcome
 from site_builder.model import Attempt
 from site_builder.stats.ranking import geometric_mean
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from site_builder.analysis.cohorts.eligibility import USUAL_BRANCHES, likeliest_branch
+from site_builder.analysis.cohorts.branches import USUAL_BRANCHES, likeliest_branch
 from site_builder.commands.add.earlier import Earlier
 from site_builder.commands.checkout import has_branch, is_commit_of
 from site_builder.diagnostics import Diagnostic

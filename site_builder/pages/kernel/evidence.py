@@ -106,8 +106,14 @@ def _parts(
 def _compacted_failures(analysis: KernelAnalysis) -> dict[str, list[Result]]:
     """By cohort. Other old points are in the charts and the JSON alone."""
     found: dict[str, list[Result]] = defaultdict(list)
-    failed = {result.id for result in analysis.compacted if not result.estimate}
+    failed = {result.id for result in analysis.compacted_failures}
     for timeline in analysis.timelines if failed else ():
         older = reversed(timeline.points[: timeline.compacted])
-        found[timeline.cohort_id] += [r for p in older for r in p.results if r.id in failed]
+        found[timeline.cohort_id] += [
+            result
+            for point in older
+            if point.repeats or not point.value
+            for result in point.results
+            if result.id in failed
+        ]
     return found

@@ -46,7 +46,7 @@ def _shown(board: Board) -> tuple[Board, ...]:
 def _protocol(board: Board, kernels: Mapping[str, KernelRuns]) -> str:
     """What tells apart two boards of one host, such as their precision."""
     cohort, metric = board.setting, board.metric
-    protocols = (run.protocol for run in kernels[cohort.kernel_id].runs)
+    protocols = (setting.protocol for setting in kernels[cohort.kernel_id].lineups)
     protocol = next(found for found in protocols if found.key == cohort.protocol_key)
     settings = (f"{name} {value}" for name, value in protocol.settings)
     measure = metric.title if metric.unit == "ns" else f"{metric.title} in {metric.unit}"

@@ -1,0 +1,118 @@
+"""Every run that was read, as one table of columns."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from site_builder.columns import Coded, Floats, Mask, Rows
+from site_builder.model import (
+    NO_DETAILS,
+    Details,
+    Host,
+    Kernel,
+    Measurement,
+    Metric,
+    Origin,
+    Protocol,
+    Revision,
+    Run,
+    Runs,
+    Status,
+    Workload,
+)
+
+_FIELDS = Run.__struct_fields__
+
+
+@dataclass(frozen=True, eq=False)
+class RunTable:
+    """A row for each run, and a column for each of a `Run`'s fields."""
+
+    kernel: Coded[Kernel]
+    workload: Coded[Workload]
+    host: Coded[Host]
+    protocol: Coded[Protocol]
+    metric: Coded[Metric]
+    implementation: Coded[str]
+    origin: Coded[Origin]
+    # The runs of a sweep share one, which stands for its form. Any other run has its own.
+    measurement: Coded[Measurement | None]
+    status: Coded[Status]
+    reason: Coded[str | None]
+    observed_at: Coded[datetime | None]
+    baseline: Coded[str | None]
+    details: Coded[Details]
+    revision: Coded[Revision | None]
+    sitting: Coded[str]
+    branch: Coded[str]
+    tags: Coded[tuple[str, ...]]
+    # The one figure of a run in a sweep, and 0 for any other run.
+    figure: Floats
+
+    @staticmethod
+    def of(given: Iterable[Run]) -> "RunTable":
+        runs = given if isinstance(given, Runs) else Runs(given)
+        single, sweeps, likes = runs.single, runs.sweeps, runs.likes
+        sizes = [1] * len(single) + [len(sweep.figures) for sweep in sweeps]
+        like_of_row = np.repeat(np.arange(len(likes)), sizes)
+        columns: dict[str, Any] = {
+            "kernel": Coded.of(chain([r.kernel for r in single], *(s.kernels for s in sweeps))),
+            "workload": Coded.of(
+                chain([run.workload for run in single], *(sweep.workloads for sweep in sweeps))
+            ),
+            "measurement": Coded(like_of_row, [run.measurement for run in likes]),
+            "figure": np.concatenate([np.zeros(len(single)), *(s.figures for s in sweeps)]),
+        }
+        for name in (name for name in _FIELDS if name not in columns):
+            columns[name] = Coded.of(map(attrgetter(name), likes))[like_of_row]
+        # A worker's copy is the same object again, which is quicker to tell.
+        columns["details"] = columns["details"].map(lambda d: NO_DETAILS if d == NO_DETAILS else d)
+        return RunTable(**columns)
+
+    def __len__(self) -> int:
+        return len(self.figure)
+
+    def __getitem__(self, rows: Rows) -> "RunTable":
+        return RunTable(*(getattr(self, field.name)[rows] for field in dataclasses.fields(self)))
+
+    def at(self, rows: Rows = slice(None)) -> list[Run]:
+        columns = (
+            self.measurements(rows) if name == "measurement" else getattr(self, name).at(rows)
+            for name in _FIELDS
+        )
+        return list(map(Run, *columns))
+
+    def measurements(self, rows: Rows) -> list[Measurement | None]:
+        pairs = zip(self.measurement.at(rows), self.figure[rows].tolist(), strict=True)
+        return [form.with_figure(figure) if form and figure else form for form, figure in pairs]
+
+    def changed(self, rows: Rows, runs: Sequence[Run]) -> "RunTable":
+        """With these runs in those rows."""
+        figure = self.figure.copy()
+        figure[rows] = 0
+        columns: dict[str, Any] = {
+            "figure": figure,
+            "measurement": self.measurement.appended(rows, [run.measurement for run in runs]),
+        }
+        for name in (name for name in _FIELDS if name not in columns):
+            columns[name] = getattr(self, name).changed(rows, list(map(attrgetter(name), runs)))
+        return RunTable(**columns)
+
+    @cached_property
+    def workload_key(self) -> Coded[str]:
+        return self.workload.map(attrgetter("key"))
+
+    @cached_property
+    def is_timed(self) -> Mask:
+        return self.measurement.where()
+
+    @cached_property
+    def is_withdrawn(self) -> Mask:
+        return self.details.where(attrgetter("withdrawn"))
