@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 _STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _SECONDS_TO_END = 2
@@ -32,20 +32,21 @@ class Ended(NamedTuple):
 def run_in(folder: Path, command: str | Sequence[str | Path]) -> Ended:
     """A string is for the shell."""
     with TemporaryFile() as log:
-        process = subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=folder,
-            env={name: value for name, value in os.environ.items() if name not in _OF_A_HOOK},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-        try:
+        with ExitStack() as running:
+            # Stopped half-way through starting it, we would have no process to end.
+            with _stops_put_off():
+                process = subprocess.Popen(
+                    command,
+                    shell=isinstance(command, str),
+                    cwd=folder,
+                    env={name: own for name, own in os.environ.items() if name not in _OF_A_HOOK},
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    start_new_session=True,
+                )
+                running.callback(_end_with_its_children, process)
             status = process.wait()
-        finally:
-            _end_with_its_children(process)
         log.seek(max(log.seek(0, os.SEEK_END) - _BYTES_SHOWN, 0))
         lines = log.read().decode(errors="replace").expandtabs().splitlines()
     return Ended(status, lines[-_LINES_SHOWN:])
@@ -63,11 +64,29 @@ def _end_with_its_children(process: subprocess.Popen[bytes]) -> None:
             process.wait(_SECONDS_TO_END)
 
 
+def _handlers() -> dict[signal.Signals, Any]:
+    """`nohup` and the like ignore a signal on purpose, so that one is left alone."""
+    return {stop: own for stop in _STOPS if (own := signal.getsignal(stop)) != signal.SIG_IGN}
+
+
+@contextmanager
+def _stops_put_off() -> Iterator[None]:
+    handlers, received = _handlers(), []
+    for stop in handlers:
+        signal.signal(stop, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+        for number in received:
+            signal.raise_signal(number)
+
+
 @contextmanager
 def cleaning_up() -> Iterator[ExitStack]:
     """A stack that a signal unwinds too, and whose unwinding no signal cuts short."""
-    # `nohup` and the like ignore a signal on purpose.
-    handlers = {s: own for s in _STOPS if (own := signal.getsignal(s)) != signal.SIG_IGN}
+    handlers = _handlers()
 
     def ignore_signals() -> None:
         for stop in handlers:
