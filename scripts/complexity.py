@@ -9,10 +9,6 @@ from radon.visitors import Function
 
 MOST = 20
 _FOLDERS = ("site_builder", "benchmarks", "examples", "scripts")
-# Take one off this list when you rework it, and add none.
-_EXCEPTIONS = {
-    "site_builder/pages/lead_rows.py:lead_row",
-}
 
 
 def _too_complex() -> Iterator[tuple[str, int]]:
@@ -27,11 +23,9 @@ def _too_complex() -> Iterator[tuple[str, int]]:
 
 def main() -> int:
     found = dict(_too_complex())
-    for name in sorted(found.keys() - _EXCEPTIONS):
-        print(f"{name} has a complexity of {found[name]}, over the limit of {MOST}. Split it.")
-    for name in sorted(_EXCEPTIONS - found.keys()):
-        print(f"{name} is no longer over the limit. Take it off the list in {__file__}.")
-    return found.keys() != _EXCEPTIONS
+    for name, complexity in sorted(found.items()):
+        print(f"{name} has a complexity of {complexity}, over the limit of {MOST}. Split it.")
+    return bool(found)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 // These are classic scripts, and data comes as scripts too, because file:// allows nothing else.
 "use strict";
 
-const siteBuild = (window.siteBuild = {
+window.siteBuild = {
   settings: document.documentElement.dataset,
   loading: new Map(),
 
@@ -26,7 +26,8 @@ const siteBuild = (window.siteBuild = {
   /** The value that `Page.data` wrote at `path`. */
   async data(path) {
     const script = await this.load(path);
-    return (script.value ??= this.unpack(script.packed));
+    script.value ??= this.unpack(script.packed);
+    return script.value;
   },
 
   receiveData(packed) {
@@ -37,13 +38,16 @@ const siteBuild = (window.siteBuild = {
     const text = atob(packed);
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+    return new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+    ).json();
   },
 
   /** The search index, with the means to query it. See matching.js. */
   async index() {
     await Promise.all([this.load(this.settings.matching), this.load(this.settings.search)]);
-    return (this.searchIndex ??= new this.SearchIndex(this.indexData));
+    this.searchIndex ??= new this.SearchIndex(this.indexData);
+    return this.searchIndex;
   },
 
   receiveIndex(data) {
@@ -61,7 +65,11 @@ const siteBuild = (window.siteBuild = {
   count: (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ","),
 
   /** Lower case with no separators, so that "log softmax" and "24_Log" meet "24_LogSoftmax". */
-  fold: (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ""),
+  fold: (text) =>
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ""),
 
   /** A page's choices. Each is a step that Back undoes, though typing is one step in all. */
   address: {
@@ -88,13 +96,25 @@ const siteBuild = (window.siteBuild = {
   /** Only for the generator's own escaped HTML, the same as on the pages that it also lies on. */
   parsed: (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content,
 
+  /** Opens every fold around an element. */
+  unfold(element) {
+    let details = element.closest("details");
+    for (; details; details = details.parentElement.closest("details")) details.open = true;
+  },
+
   /** Tells the reader something that must not pass in silence, until they dismiss it. */
   notify(text) {
-    let area = document.getElementById("notices");
-    if (!area) document.body.append((area = this.element("div", { id: "notices", role: "alert" })));
+    const area =
+      document.getElementById("notices") ?? this.element("div", { id: "notices", role: "alert" });
+    if (!area.isConnected) document.body.append(area);
     if ([...area.querySelectorAll("span")].some((shown) => shown.textContent === text)) return;
     const dismiss = this.element("button", { type: "button", "aria-label": "Dismiss" }, "×");
-    const notice = this.element("p", { class: "warning caution" }, this.element("span", {}, text), dismiss);
+    const notice = this.element(
+      "p",
+      { class: "warning caution" },
+      this.element("span", {}, text),
+      dismiss,
+    );
     dismiss.onclick = () => notice.remove();
     area.append(notice);
   },
@@ -129,13 +149,14 @@ const siteBuild = (window.siteBuild = {
 
     /** Given `name`, no later page need load the search index to show it. */
     set(value, name) {
-      siteBuild.remember("gpu", (this.own = value ?? ""));
+      this.own = value ?? "";
+      siteBuild.remember("gpu", this.own);
       if (name) siteBuild.remember(`name.${value}`, name);
       siteBuild.address.set({ gpu: "" });
       dispatchEvent(new Event("gpuchange"));
     },
   },
-});
+};
 
 document.documentElement.classList.add("js");
 
@@ -148,6 +169,15 @@ document.documentElement.classList.add("js");
     }
   };
 
+  const forward = async (id, forwarding) => {
+    const pages = forwarding ? await siteBuild.data(forwarding.dataset.lookup) : {};
+    if (Object.hasOwn(pages, id)) location.replace(`${pages[id]}${location.search}#${id}`);
+    else
+      siteBuild.notify(
+        `This link points to “${id}”, which is no longer on this page. It may have been removed or replaced.`,
+      );
+  };
+
   /** Opens what the address points to, going to a later page if that is where it lies. */
   const reveal = async (event) => {
     const [id, moved] = [wantedId(), document.getElementById("moved")];
@@ -156,20 +186,12 @@ document.documentElement.classList.add("js");
     const target = document.getElementById(id);
     const forwarding = document.getElementById("forwarding");
     if (target && !forwarding?.contains(target)) {
-      let details = target.closest("details");
-      for (; details; details = details.parentElement.closest("details")) details.open = true;
-      if (target.matches(".host")) target.nextElementSibling?.setAttribute("open", "");
+      siteBuild.unfold(target);
       // On coming back, tables.js restores the very place that the reader left.
       if (event.type === "hashchange" || !history.state?.place) target.scrollIntoView();
       return;
     }
-    try {
-      const page = forwarding && new Map(Object.entries(await siteBuild.data(forwarding.dataset.lookup))).get(id);
-      if (page) location.replace(`${page}${location.search}#${id}`);
-      else siteBuild.notify(`This link points to “${id}”, which is no longer on this page. It may have been removed or replaced.`);
-    } catch (error) {
-      siteBuild.notify(error.message);
-    }
+    await forward(id, forwarding).catch((error) => siteBuild.notify(error.message));
   };
   addEventListener("popstate", () => {
     if (siteBuild.address.shown === location.search) return;

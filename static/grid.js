@@ -8,24 +8,45 @@
 
   tables.prepare = async () => {
     const index = await siteBuild.index();
-    for (const name of FACETS) index.offerHardware(document.querySelector(`#facets [name=${name}]`), asked(name));
+    for (const name of FACETS)
+      index.offerHardware(document.querySelector(`#facets [name=${name}]`), asked(name));
+  };
+
+  const isOf = (name) => (model) => [model.id, model.family].includes(name);
+
+  /** Whether a row has something to show under a header. Typed words narrow it as the menus do. */
+  const cellTest = async () => {
+    const index = await siteBuild.index();
+    const wanted = FACETS.map(asked).filter(Boolean);
+    // With many models, the other one's column may be in another table.
+    const onEach = wanted.map((name) => index.find("", isOf(name)).places);
+    const { places } = await tables.find();
+    const shown = asked("only") ? ".partly, .broken" : "[class]";
+    return (row, { cellIndex, dataset }) => {
+      const kernel = /([^/]+)\.html$/.exec(row.querySelector("a").href)[1];
+      const isColumn = ({ model }) => model.id === dataset.hardware;
+      return (
+        row.cells[cellIndex].matches(shown) &&
+        (places.get(kernel)?.some(isColumn) ?? true) &&
+        onEach.every((found) => found.has(kernel)) &&
+        (!wanted.length || onEach.some((found) => found.get(kernel).some(isColumn)))
+      );
+    };
   };
 
   tables.narrow = async (rows, listing) => {
-    const index = await siteBuild.index();
-    const wanted = FACETS.map(asked).filter(Boolean);
-    const isOf = (name) => (model) => [model.id, model.family].includes(name);
-    // With many models, the other one's column may be in another table.
-    const onEach = wanted.map((name) => new Set(index.find("", isOf(name)).kernels.map(({ url }) => `../${url}`)));
     const headers = [...listing.root.querySelectorAll("th[data-hardware]")];
-    const chosen = headers.filter(({ dataset }) => !wanted.length || wanted.some((name) => isOf(name)({ id: dataset.hardware, family: dataset.family })));
-    const holds = (row, header) => row.cells[header.cellIndex].matches(asked("only") ? ".partly, .broken" : "[class]");
-    const fits = (row) => onEach.every((urls) => urls.has(row.querySelector("a").getAttribute("href"))) && chosen.some((header) => holds(row, header));
-    const found = rows && (await tables.byQuery(rows)).filter(fits);
+    const holds = await cellTest();
+    const found =
+      rows &&
+      (await tables.byQuery(rows, listing)).filter((row) =>
+        headers.some((header) => holds(row, header)),
+      );
     // A column with nothing to show goes too.
     for (const header of headers) {
-      header.hidden = Boolean(found) && !(chosen.includes(header) && found.some((row) => holds(row, header)));
-      for (const row of found ?? [...listing.ownRows, ...(listing.all ?? [])]) row.cells[header.cellIndex].hidden = header.hidden;
+      header.hidden = Boolean(found) && !found.some((row) => holds(row, header));
+      for (const row of found ?? [...listing.ownRows, ...(listing.all ?? [])])
+        row.cells[header.cellIndex].hidden = header.hidden;
     }
     return found;
   };

@@ -9,7 +9,8 @@
 
   /** A publisher's template may leave its header row outside any thead. */
   const bodyOf = (table) => {
-    if (!table.tHead && table.rows[0]?.querySelector("th")) table.createTHead().append(table.rows[0]);
+    if (!table.tHead && table.rows[0]?.querySelector("th"))
+      table.createTHead().append(table.rows[0]);
     return table.tBodies[0] ?? table.createTBody();
   };
 
@@ -36,7 +37,8 @@
       this.headers = [...root.querySelectorAll("th[data-sort]")];
       this.status = element("span", { role: "status" });
       this.more = element("button", { type: "button", class: "button" }, "Show more");
-      this.more.onclick = () => siteBuild.tables.showMore(this, this.body.rows.length + ROWS_AT_A_TIME);
+      this.more.onclick = () =>
+        siteBuild.tables.showMore(this, this.body.rows.length + ROWS_AT_A_TIME);
       root.append(element("div", { class: "listing-foot" }, this.more, this.status));
       for (const header of this.headers) {
         const button = element("button", { type: "button" }, ...header.childNodes);
@@ -49,8 +51,11 @@
     async allRows() {
       if (this.all || !this.root.dataset.rows) return this.all ?? this.ownRows;
       const chunks = await siteBuild.data(this.root.dataset.rows);
-      const tables = () => [...siteBuild.parsed(chunks.map((chunk) => `<table>${chunk}</table>`).join("")).children];
-      return (this.all ??= tables().flatMap((table) => [...bodyOf(table).rows]));
+      const tables = () => [
+        ...siteBuild.parsed(chunks.map((chunk) => `<table>${chunk}</table>`).join("")).children,
+      ];
+      this.all ??= tables().flatMap((table) => [...bodyOf(table).rows]);
+      return this.all;
     }
 
     /** `count` is how many rows the reader has asked to see, if more than at first. */
@@ -66,9 +71,11 @@
       if (address !== location.search) return;
       this.count = count;
       this.rows = header ? sorted(rows, header, sort.startsWith("-")) : rows;
-      this.headers.forEach((th) => th.removeAttribute("aria-sort"));
+      for (const th of this.headers) th.removeAttribute("aria-sort");
       header?.setAttribute("aria-sort", sort.startsWith("-") ? "descending" : "ascending");
-      const atFirst = filtered ? Math.max(this.ownRows.length, MATCHES_AT_FIRST) : this.ownRows.length;
+      const atFirst = filtered
+        ? Math.max(this.ownRows.length, MATCHES_AT_FIRST)
+        : this.ownRows.length;
       this.body.replaceChildren(...this.rows.slice(0, count ?? atFirst));
       this.describe(whole ? rows.length : this.total, filtered, whole);
     }
@@ -80,7 +87,9 @@
       this.root.querySelector(".pager")?.toggleAttribute("hidden", !paged);
       this.more.hidden = paged || shown >= available;
       const showing = this.more.hidden ? "" : `Showing ${count(shown)} of ${count(available)}.`;
-      this.status.textContent = filtered ? `${count(available)} of ${count(this.total)} match. ${showing}`.trim() : showing;
+      this.status.textContent = filtered
+        ? `${count(available)} of ${count(this.total)} match. ${showing}`.trim()
+        : showing;
     }
   };
 }

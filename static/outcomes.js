@@ -2,15 +2,24 @@
 "use strict";
 
 {
-  const { element, tables } = siteBuild;
+  const { element, tables, words } = siteBuild;
   const { asked } = tables;
   const source = document.currentScript.dataset.outcomes;
   const ROWS_AT_FIRST = 15;
-  const KINDS = new Map([["", "All"], ["win", "Wins"], ["tie", "Ties"], ["loss", "Losses"], ["failed", "Failed"]]);
+  const KINDS = new Map([
+    ["", "All"],
+    ["win", "Wins"],
+    ["tie", "Ties"],
+    ["loss", "Losses"],
+    ["failed", "Failed"],
+  ]);
 
   const address = (league, name, kind) => {
     const url = new URL(location.href);
-    for (const [key, value] of [["implementation", name], ["outcome", kind]]) {
+    for (const [key, value] of [
+      ["implementation", name],
+      ["outcome", kind],
+    ]) {
       if (value) url.searchParams.set(key, value);
       else url.searchParams.delete(key);
     }
@@ -18,51 +27,109 @@
     return url.href;
   };
 
-  const logOf = (ratio) => Math.log(parseFloat(ratio.replaceAll(",", "")));
-
-  /** From 1× in the middle, on a logarithmic scale. */
-  const bar = (kind, ratio, widest) => {
-    const [mark, share] = [element("i", { class: `is-${kind}` }), (48 * logOf(ratio)) / widest];
-    Object.assign(mark.style, { left: `${50 + Math.min(share, 0)}%`, width: `${Math.abs(share)}%` });
+  /** From 1× in the middle, on a logarithmic scale, in the colour of whichever is better. */
+  const bar = (colour, ratio, widest) => {
+    const [mark, share] = [
+      element("i", { class: `is-${colour}` }),
+      (48 * Math.log(ratio)) / widest,
+    ];
+    Object.assign(mark.style, {
+      left: `${50 + Math.min(share, 0)}%`,
+      width: `${Math.abs(share)}%`,
+    });
     return mark;
   };
 
-  const row = ([place, kind, ratio, figure, note, doubted], { cohorts, baseline }, widest) => {
+  const row = (
+    [place, kind, doubted, ratio, figure, note],
+    { cohorts, metric, colours },
+    widest,
+  ) => {
     const [link, name, detail, flags] = cohorts[place];
-    const tags = [...(doubted ? [["serious", "doubted"]] : []), ...flags.map((code) => ["caution", code])];
-    const kernel = [element("a", { href: `../kernels/${link}` }, name), " ", element("small", {}, detail)];
-    for (const [severity, text] of tags) kernel.push(" ", element("span", { class: `tag ${severity}` }, text));
+    const tags = [
+      ...(doubted ? [["serious", "suspect"]] : []),
+      ...flags.map((text) => ["caution", text]),
+    ];
+    const kernel = [
+      element("a", { href: `../kernels/${link}` }, name),
+      " ",
+      element("small", {}, detail),
+    ];
+    for (const [severity, text] of tags)
+      kernel.push(" ", element("span", { class: `tag ${severity}` }, text));
     const cells = ratio
       ? [
-          element("td", { class: "number ratio-cell" }, ratio),
-          element("td", { class: "ratio-bar" }, bar(kind, ratio, widest)),
-          element("td", { class: "number wide" }, figure),
-          element("td", { class: "wide" }, element("small", {}, `${kind} against ${note || baseline}`)),
+          element(
+            "td",
+            { class: "number ratio-cell" },
+            words.compared(ratio, metric, { tie: kind === "tie" }),
+            element("small", { class: "below" }, note && `against ${note}`),
+          ),
+          element("td", { class: "ratio-bar" }, bar(colours[kind] ?? kind, ratio, widest)),
+          element("td", { class: "number wide" }, words.amount(figure, metric.unit)),
         ]
-      : [element("td", { colspan: 4 }, element("span", { class: "fail" }, figure), " ", element("small", {}, note))];
+      : [
+          element(
+            "td",
+            { colspan: 3 },
+            element("span", { class: "fail" }, figure),
+            " ",
+            element("small", {}, note),
+          ),
+        ];
     return element("tr", {}, element("td", {}, ...kernel), ...cells);
   };
 
   const listing = (league, data, entries, label) => {
-    const widest = entries.reduce((most, [, , ratio]) => Math.max(most, ratio ? Math.abs(logOf(ratio)) : 0), Math.log(1.5));
+    const widest = entries.reduce(
+      (most, [, , , ratio]) => Math.max(most, Math.abs(Math.log(ratio || 1))),
+      Math.log(1.5),
+    );
     const rows = entries.map((entry) => row(entry, data, widest));
-    const headers = [["Kernel", ""], ["Ratio", "number"], ["Worse · better", "align-center"], ["Its result", "number wide"], ["Outcome", "wide"]];
-    const head = element("tr", {}, ...headers.map(([text, kind]) => element("th", { scope: "col", class: kind }, text)));
-    const table = element("table", {}, element("thead", {}, head), element("tbody", {}, ...rows.slice(0, ROWS_AT_FIRST)));
-    const box = element("div", { class: "scroll", role: "group", "aria-label": label, tabindex: 0 }, table);
-    return new siteBuild.Listing(element("div", { class: "listing", id: `${league.id}-outcomes` }, box), rows).root;
+    const headers = [
+      ["Kernel", ""],
+      ["Result", "number"],
+      ["Worse · better", "align-center"],
+      ["Its figure", "number wide"],
+    ];
+    const head = element(
+      "tr",
+      {},
+      ...headers.map(([text, kind]) => element("th", { scope: "col", class: kind }, text)),
+    );
+    const table = element(
+      "table",
+      {},
+      element("thead", {}, head),
+      element("tbody", {}, ...rows.slice(0, ROWS_AT_FIRST)),
+    );
+    const box = element(
+      "div",
+      { class: "scroll", role: "group", "aria-label": label, tabindex: 0 },
+      table,
+    );
+    return new siteBuild.Listing(
+      element("div", { class: "listing", id: `${league.id}-outcomes` }, box),
+      rows,
+    ).root;
   };
 
   const panel = (league, data, name, all) => {
     const kind = KINDS.has(asked("outcome")) ? asked("outcome") : "";
     const of = (wanted) => all.filter((entry) => !wanted || entry[1] === wanted);
-    const chips = [...KINDS].map(([own, word]) => {
-      const link = element("a", { href: address(league, name, own) }, `${word} ${siteBuild.count(of(own).length)}`);
-      if (own) link.className = `is-${own}`;
-      if (own === kind) link.setAttribute("aria-current", "true");
-      return link;
-    });
-    const title = `${name}: ${kind === "loss" ? "the worst first" : "the best first"}`;
+    const chips = [...KINDS]
+      .filter(([own]) => own === kind || of(own).length)
+      .map(([own, word]) => {
+        const link = element(
+          "a",
+          { href: address(league, name, own) },
+          `${word} ${siteBuild.count(of(own).length)}`,
+        );
+        if (own === kind) link.setAttribute("aria-current", "true");
+        return link;
+      });
+    const rival = data.baseline && data.baseline !== name ? ` against ${data.baseline}` : "";
+    const title = `${name}${rival}: ${kind === "loss" ? "the worst first" : "the best first"}`;
     const close = element("a", { href: address(league) }, "Close");
     return element(
       "section",
@@ -73,21 +140,25 @@
     );
   };
 
-  const offers = (league, name) => [...league.querySelector("select").options].some(({ value }) => value === name);
-
   const show = async () => {
     const [name, at] = [asked("implementation"), location.href];
-    const leagues = [...document.querySelectorAll(".league")];
-    const league = name && leagues.find((own) => `#${own.id}` === location.hash || (!location.hash && offers(own, name)));
-    const data = league && (await siteBuild.data(source))[league.id];
+    const everyLeague = name && source ? await siteBuild.data(source) : {};
     if (at !== location.href) return null;
-    const all = data?.lists?.find(([own]) => own === name)?.[1];
+    const listIn = (league) => everyLeague[league?.id]?.lists.find(([own]) => own === name);
+    const leagues = [...document.querySelectorAll(".league")];
+    const league = leagues.find((own) =>
+      location.hash ? `#${own.id}` === location.hash : listIn(own),
+    );
     document.querySelector(".outcomes")?.remove();
-    for (const own of leagues) own.querySelector("select").value = own === league && all ? name : "";
-    if (name && !all && (league || !location.hash)) siteBuild.notify(`“${name}” has no results in these standings now.`);
-    if (!all) return null;
-    const made = panel(league, data, name, all);
+    if (!listIn(league)) {
+      if (name && (league || !location.hash))
+        siteBuild.notify(`“${name}” has no results in these standings now.`);
+      return null;
+    }
+    const [, [win, loss], all] = listIn(league);
+    const made = panel(league, { ...everyLeague[league.id], colours: { win, loss } }, name, all);
     league.querySelector(":scope > .footnote").after(made);
+    siteBuild.unfold(league);
     await made.querySelector(".listing").listing.update();
     return made;
   };
@@ -109,9 +180,6 @@
     event.preventDefault();
     const wanted = new URL(link.href).searchParams;
     go(address(link.closest(".league"), wanted.get("implementation"), wanted.get("outcome")));
-  });
-  addEventListener("change", ({ target }) => {
-    if (target.matches(".league select")) go(address(target.closest(".league"), target.value));
   });
   addEventListener("popstate", () => show().catch(report));
   tables.prepare = () => show().then((shown) => history.state?.place || bringIntoView(shown));

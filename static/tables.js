@@ -11,15 +11,31 @@
   const notes = new Set();
   const isFiltered = () => Boolean(filter && asked("q")) || facets.some(({ name }) => asked(name));
 
-  /** On a hardware page, only what ran on that hardware counts. */
-  const byQuery = async (rows, allows = (model) => [undefined, model.id].includes(document.querySelector("[data-model]")?.dataset.model)) => {
-    if (!asked("q")) return rows;
-    const found = (await siteBuild.index()).rows(asked("q"), rows, allows);
-    found.notes.forEach((note) => notes.add(note));
-    return found.rows;
+  /** On the page of some hardware or of an implementation, only what it ran counts. */
+  const scope = document.querySelector("[data-models], [data-implementation]")?.dataset ?? {};
+  const inScope = (model, { name }) =>
+    (scope.models?.split(" ").includes(model.id) ?? true) &&
+    name === (scope.implementation ?? name);
+
+  let latest = {};
+  /** What the filter's words find. Every table of the page asks. */
+  const find = async () => {
+    const index = await siteBuild.index();
+    if (latest.query !== asked("q"))
+      latest = { query: asked("q"), found: index.find(asked("q"), inScope) };
+    return latest.found;
   };
 
-  const listings = () => [...document.querySelectorAll(".listing")].map((root) => root.listing ?? new Listing(root));
+  const byQuery = async (rows, listing) => {
+    if (!asked("q")) return rows;
+    const host = listing.root.closest("[data-host]")?.dataset.host;
+    const matching = (await siteBuild.index()).rows(await find(), rows, host);
+    for (const note of matching.notes) notes.add(note);
+    return matching.rows;
+  };
+
+  const listings = () =>
+    [...document.querySelectorAll(".listing")].map((root) => root.listing ?? new Listing(root));
   const report = (error) => siteBuild.notify(error.message);
 
   /** While a filter is on, the page also holds what lies on its other pages. */
@@ -27,32 +43,39 @@
   const borrowOtherPages = async () => {
     if (!blocks?.dataset.pages) return;
     const pages = isFiltered() ? await siteBuild.data(blocks.dataset.pages) : [];
-    if (!isFiltered()) borrowed.splice(0).forEach((node) => node.remove());
-    else if (!borrowed.length) {
+    if (!isFiltered()) {
+      for (const node of borrowed.splice(0)) node.remove();
+    } else if (!borrowed.length) {
       const own = Number(blocks.dataset.page);
-      const [before, after] = [pages.slice(0, own - 1), pages.slice(own)].map((some) => siteBuild.parsed(some.join("")));
+      const [before, after] = [pages.slice(0, own - 1), pages.slice(own)].map((some) =>
+        siteBuild.parsed(some.join("")),
+      );
       borrowed = [...before.children, ...after.children];
       blocks.prepend(before);
       blocks.append(after);
     }
   };
 
-  /** A filter opens the sections that hold a match, and hides the rest with their headings. */
+  const hasMatches = (node) =>
+    [node, ...node.querySelectorAll(".listing")].some((part) => part.listing?.rows.length);
+
+  /** A filter opens the sections that hold a match, and hides the rest. */
   const showSections = () => {
     const filtered = isFiltered();
-    const matches = (node) => [node, ...node.querySelectorAll(".listing")].some((own) => own.listing?.rows.length);
     for (const section of document.querySelectorAll("#blocks .section, #blocks > .listing")) {
-      section.hidden = filtered && !matches(section);
-      if (!section.matches("details")) continue;
-      if (filtered && !section.hidden && !section.open) section.open = section.openedByFilter = true;
-      else if (!filtered && section.openedByFilter) section.open = section.openedByFilter = false;
+      section.hidden = filtered && !hasMatches(section);
+      const mustOpen = filtered && !section.hidden;
+      if (section.matches("details") && (mustOpen ? !section.open : section.openedByFilter)) {
+        section.open = mustOpen;
+        section.openedByFilter = mustOpen;
+      }
     }
-    for (const heading of document.querySelectorAll("#blocks .host[id]")) {
-      let next = heading.nextElementSibling;
-      while (next?.hidden && next.matches(".result-set")) next = next.nextElementSibling;
-      heading.hidden = filtered && !next?.matches(".result-set");
-    }
-    noMatch.textContent = [...notes, filtered && blocks && !matches(blocks) ? "Nothing here matches." : ""].join(" ").trim();
+    noMatch.textContent = [
+      ...notes,
+      filtered && blocks && !hasMatches(blocks) ? "Nothing here matches." : "",
+    ]
+      .join(" ")
+      .trim();
     document.body.classList.toggle("filtering", filtered);
   };
 
@@ -71,45 +94,57 @@
 
   const sortBy = (header) => {
     const name = header.dataset.sort;
-    const [first, second] = header.classList.contains("number") ? [`-${name}`, name] : [name, `-${name}`];
+    const [first, second] = header.classList.contains("number")
+      ? [`-${name}`, name]
+      : [name, `-${name}`];
     change("sort", asked("sort") === first ? second : first);
   };
 
-  const shownCounts = () => Object.fromEntries(listings().map(({ root, count }) => [root.id, count]));
+  const shownCounts = () =>
+    Object.fromEntries(listings().map(({ root, count }) => [root.id, count]));
   const folds = () => [...document.querySelectorAll("#blocks details")];
+  const scrollers = () => [...document.querySelectorAll(".listing > .scroll")];
 
   /** So that Back returns to the same rows, at the same height. */
   const keepPlace = () => {
     const place = { counts: shownCounts(), open: folds().map((fold) => fold.open), top: scrollY };
-    place.inside = [...document.querySelectorAll(".listing > .scroll")].map((box) => box.scrollTop);
+    place.inside = scrollers().map((box) => box.scrollTop);
     history.replaceState({ ...history.state, place }, "");
   };
 
   const restore = (place) => {
-    folds().forEach((fold, at) => (fold.open = place.open[at] ?? fold.open));
-    document.querySelectorAll(".listing > .scroll").forEach((box, at) => (box.scrollTop = place.inside[at] ?? 0));
+    for (const [at, fold] of folds().entries()) fold.open = place.open[at] ?? fold.open;
+    for (const [at, box] of scrollers().entries()) box.scrollTop = place.inside[at] ?? 0;
     scrollTo(0, place.top);
   };
 
   const dropStale = (name, what) => {
-    siteBuild.notify(`This link asks for ${what} “${asked(name)}”, which this page does not have. It was ignored.`);
+    siteBuild.notify(
+      `This link asks for ${what} “${asked(name)}”, which this page does not have. It was ignored.`,
+    );
     const url = new URL(location.href);
     url.searchParams.delete(name);
     history.replaceState(history.state, "", url);
+  };
+
+  const startFacets = () => {
+    for (const select of facets) {
+      select.value = asked(select.name);
+      if (select.selectedIndex < 0)
+        dropStale(select.name, `the ${select.getAttribute("aria-label").toLowerCase()}`);
+      select.value = asked(select.name);
+      select.onchange = () => change(select.name, select.value);
+    }
   };
 
   const start = async () => {
     if (!listings().length) return;
     const place = history.state?.place;
     await tables.prepare();
-    for (const select of facets) {
-      select.value = asked(select.name);
-      if (select.selectedIndex < 0) dropStale(select.name, `the ${select.getAttribute("aria-label").toLowerCase()}`);
-      select.value = asked(select.name);
-      select.onchange = () => change(select.name, select.value);
-    }
+    startFacets();
     const columns = listings().flatMap(({ headers }) => headers.map((th) => th.dataset.sort));
-    if (asked("sort") && !columns.includes(asked("sort").replace(/^-/, ""))) dropStale("sort", "an order by");
+    if (asked("sort") && !columns.includes(asked("sort").replace(/^-/, "")))
+      dropStale("sort", "an order by");
     if (place || location.search) await updateAll(place?.counts);
     if (place) restore(place);
     address.onBack(() => {
@@ -120,16 +155,19 @@
   };
 
   /** A page's own script may replace `prepare`, and `narrow`, which gets null while no filter is on. */
-  const tables = (siteBuild.tables = {
+  const tables = {
     prepare() {},
-    narrow: (rows) => rows && byQuery(rows),
+    narrow: (rows, listing) => rows && byQuery(rows, listing),
     asked,
     byQuery,
+    find,
+    inScope,
     notes,
     isFiltered,
     sortBy,
     showMore: (listing, count) => listing.update(count).then(keepPlace, report),
-  });
+  };
+  siteBuild.tables = tables;
 
   if (filter) {
     filter.value = asked("q");
@@ -137,11 +175,13 @@
     filter.parentElement.after(noMatch);
   }
   addEventListener("DOMContentLoaded", () => start().catch(report));
-  addEventListener("click", ({ target }) => {
-    if (target.closest?.("a[href]") && document.querySelector(".listing")) keepPlace();
-    const order = target.closest?.("[data-sort-by]")?.dataset.sortBy;
-    if (order) change("sort", order);
-  }, true);
+  addEventListener(
+    "click",
+    ({ target }) => {
+      if (target.closest?.("a[href]") && document.querySelector(".listing")) keepPlace();
+    },
+    true,
+  );
   // A reload, or Back from a place reached by scrolling on, must not jump to an older one.
   let pending;
   addEventListener("scroll", () => {

@@ -140,6 +140,10 @@ def _family(name: str, words: list[str], vendor: str | None) -> str:
     )
 
 
+def is_processor(model: Hardware) -> bool:
+    return bool(_PROCESSOR_BRAND.search(model.name.upper()))
+
+
 def generation(model: Hardware) -> str:
     """What people call its architecture, such as Hopper."""
     found = (name for name, own in _GENERATIONS.items() if model.architecture in own.split())

@@ -41,6 +41,12 @@ def listed_peaks(hardware: Hardware) -> Peaks | None:
     return device.peaks if device else None
 
 
+def listed_name(hardware: Hardware) -> str:
+    """Its maker's name for it, which a driver may not give: "H100 80GB HBM3" is an H100 SXM."""
+    device = _devices().get(hardware.id)
+    return device.name if device else ""
+
+
 def listed_variants(hardware: Hardware) -> list[str]:
     """The listed devices that a name may stand for. "H100" may be any, and "H100 MIG" none."""
     # AMD's driver gives two models one name, "MI250X/MI250".

@@ -1,4 +1,4 @@
-"""What was measured where: kernels down, device models across."""
+"""What was measured where: kernels down, hardware across."""
 
 from collections import defaultdict
 
@@ -15,7 +15,7 @@ _ROWS_SHOWN_OF_SEVERAL = 20
 
 
 def grid(overview: Overview, renderer: Renderer) -> urls.Files:
-    page = Page(renderer, urls.GRID, "Kernels by hardware", overview.inventory.credits)
+    page = Page(renderer, urls.GRID, "What was measured where", overview.inventory.credits)
     models = [total.hardware for total in overview.hardware.values()]
     places = {model.id: divmod(at, _MODELS_IN_A_TABLE) for at, model in enumerate(models)}
     # By table, kernel and column: the runs that passed, and those that failed.
@@ -40,6 +40,8 @@ def grid(overview: Overview, renderer: Renderer) -> urls.Files:
             ],
             shown=_ROWS_SHOWN if len(cells) == 1 else _ROWS_SHOWN_OF_SEVERAL,
             models=own,
+            has_failures=any(failed for row in rows.values() for _, failed in row.values()),
+            has_gaps=any(len(row) < len(own) for row in rows.values()),
         )
         blocks.append(Block(html, 10 + min(len(rows), _ROWS_SHOWN_OF_SEVERAL), anchors=[key]))
-    return page.write_filtered("grid.html", paginate(blocks))
+    return page.write_filtered("grid.html", paginate(blocks), has_choice=len(models) > 1)

@@ -5,16 +5,17 @@ from functools import partial
 from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.peaks.devices import missing_peaks
+from site_builder.model.hardware import generation
 from site_builder.model.peaks import GIGA, MEBI, TERA, Peaks
+from site_builder.pages.cards import family_url, summary
 from site_builder.pages.chart_data import hardware_roofline_chart
-from site_builder.pages.family_pages import family_page, family_url
+from site_builder.pages.devices import devices_counted
+from site_builder.pages.family_pages import family_page
+from site_builder.pages.findings import of_majority
 from site_builder.pages.grid_page import grid
 from site_builder.pages.host_blocks import HostBlocks
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
-
-_MOST_HOST_LINKS = 24
-_MOST_VARIANT_LINKS = 8
 
 
 def jobs(overview: Overview, renderer: Renderer) -> urls.Jobs:
@@ -25,7 +26,7 @@ def jobs(overview: Overview, renderer: Renderer) -> urls.Jobs:
     for model in overview.hardware:
         found[urls.hardware(model)] = partial(hardware_page, model, overview, renderer)
     for family in overview.families:
-        if family.variants[1:]:
+        if len(family.variants) > 1:
             stem = urls.family(family.vendor, family.name)
             found[stem] = partial(family_page, family, overview, renderer)
     return found
@@ -37,36 +38,43 @@ def hardware_list(overview: Overview, renderer: Renderer) -> urls.Files:
         total.hardware.id: family_url(family)
         for family in overview.families
         for total in family.variants
-        if family.variants[1:]
+        if len(family.variants) > 1
     }
-    rows = list(overview.hardware.values())
-    table = page.table("tables/hardware.html", "hardware", "Hardware", rows, families=families)
-    return page.write("hardware_list.html", table=table)
+    totals = overview.hardware.values()
+    table = page.table(
+        "tables/hardware.html",
+        "hardware",
+        "Hardware",
+        [(total, of_majority(overview.majority_on([total]))) for total in totals],
+        families=families,
+        has_failures=any(total.failures for total in totals),
+    )
+    devices = devices_counted([total.hardware for total in totals])
+    return page.write("hardware_list.html", table=table, devices=devices, count=len(totals))
 
 
 def hardware_page(hardware_id: str, overview: Overview, renderer: Renderer) -> urls.Files:
     totals = overview.hardware[hardware_id]
     model = totals.hardware
     page = Page(renderer, urls.hardware(hardware_id), model.name, totals.credits)
-    machines = overview.machines(hardware_id)
-    body = HostBlocks(page, overview, machines)
+    majority = overview.majority_on([totals])
+    body = HostBlocks(page, overview, majority)
     current = [c for h in totals.hosts for c in overview.cohorts_by_host[h.id] if not c.outdated]
     roofline = hardware_roofline_chart(current)
     pages = paginate(list(body.blocks()), roofline.rows if roofline else 0)
-    links = page.links(pages)
     peaks = totals.hosts[0].peaks
     family = overview.family_of(model)
-    variants = [own.hardware for own in family.variants if own is not totals] if family else []
     return page.write_filtered(
         "hardware.html",
         pages,
         totals=totals,
-        family_url=family_url(family) if family and variants else None,
-        relatives=variants[:_MOST_VARIANT_LINKS],
-        machines=len(machines),
-        hosts=[(own[0], f"{links[own[0].id]}#{own[0].id}") for own in machines[:_MOST_HOST_LINKS]],
+        generation=generation(model),
+        family_url=family_url(family) if family and len(family.variants) > 1 else None,
+        summary=summary(majority, renderer),
+        machines=len(overview.machines(hardware_id)),
         peaks=peaks,
         peak_figures=_peak_figures(peaks) if peaks else [],
+        records_work=any(o.peak or o.flops or o.bytes_moved for c in current for o in c.outcomes),
         roofline=roofline,
         missing_peaks=missing_peaks(model),
         outcomes=page.data("outcomes", body.outcomes) if body.outcomes else None,

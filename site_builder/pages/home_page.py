@@ -1,15 +1,18 @@
-"""The home page: what the site holds, what leads, and the best-measured hardware."""
+"""The home page: what the site holds, what is fastest where, and what has slowed down."""
 
+import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from site_builder import urls
+from site_builder import urls, words
 from site_builder.analysis.across_kernels.overview import Overview
-from site_builder.analysis.across_kernels.regressions import open_regressions
+from site_builder.analysis.across_kernels.regressions import OpenRegression, open_regressions
+from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import KernelSummary
-from site_builder.pages.changes_page import latest_changes
-from site_builder.pages.family_pages import card, family_url, model_card
-from site_builder.pages.lead_rows import Headline, headline
+from site_builder.export import change_text
+from site_builder.pages.cards import Card, family_card, model_card, said_once
+from site_builder.pages.devices import devices_counted
+from site_builder.pages.findings import Finding, of_majority
 from site_builder.pages.paging import Page
 from site_builder.pages.prose import Prose
 from site_builder.pages.renderer import Renderer
@@ -17,60 +20,69 @@ from site_builder.pages.renderer import Renderer
 _CARDS = 6
 # These are links, and a card for the reader who has one.
 _SPARE_CARDS = 60
-_SUITES = 6
-_KERNELS = 8
+_SUITES = 12
+_REGRESSIONS = 5
 
 
 class Suite(NamedTuple):
     name: str
     kernels: int
-    models: int
-    # Of the host that compares the most of it.
-    line: Headline
-    # That host has other suites too.
-    is_part: bool
+    finding: Finding
+    # The machine that the finding is of, if only one.
+    only_host: KnownHost | None
 
 
 def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> urls.Files:
     page = Page(renderer, urls.HOME, renderer.title, overview.inventory.credits)
-    hardware, most = list(overview.hardware.values()), _CARDS + _SPARE_CARDS
-    cards = [
-        card(f.name, family_url(f), f.variants, overview, renderer)
-        for f in overview.families[:most]
-    ]
-    unknown = [total for total in hardware if not overview.family_of(total.hardware)]
-    cards += [model_card(total, overview, renderer) for total in unknown[: most - len(cards)]]
+    hardware, cards = overview.hardware.values(), _cards(overview, renderer)
+    best_measured = min(len(overview.families) or len(cards), _CARDS)
     suites: dict[str, list[KernelSummary]] = defaultdict(list)
     for kernel in overview.kernels:
         suites[kernel.kernel.suite].append(kernel)
-    largest = sorted(suites, key=lambda name: (not name, -len(suites[name]), name))[:_SUITES]
-    measured = [(k, sum(k.runs.values()) + k.compacted, len(k.runs)) for k in overview.kernels]
+    largest = sorted(suites, key=lambda name: (-len(suites[name]), name))[:_SUITES]
+    # One suite on one kind of hardware would only repeat its card.
+    shown = largest if len(suites) > 1 or len(cards) > 1 else []
+    regressions = [
+        found
+        for found in open_regressions(overview)
+        if not (found.change.is_baseline or found.seems_gone)
+    ]
     return page.write(
         "home.html",
         introduction=introduction,
-        suites=[_suite(name, suites[name], overview, renderer) for name in largest],
-        all_suites=len(suites),
-        cards=cards[:_CARDS],
-        spare_cards=cards[_CARDS:],
-        changes=latest_changes(overview.events, overview.config.repository, renderer),
-        regressions=len(open_regressions(overview)),
-        models=sum(total.hardware.known for total in hardware),
-        hosts=len(overview.hosts),
-        kernel_count=len(overview.kernels),
+        kernels=len(overview.kernels),
+        devices=devices_counted([total.hardware for total in hardware]),
         runs=sum(total.runs for total in hardware),
         failures=sum(total.failures for total in hardware),
-        kernels=sorted(measured, key=lambda own: (-own[2], -own[1]))[:_KERNELS],
+        cards=cards[:best_measured],
+        spare_cards=cards[best_measured:],
+        said=said_once(cards),
+        suites=[_suite(name, suites[name], overview) for name in shown],
+        all_suites=len(suites),
+        regressions=len(regressions),
+        worst_regressions=[(own.change, _remains(own)) for own in regressions[:_REGRESSIONS]],
+        change_text=change_text,
     )
 
 
-def _suite(
-    name: str, kernels: list[KernelSummary], overview: Overview, renderer: Renderer
-) -> Suite:
-    hosts = [overview.hosts[key] for key in sorted({key for k in kernels for key in k.runs})]
-    sets = [own.of_suite(name) for host in hosts for own in overview.result_sets(host)]
-    best = max(
-        sets, key=lambda s: (bool(s.cohorts), s.counts, s.metric.is_speed, s.contested_kernels)
-    )
-    models = len({host.hardware for host in hosts if host.hardware.known})
-    is_part = bool(name) and best not in overview.result_sets(best.host)
-    return Suite(name, len(kernels), models, headline(best, renderer.colours), is_part)
+def _cards(overview: Overview, renderer: Renderer) -> list[Card]:
+    most = _CARDS + _SPARE_CARDS
+    cards = [family_card(family, overview, renderer) for family in overview.families[:most]]
+    unknown = [t for t in overview.hardware.values() if not overview.family_of(t.hardware)]
+    return cards + [model_card(total, overview, renderer) for total in unknown[: most - len(cards)]]
+
+
+def _suite(name: str, kernels: list[KernelSummary], overview: Overview) -> Suite:
+    majority = overview.majority_in(name, kernels)
+    widest, *others = majority.machines
+    only_host = widest.host if widest.leads.front_runner and not others else None
+    return Suite(name, len(kernels), of_majority(majority), only_host)
+
+
+def _remains(regression: OpenRegression) -> str:
+    """Empty unless its newest measurements give a figure."""
+    if not regression.factor or regression.dropped:
+        return ""
+    if math.isinf(regression.factor):
+        return "fails"
+    return words.compared(1 / regression.factor, regression.change.metric)

@@ -1,153 +1,186 @@
-"""The body of a hardware page: for each host, its standings and who leads on each kernel."""
+"""The body of a hardware page: a fold for each set of results, with its kernels and standings."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 from markupsafe import Markup
 
+from site_builder import words
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.analysis.scoreboard.result_sets import ResultSet
+from site_builder.pages import findings
 from site_builder.pages.chart_data import profile_chart
-from site_builder.pages.lead_rows import Headline, headline, lead_row
+from site_builder.pages.flags import common_flags
+from site_builder.pages.kernel_rows import kernel_row, row_flags
 from site_builder.pages.paging import Block, Page, chunks, joined
 from site_builder.pages.standings import (
+    coverage,
     league_id,
     listed_standings,
     outcome_lists,
     standing_row,
 )
-from site_builder.units import times
 
 # These keep the page to a few screens. The rest is a click away.
-_OPEN_MACHINES = 3
-_UNFOLDED_MACHINES = 6
-_LEAGUES_SHOWN = 2
+_LEAGUES_SHOWN = 3
 _STANDINGS_SHOWN = 6
-_KERNELS_SHOWN = 8
+_KERNELS_SHOWN = 10
 _KERNELS_SHOWN_ALONE = 30
-_BLOCKS_IN_A_FOLD = 6
 _LEAGUES_IN_A_FOLD = 10
 _MOST_ACROSS_A_LABEL = 10
 _MOST_PEAK_NOTES = 4
-_MOST_CHOICES = 100
 
 
 class HostBlocks:
-    def __init__(self, page: Page, overview: Overview, machines: list[list[KnownHost]]) -> None:
-        self._page, self._overview, self._machines = page, overview, machines
+    def __init__(self, page: Page, overview: Overview, majority: Majority) -> None:
+        """The page's answer is of `majority`, whose widest set of results is first and open."""
+        self._page, self._overview, self._majority = page, overview, majority
         self._fragment = page.renderer.fragment
-        self._kernels_shown = _KERNELS_SHOWN if machines[1:] else _KERNELS_SHOWN_ALONE
-        self._chart_shown = False
+        self._main = majority.machines[0]
+        machines = overview.machines(self._main.host.hardware.id)
+        self._hosts = [host for hosts in machines for host in hosts]
+        self._has_several_machines = len(machines) > 1
+        self._upgraded = {hosts[0].label for hosts in machines if len(hosts) > 1}
         # By league, what its counts link to.
         self.outcomes: dict[str, object] = {}
 
     def blocks(self) -> Iterator[Block]:
-        for place, hosts in enumerate(self._machines[:_UNFOLDED_MACHINES]):
-            yield from self._host(hosts[0], opened=place < _OPEN_MACHINES)
-            yield from self._folded(hosts[1:], f"{hosts[0].label} with older software")
-        rest = [host for hosts in self._machines[_UNFOLDED_MACHINES:] for host in hosts]
-        yield from self._folded(rest, "More hosts")
+        folds = [fold for host in self._hosts for fold in self._host(host)]
+        folds.sort(key=lambda fold: (fold[0] is not self._main, fold[0].outdated))
+        return (block for _, block in folds)
 
-    def _folded(self, hosts: list[KnownHost], title: str) -> Iterator[Block]:
-        blocks = [(host, block) for host in hosts for block in self._host(host, opened=False)]
-        for batch in chunks(blocks, _BLOCKS_IN_A_FOLD):
-            own = [block for _, block in batch]
-            number = len({host.id for host, _ in batch})
-            html = self._fragment("hardware/fold.html", title=title, hosts=number, body=joined(own))
-            yield _around(own, html, 1)
-
-    def _host(self, host: KnownHost, opened: bool) -> Iterator[Block]:
-        heading = self._fragment("hardware/host.html", host=host)
+    def _host(self, host: KnownHost) -> Iterator[tuple[ResultSet, Block]]:
         table_keys = (f"{host.id}-{number}" for number in count())
-        for place, results in enumerate(self._overview.result_sets(host)):
-            line, is_open = (
-                headline(results, self._page.renderer.colours),
-                opened and place == 0 and results.counts,
-            )
-            leagues = [
-                self._league(own, line, next(table_keys), is_open) for own in results.leagues
-            ]
+        sets = self._overview.result_sets(host)
+        for place, results in enumerate(sets):
+            is_main, title = results is self._main, self._title(results, sets)
+            finding = findings.of_results(results)
+            leagues = [self._league(own, results, next(table_keys)) for own in results.leagues]
             shown, key = leagues[:_LEAGUES_SHOWN], f"{host.id}-fastest{place or ''}"
-            peaks = [peak for lead in results.kernels for peak in lead.peaks]
+            is_alone = len(self._hosts) == 1 and is_main
+            kernels_shown = _KERNELS_SHOWN_ALONE if is_alone else _KERNELS_SHOWN
             html = self._fragment(
                 "hardware/results.html",
-                line=line,
-                opened=is_open,
+                results=results,
+                anchor="" if place else host.id,
+                title=title,
+                is_main=is_main,
+                finding=None if is_main and len(self._majority.machines) == 1 else finding,
+                kernels=self._kernels(results, key, kernels_shown, finding),
                 leagues=joined(shown),
                 across_label=_across_label(results) if results.counts else [],
-                kernels=self._kernels(line, key),
-                suspect=results.kernels_flagged("suspect-workload"),
-                has_peak=bool(peaks),
-                peak_notes=[*{peak.note: None for peak in peaks if peak.note}][:_MOST_PEAK_NOTES],
             )
-            rows = 2 + min(len(results.kernels), self._kernels_shown) / 3
-            yield _around(shown, html, rows, heading, [*[host.id] * (place == 0), key])
+            rows = 2 + min(len(results.kernels), kernels_shown) / 3
+            yield results, _around(shown, html, rows, [key] if place else [host.id, key])
             for more in chunks(leagues[_LEAGUES_SHOWN:], _LEAGUES_IN_A_FOLD):
-                values = {"line": line, "count": len(more), "leagues": joined(more)}
-                yield _around(
-                    more, self._fragment("hardware/more_leagues.html", **values), 1, heading
-                )
+                values = {"title": title, "count": len(more), "leagues": joined(more)}
+                html = self._fragment("hardware/more_leagues.html", **values)
+                yield results, _around(more, html, 1)
 
-    def _league(self, league: Board, line: Headline, key: str, opened: bool) -> Block:
-        results, renderer = line.results, self._page.renderer
+    def _title(self, results: ResultSet, sets: Sequence[ResultSet]) -> str:
+        """Only what tells it from the page's other folds."""
+        host, parts = results.host, []
+        if self._has_several_machines:
+            parts.append(host.label)
+        if host.label in self._upgraded:
+            parts += [f"{name} {version}" for name, version in host.software]
+        if len({other.metric for other in sets}) > 1:
+            title = results.metric.title
+            parts.append(title if parts else title[:1].upper() + title[1:])
+        if len({other.protocol for other in sets}) > 1:
+            parts.append(results.protocol)
+        return " · ".join(parts) or "Kernels"
+
+    def _league(self, league: Board, results: ResultSet, key: str) -> Block:
+        renderer = self._page.renderer
         standings = listed_standings(league)
         rows = [standing_row(own, league, results, renderer) for own in standings]
         # The baseline's row is never the one that is cut off.
         if league.of_baseline:
             rows.insert(min(len(rows), _STANDINGS_SHOWN) - 1, rows.pop())
-        caption = f"Implementations on {results.host.label}: {line.metric}, {league.protocol}"
+        setting = f"{results.host.label}: {results.metric.title}, {league.protocol}"
         table = self._page.table(
-            "tables/standings.html", key, caption, rows, shown=_STANDINGS_SHOWN, league=league
+            "tables/standings.html",
+            key,
+            f"Implementations on {setting}",
+            rows,
+            shown=_STANDINGS_SHOWN,
+            league=league,
+            has_failures=any(standing.results["failed"] for standing in standings),
         )
         anchor = league_id(results, league)
         chart = profile_chart(league) if league.metric.is_speed else None
-        self.outcomes[anchor] = outcome_lists(league)
-        chart_opened = bool(chart) and opened and not self._chart_shown
-        self._chart_shown |= chart_opened
-        names = [standing.name for standing in standings]
+        self.outcomes[anchor] = outcome_lists(league, renderer.colours)
         html = self._fragment(
             "hardware/league.html",
             id=anchor,
             league=league,
+            first=next((row for row in rows if row.mean and not row.is_baseline), None),
             table=table,
-            names=names[:_MOST_CHOICES],
             unlisted=len(league.everyone) - len(standings),
             chart=chart,
-            chart_opened=chart_opened,
         )
-        weight = 2 + min(len(rows), _STANDINGS_SHOWN) + min(len(rows), _MOST_CHOICES) / 10
+        weight = 2 + min(len(rows), _STANDINGS_SHOWN)
         return Block(html, weight + (chart.rows if chart else 0), anchors=[anchor, key])
 
-    def _kernels(self, line: Headline, key: str) -> Markup:
-        results = line.results
-        hardware_id = results.host.hardware.id
-        rows = [lead_row(lead, hardware_id, results.shared_flags) for lead in results.kernels]
-        return self._page.table(
+    def _kernels(
+        self, results: ResultSet, key: str, shown: int, finding: findings.Finding
+    ) -> Markup:
+        leads = sorted(results.kernels, key=lambda lead: not lead.is_contested)
+        is_contested = results.leads.contested > 0
+        common = common_flags([row_flags(lead) for lead in leads])
+        is_reported = results.leads.is_reported
+        said = {*common, "no-interval"} if is_reported else set(common)
+        if findings.NO_ERROR_BARS in finding.caveats:
+            common.pop("no-interval", None)
+        rows = [kernel_row(lead, results.host.hardware.id, said) for lead in leads]
+        table = self._page.table(
             "tables/leads.html",
             key,
-            f"Kernels on {results.host.label}: {line.metric}, {results.protocol}",
+            f"Kernels on {results.host.label}: {results.metric.title}, {results.protocol}",
             rows,
-            shown=self._kernels_shown,
-            has_speedup=any(row.speedup for row in rows),
-            has_best=any(row.best for row in rows),
-            has_peak=any(row.peak for row in rows),
+            shown=shown,
+            first_column=_leaders_heading(results, is_contested, is_reported),
+            has_leaders=is_contested or len({row.leaders for row in rows}) > 1,
+            has_leads=is_contested or any(row.tags or row.basis != "no rival" for row in rows),
+            has_best=any(row.best.text for row in rows),
+            has_peak=any(row.peak.text for row in rows),
+            metric=results.metric,
         )
+        notes = {peak.note: None for lead in leads for peak in lead.peaks if peak.note}
+        return self._fragment(
+            "hardware/kernels.html",
+            table=table,
+            common=common,
+            kernels=len(rows),
+            suspect=results.kernels_flagged("suspect-workload"),
+            peak_notes=list(notes)[:_MOST_PEAK_NOTES],
+        )
+
+
+def _leaders_heading(results: ResultSet, is_contested: bool, is_reported: bool) -> str:
+    if not is_contested:
+        return "Implementation"
+    if is_reported and results.metric.is_speed:
+        return "Best reported"
+    return words.superlative(results.metric).capitalize()
 
 
 def _across_label(results: ResultSet) -> list[tuple[str, int]]:
     """Each sentence, with how many doubted runs it rests on."""
     return [
-        (f"{own.name}: {mean} against {league.baseline}, {coverage}", own.doubted)
-        for league, own in results.across_label.split_scores[:_MOST_ACROSS_A_LABEL]
-        for mean, coverage in [(times(own.geomean or 1), league.coverage(own))]
+        (f"{claim} on average, {coverage(score, league)}", score.doubted)
+        for league, score in results.across_label.split_scores[:_MOST_ACROSS_A_LABEL]
+        for claim in [
+            words.claim(score.name, score.geomean or 1, league.baseline or "", league.metric)
+        ]
     ]
 
 
-def _around(
-    inner: Sequence[Block], html: str, rows: float, heading: str = "", anchors: Sequence[str] = ()
-) -> Block:
+def _around(inner: Sequence[Block], html: str, rows: float, anchors: Sequence[str] = ()) -> Block:
     """A block that holds others. `rows` and `anchors` are its own."""
     within = [anchor for block in inner for anchor in block.anchors]
-    return Block(html, rows + sum(block.rows for block in inner), heading, [*anchors, *within])
+    return Block(html, rows + sum(block.rows for block in inner), anchors=[*anchors, *within])

@@ -6,31 +6,36 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from site_builder import urls
+from site_builder import urls, words
 from site_builder.analysis.across_kernels.overview import Overview
-from site_builder.analysis.across_kernels.track_records import TrackRecord, track_records
+from site_builder.analysis.across_kernels.track_records import TrackRecord, by_host, track_records
+from site_builder.analysis.scoreboard.entries import Entry
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.identity import page_id
+from site_builder.pages.failure_tally import tally_blocks
+from site_builder.pages.findings import EXAMPLE_DATA, score_caveats
 from site_builder.pages.paging import Block, Page, paginate
 from site_builder.pages.renderer import Renderer
-from site_builder.pages.standings import COUNTED, stacked, standing_row
-from site_builder.units import ratio_span, times
+from site_builder.pages.standings import COUNTED, standing_row
 
 _HOSTS_SHOWN = 12
 _KERNELS_SHOWN = 25
-_MOST_QUANTITY_LINKS = 12
+# The kernels' own pages have them all.
+_MOST_FAILURES_TALLIED = 2_000
 
 
-class KernelRow(NamedTuple):
-    summary: KernelSummary
-    cohorts: int
+class Totals(NamedTuple):
+    """Of one kernel. static/implementation.js adds up those of the hosts that a filter leaves."""
+
     wins: int
     ties: int
     losses: int
     failures: int
-    speedups: str
     doubted: int
+    # The least and the greatest ratio, or 0.
+    worst: float
+    best: float
 
 
 class ImplementationPages:
@@ -50,7 +55,13 @@ class ImplementationPages:
             for name in inventory.spanning_implementations
             for kernels in [self._kernels[name]]
         ]
-        table = page.table("tables/implementations.html", "list", "Implementations", rows)
+        table = page.table(
+            "tables/implementations.html",
+            "list",
+            "Implementations",
+            rows,
+            has_suites=len({tuple(suites) for *_, suites in rows}) > 1,
+        )
         return page.write("implementation_list.html", table=table)
 
     def page(self, name: str) -> urls.Files:
@@ -64,15 +75,24 @@ class ImplementationPages:
             table = page.table("tables/uncounted.html", "uncounted", "Other kernels", rest)
             html = self._renderer.fragment("implementation/uncounted.html", table=table)
             blocks.append(Block(html, min(len(rest), 300) / 8, anchors=["uncounted"]))
-        pages = paginate(blocks)
-        links = page.links(pages)
-        quantities = [
-            (record, f"{links[block.anchors[0]]}#{block.anchors[0]}")
-            for record, block in zip(records[:_MOST_QUANTITY_LINKS], blocks, strict=False)
-        ]
-        return page.write_filtered(
-            "implementation.html", pages, kernel_count=len(kernels), quantities=quantities
+        blocks += self._failures(records, page)
+        return page.write_filtered("implementation.html", paginate(blocks), kernels=len(kernels))
+
+    def _failures(self, records: list[TrackRecord], page: Page) -> list[Block]:
+        failures = [e for record in records for e in record.total.entries if e.kind == "failed"]
+        has_several_hosts = len({entry.cohort.host_id for entry in failures}) > 1
+
+        def host_of(entry: Entry) -> str:
+            return self._overview.hosts[entry.cohort.host_id].label if has_several_hosts else ""
+
+        tallied = failures[:_MOST_FAILURES_TALLIED]
+        heading = self._renderer.fragment(
+            "implementation/failures.html", total=len(failures), tallied=len(tallied)
         )
+        return [
+            block._replace(heading=heading, anchors=[] if place else ["failures"])
+            for place, block in enumerate(tally_blocks(tallied, page, host_of))
+        ]
 
     @cached_property
     def _kernels(self) -> dict[str, list[KernelSummary]]:
@@ -87,16 +107,19 @@ class ImplementationPages:
 def _block(record: TrackRecord, kernels: list[KernelSummary], page: Page, first: bool) -> Block:
     suffix = "" if first else f"-{page_id(record.quantity, record.quantity)}"
     keys = [f"hosts{suffix}"] * bool(record.hosts) + [f"kernels{suffix}"]
-    rows = [_kernel_row(k, record.kernels[k.id]) for k in kernels if k.id in record.kernels]
+    rows = [(k, _totals(record.kernels[k.id])) for k in kernels if k.id in record.kernels]
+    values = {"record": record, "words": words, "has_failures": record.total.results["failed"] > 0}
     caption = f"Kernel by kernel: {record.quantity}"
-    counts = [(str(kind), record.total.results[kind]) for kind in COUNTED]
     html = page.renderer.fragment(
         "implementation/record.html",
-        record=record,
-        counts=counts,
-        bar=stacked(counts, sum(count for _, count in counts)),
+        is_first=first,
+        caveats=[*score_caveats(record.total), *([EXAMPLE_DATA] if record.has_examples else [])],
         hosts=record.hosts and _hosts_table(record, keys[0], page),
-        kernels=page.table("tables/outcomes.html", keys[-1], caption, rows, shown=_KERNELS_SHOWN),
+        kernels=page.table(
+            "tables/outcomes.html", keys[-1], caption, rows, shown=_KERNELS_SHOWN, **values
+        ),
+        totals_by_host=_totals_by_host(record, f"totals{suffix}", page),
+        **values,
     )
     return Block(
         html,
@@ -107,15 +130,33 @@ def _block(record: TrackRecord, kernels: list[KernelSummary], page: Page, first:
 
 def _hosts_table(record: TrackRecord, key: str, page: Page) -> Markup:
     rows = [
-        (own.host, own.metric.title, standing_row(standing, league, own, page.renderer))
-        for own, league, standing in record.hosts
+        (results, standing_row(standing, league, results, page.renderer))
+        for results, league, standing in record.hosts
     ]
-    caption = f"Host by host: {record.quantity}"
-    return page.table("tables/hosts.html", key, caption, rows, shown=_HOSTS_SHOWN)
+    return page.table(
+        "tables/hosts.html",
+        key,
+        f"Machine by machine: {record.quantity}",
+        rows,
+        shown=_HOSTS_SHOWN,
+        has_one_rival=bool(record.rival),
+        has_one_metric=len({results.metric for results, _ in rows}) == 1,
+        has_failures=any(row.standing.results["failed"] for _, row in rows),
+    )
 
 
-def _kernel_row(kernel: KernelSummary, score: Score) -> KernelRow:
-    low, high = min(score.ratios, default=0), max(score.ratios, default=0)
-    text = "" if not high else times(low) if low == high else f"{ratio_span(low, high)}×"
+def _totals_by_host(record: TrackRecord, name: str, page: Page) -> str | None:
+    """The address of the data. On one host, a filter leaves each row whole or not at all."""
+    if len({entry.cohort.host_id for entry in record.total.entries}) == 1:
+        return None
+    kernels = {
+        kernel_id: {host_id: _totals(own) for host_id, own in by_host(score).items()}
+        for kernel_id, score in record.kernels.items()
+    }
+    return page.data(name, {"metric": record.metric, "kernels": kernels})
+
+
+def _totals(score: Score) -> Totals:
     wins, ties, losses, failures = (score.results[kind] for kind in COUNTED)
-    return KernelRow(kernel, score.attempted, wins, ties, losses, failures, text, score.doubted)
+    worst, best = min(score.ratios, default=0), max(score.ratios, default=0)
+    return Totals(wins, ties, losses, failures, score.doubted, round(worst, 6), round(best, 6))

@@ -34,8 +34,19 @@ def jobs(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
 def kernel_list(inventory: Inventory, renderer: Renderer) -> urls.Files:
     page = Page(renderer, urls.KERNELS, "Kernels", inventory.credits)
     names = {model.id: model.name.removeprefix("NVIDIA ") for model in inventory.hardware}
-    rows = [(k, listed([names[model] for model in k.hardware], 3)) for k in inventory.kernels]
-    table = page.table("tables/kernels.html", "kernels", "Kernels", rows, shown=_KERNELS_SHOWN)
+    kernels = inventory.kernels
+    rows = [(k, listed([names[model] for model in k.hardware], 3)) for k in kernels]
+    table = page.table(
+        "tables/kernels.html",
+        "kernels",
+        "Kernels",
+        rows,
+        shown=_KERNELS_SHOWN,
+        has_suites=len({kernel.kernel.suite for kernel in kernels}) > 1,
+        has_hardware=len(names) > 1,
+        has_rivals=any(len(kernel.implementations) > 1 for kernel in kernels),
+        has_workloads=any(len(kernel.workloads) > 1 for kernel in kernels),
+    )
     return page.write("kernel_list.html", table=table, count=len(rows))
 
 

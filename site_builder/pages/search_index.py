@@ -6,8 +6,9 @@ from site_builder import urls
 from site_builder.analysis.across_kernels.operations import SAME, operation
 from site_builder.analysis.across_kernels.overview import vendor_name
 from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns
-from site_builder.model.hardware import generation
+from site_builder.model.hardware import Hardware, generation
 from site_builder.model.number_types import SPELLINGS, number_types
+from site_builder.model.peaks import listed_name
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import script
 
@@ -20,7 +21,7 @@ def search_index(inventory: Inventory) -> bytes:
     """
     hardware = {model.id: number for number, model in enumerate(inventory.hardware)}
     names = Numbering[str]()
-    settings = Numbering[tuple[int, str]]()
+    settings = Numbering[tuple[int, str, str]]()
     lineups = Numbering[tuple[int, ...]]()
     kernels = [
         (
@@ -31,18 +32,15 @@ def search_index(inventory: Inventory) -> bytes:
             operation(kernel.kernel.name),
             *_labels(kernel),
             [
-                lineups[settings[hardware[model], text], *[names[name] for name in own]]
-                for (model, text), own in _lineups(kernel)
+                lineups[settings[hardware[model], host, text], *[names[name] for name in own]]
+                for (model, host, text), own in _lineups(kernel)
             ],
         )
         for kernel in inventory.kernels
     ]
     spanning = set(inventory.spanning_implementations)
     index = {
-        "hardware": [
-            (m.id, m.name, m.architecture or "", m.family or "", m.vendor or "", generation(m))
-            for m in inventory.hardware
-        ],
+        "hardware": [_described(model) for model in inventory.hardware],
         "same": SAME,
         "types": SPELLINGS,
         "families": _families(inventory),
@@ -56,12 +54,17 @@ def search_index(inventory: Inventory) -> bytes:
     return script("receiveIndex", index)
 
 
-def _lineups(kernel: KernelRuns) -> list[tuple[tuple[str, str], list[str]]]:
-    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+def _described(model: Hardware) -> tuple[str, ...]:
+    kind = model.architecture or "", model.family or "", model.vendor or "", generation(model)
+    return model.id, model.name, *kind, listed_name(model)
+
+
+def _lineups(kernel: KernelRuns) -> list[tuple[tuple[str, str, str], list[str]]]:
+    found: dict[tuple[str, str, str], set[str]] = defaultdict(set)
     for setting, names in kernel.lineups.items():
         host, software = setting.host, map(" ".join, setting.host.software)
         labels = (host.own_label, *software, setting.protocol.name, setting.metric.name)
-        found[host.hardware.id, ", ".join(labels)] |= names
+        found[host.hardware.id, host.id, ", ".join(labels)] |= names
     return sorted((setting, sorted(names)) for setting, names in found.items())
 
 

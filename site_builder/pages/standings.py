@@ -1,19 +1,20 @@
 """A host's standings as rows, and the lists of wins and losses behind their counts."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from site_builder import urls
+from site_builder import urls, words
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
-from site_builder.analysis.summaries import CohortSummary
 from site_builder.identity import fingerprint
+from site_builder.pages.bars import Segment, rival_kinds, stacked
+from site_builder.pages.flags import flag_words, flags_of
 from site_builder.pages.renderer import Renderer
-from site_builder.published.warning import Code
-from site_builder.units import amount, shortened, times
+from site_builder.units import counted, shortened
 
 COUNTED: tuple[OutcomeKind, ...] = ("win", "tie", "loss", "failed")
 # Past this many rows, an implementation with a single result is left to its kernel's page.
@@ -21,41 +22,18 @@ _MOST_LONE_RESULTS = 200
 _REASON_LENGTH = 160
 
 
-class Segment(NamedTuple):
-    """A part of a stacked bar, in percent of its width."""
-
-    kind: str
-    start: float
-    width: float
-
-
 class StandingRow(NamedTuple):
     standing: Score
     league: Board
     url: str | None
+    # Against the baseline: `1.74× faster`.
     mean: str
     coverage: str
-    # The share that are at least twice as fast, which the chart shows for every ratio.
-    doubled: str
     is_baseline: bool
     bar: list[Segment]
     # Each count, with the link from the root to what it counts.
     counts: list[tuple[str, int, str]]
     head_to_head: str
-
-
-def own_flags(cohort: CohortSummary) -> list[Code]:
-    """Inputs that differ between hosts change no comparison on one, so that is said apart."""
-    return [code for code in cohort.flags if code != "suspect-workload"]
-
-
-def stacked(parts: list[tuple[str, int]], whole: int) -> list[Segment]:
-    segments, start = [], 0.0
-    for kind, count in parts:
-        if count:
-            segments.append(Segment(kind, round(start, 1), round(100 * count / whole, 1)))
-            start += 100 * count / whole
-    return segments
 
 
 def league_id(results: ResultSet, league: Board) -> str:
@@ -79,6 +57,8 @@ def standing_row(
     page = urls.html(urls.hardware(results.host.hardware.id))
     name, is_baseline = standing.name, standing is league.of_baseline
     counts = [(str(kind), standing.results[kind]) for kind in COUNTED]
+    won, lost = rival_kinds(name, league.baseline, renderer.colours)
+    parts = [({"win": won, "loss": lost}.get(kind, kind), count) for kind, count in counts]
     query, anchor = urlencode({"implementation": name}), league_id(results, league)
     pair = {"a": name} | ({"b": league.baseline} if league.baseline and not is_baseline else {})
     pair["host"] = results.host.id
@@ -86,11 +66,10 @@ def standing_row(
         standing=standing,
         league=league,
         url=renderer.implementation_url(name),
-        mean=times(standing.geomean) if standing.geomean else "",
-        coverage=league.coverage(standing),
-        doubled=f"{standing.share_at_least(2):.0%}" if standing.speedups else "",
+        mean=words.compared(standing.geomean, league.metric) if standing.geomean else "",
+        coverage=coverage(standing, league),
         is_baseline=is_baseline,
-        bar=stacked(counts, max(league.problems, sum(count for _, count in counts))),
+        bar=stacked(parts, max(league.problems, sum(count for _, count in counts))),
         counts=[(kind, count, f"{page}?{query}&outcome={kind}#{anchor}") for kind, count in counts],
         head_to_head=f"{urls.html(urls.HEAD_TO_HEAD)}?{urlencode(pair)}"
         if standing.compared
@@ -98,27 +77,49 @@ def standing_row(
     )
 
 
-def outcome_lists(league: Board) -> dict[str, object]:
+def coverage(score: Score, league: Board) -> str:
+    """`on 133 of 250 kernels; 117 were timed on different GPUs`. Empty if it covers them all."""
+    parts = []
+    if score.compared < league.problems:
+        parts.append(f"on {score.compared:,} of {counted(league.problems, league.noun)}")
+    if split := league.split_by_hardware.get(score.name):
+        parts.append(f"{split:,} {'was' if split == 1 else 'were'} timed on different GPUs")
+    elif alone := score.results["alone"]:
+        parts.append(f"passed {alone:,} more, not compared")
+    if not split and (gaps := score.attempted - len(score.judged)):
+        parts.append(f"passed {gaps:,} that the baseline lacks")
+    if 0 < score.without_intervals < score.compared:
+        parts.append(f"{score.without_intervals:,} with no error bars")
+    return "; ".join(parts)
+
+
+def outcome_lists(league: Board, colours: Mapping[str, int]) -> dict[str, object]:
     """What static/outcomes.js shows: each implementation's results, the best ratio first."""
     places: dict[str, int] = {}
     cohorts: list[tuple[object, ...]] = []
     lists = []
-    unit = league.metric.unit
     for standing in listed_standings(league):
-        rows = []
+        rows: list[tuple[object, ...]] = []
         for entry in sorted(standing.judged, key=lambda entry: -(entry.ratio or 0)):
-            cohort, own, rival = entry.cohort, entry.outcome, entry.rival
+            cohort, outcome, rival = entry.cohort, entry.outcome, entry.rival
             if entry.kind == "alone":
                 continue
             if cohort.id not in places:
                 places[cohort.id] = len(cohorts)
                 detail = cohort.workload or cohort.kernel.detail
-                cohorts.append((cohort.link, cohort.kernel.name, detail, own_flags(cohort)))
-            if rival and entry.ratio and own.value:
+                flags = [*map(flag_words, flags_of([cohort]))] if cohort.flags else []
+                cohorts.append((cohort.link, cohort.kernel.name, detail, flags))
+            row = places[cohort.id], entry.kind, entry.doubted
+            if rival and entry.ratio:
                 against = "" if rival.kind == "baseline" else rival.implementation
-                figures = times(entry.ratio), amount(own.value, unit), against
+                rows.append((*row, round(entry.ratio, 6), outcome.value, against))
             else:
-                figures = "", STATUS_WORDS[own.status], shortened(own.reason or "", _REASON_LENGTH)
-            rows.append((places[cohort.id], entry.kind, *figures, entry.doubted))
-        lists.append((standing.name, rows))
-    return {"baseline": league.baseline, "cohorts": cohorts, "lists": lists}
+                reason = shortened(outcome.reason or "", _REASON_LENGTH)
+                rows.append((*row, None, STATUS_WORDS[outcome.status], reason))
+        lists.append((standing.name, rival_kinds(standing.name, league.baseline, colours), rows))
+    return {
+        "baseline": league.baseline,
+        "metric": league.metric,
+        "cohorts": cohorts,
+        "lists": lists,
+    }

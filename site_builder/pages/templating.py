@@ -3,6 +3,10 @@
 import jinja2
 
 from site_builder import __version__, urls, words
+from site_builder.pages.devices import device_name
+from site_builder.pages.findings import NO_ERROR_BARS
+from site_builder.pages.flags import flag_words
+from site_builder.pages.kernel_rows import detail_of
 from site_builder.units import counted, times
 
 # A template's name to its source and the path of its file.
@@ -30,8 +34,14 @@ def _environment(sources: Sources) -> jinja2.Environment:
         auto_reload=False,
         cache_size=-1,
     )
-    environment.globals |= {"urls": urls, "words": words, "version": __version__}
+    environment.globals |= {
+        "urls": urls,
+        "words": words,
+        "version": __version__,
+        "no_error_bars": NO_ERROR_BARS,
+    }
     environment.filters |= {"counted": counted, "times": times, "number": "{:,}".format}
+    environment.filters |= {"device": device_name, "detail": detail_of, "flag_words": flag_words}
     return environment
 
 

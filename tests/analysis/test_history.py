@@ -37,8 +37,9 @@ def test_a_step_is_told_with_its_commits_on_every_surface(project):
     assert first["after"]["value"] == pytest.approx(125_000, rel=0.01)
     commits = f"https://example.org/o/r/compare/{'08c0ffee' * 5}...{'09c0ffee' * 5}"
     sentence = "triton softmax got 1.25× slower on 4 of 4 workloads between 08c0ffe and 09c0ffe"
-    for page in map(site.page, ("changes.html", "index.html")):
-        assert sentence in page.text and commits in page.values("href")
+    page = site.page("changes.html")
+    assert sentence in page.text and commits in page.values("href")
+    assert "triton softmax 1.25× slower" in site.page("index.html").text
     (entry,) = ElementTree.parse(site.folder / "changes.atom").iterfind("{*}entry")
     assert entry.findtext("{*}title") == sentence
     assert entry.find("{*}link").get("href") == f"https://example.org/site/{first['url']}"

@@ -91,7 +91,7 @@ def test_the_whole_suite_counts_every_problem_that_a_model_attempted(models):
 
 def test_cells_open_their_problems_with_the_reasons(models):
     page = models.page("leaderboard.html")
-    assert "1 flagged" in page.text
+    assert "1 suspect" in page.text
     assert "tried 1 of 5" in page.text
     link = next(url for url in page.values("href") if url.endswith("-not-compiled"))
     problems = models.page(link.partition("#")[0])
@@ -190,9 +190,9 @@ def test_a_flagged_later_sample_marks_pass_at_k(project):
     project.record("a_level1/eval_results.json", {"1": [sample(0, "wrong"), cheat]})
     site = project.build()
     page = site.page("leaderboard.html")
-    assert "⚑ 0.50 ⚑ 1.00" in page.text
+    assert "⚑ 50% ⚑ 100%" in page.text
     link = next(url for url in page.values("href") if url.endswith("-incorrect"))
-    assert "1 of 2 samples correct · 1 of them flagged" in site.page(link.partition("#")[0]).text
+    assert "1 of 2 samples correct · 1 of them suspect" in site.page(link.partition("#")[0]).text
 
 
 def test_baselines_from_another_device_are_said_to_give_no_speed_ups(project):
@@ -215,7 +215,7 @@ def test_rates_of_any_prefix_share_a_board_and_claim_nothing_of_noise(project):
     site = project.build()
     (board,) = site.json("leaderboard.json")["boards"]
     assert (board["problems"], board["rows"][0]["geomean"]) == (2, 2)
-    assert "no intervals" in site.page("leaderboard.html").text
+    assert "no error bars" in site.page("leaderboard.html").text
 
 
 def test_rows_that_tie_on_wins_and_correctness_go_by_speed_and_keep_distinct_names(project):
@@ -235,7 +235,7 @@ def test_a_long_board_keeps_every_row(project):
     project.rows(*(row(name, parameters={"n": n}) for name in names for n in (1, 2)))
     site = project.build()
     text = " ".join(site.page(path).text for path in site.folder.glob("leaderboard*rows*.html"))
-    assert text.count("entry ") == 5
+    assert text.count("entry ") == 15
     text += site.page("leaderboard.html").text
     assert all(name in text for name in names)
 

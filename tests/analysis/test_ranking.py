@@ -150,4 +150,6 @@ def test_a_mean_across_kernels_states_its_coverage_and_leaves_out_failures(proje
         both = (ours, row("eager", baseline=True))
         project.rows(*(one | {"kernel": kernel} for one in both), name=f"{kernel}.jsonl")
     site = project.build()
-    assert "a 4.00× on 2 of 3 kernels 2 0 0 1" in site.page(site.hardware_url("NVIDIA L4")).text
+    assert (
+        "a 4.0× faster on 2 of 3 kernels 2 0 0 1" in site.page(site.hardware_url("NVIDIA L4")).text
+    )

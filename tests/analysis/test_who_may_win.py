@@ -162,7 +162,7 @@ def test_a_pass_beside_a_failure_counts_as_the_failure_everywhere(project):
     site = project.build()
     ((entry,),) = (board["rows"] for board in site.json("leaderboard.json")["boards"])
     assert (entry["correct"], entry["geomean"]) == (2, pytest.approx(1.25))
-    assert "1.25× on 2 of 3 kernels" in site.page(site.hardware_url("NVIDIA L4")).text
+    assert "1.25× faster on 2 of 3 kernels" in site.page(site.hardware_url("NVIDIA L4")).text
 
 
 def test_one_noisy_workload_does_not_level_what_the_others_tell_apart(project):

@@ -139,7 +139,7 @@ def test_only_a_gpu_that_the_reader_chose_is_remembered(index, host, open_page):
     page.get_by_role("button", name="Tesla T4").click()
     expect(page.locator(".opening:not(.off) .meta")).to_contain_text("T4")
     page.goto(address)
-    expect(page.locator(".hardware-cards h3 a").first).to_have_text("T4")
+    expect(page.locator(".hardware-cards h2 a").first).to_have_text("T4")
 
     page.get_by_role("link", name="H100", exact=True).click()
     page.get_by_role("button", name="This is my GPU").click()
@@ -171,23 +171,25 @@ def test_facets_query_and_sort_live_in_the_address(index, open_page):
 
 def test_each_count_in_the_standings_lists_what_it_counts_by_size(index, open_page):
     page = open_page(index.folder / index.hardware_url(PCIE))
+    page.click(".league summary")
     page.locator(".league .is-loss a").first.click()
     ratios = page.locator(".outcomes .ratio-cell")
-    expect(ratios).to_have_text(["0.050×", "0.25×", "0.50×"])
+    expect(ratios).to_have_text(["20× slower", "4.0× slower", "2.0× slower"])
     page.reload()
     expect(first_cells(page, ".outcomes")).to_have_text(["Matmul", "LeakyReLU", "gqa_decode"])
     page.get_by_role("link", name="Failed 1").click()
     expect(page.locator(".outcomes tbody")).to_contain_text("timeout It hung.")
     page.go_back()
     expect(ratios).to_have_count(3)
-    page.select_option(".league select", "eager")
-    expect(ratios.first).to_have_text("20.0×")
+    page.locator(".league .is-win a").last.click()
+    expect(ratios.first).to_have_text("20× fasteragainst max-autotune")
     first_cells(page, ".outcomes").first.click()
-    expect(page.locator(".answer:visible")).to_contain_text("eager is 20× faster")
+    expect(page.locator(".answer:visible").first).to_contain_text("eager is 20× faster")
 
 
 def test_standings_lead_to_head_to_head(index, open_page):
     page = open_page(index.folder / index.hardware_url(PCIE))
+    page.click(".league summary")
     page.locator(".versus a").first.click()
     expect(page).to_have_url(re.compile(r"head-to-head.html\?a=max-autotune&b=eager&host=\w+"))
     expect(page.locator("main")).to_contain_text("LeakyReLU")
@@ -195,7 +197,7 @@ def test_standings_lead_to_head_to_head(index, open_page):
 
 def test_kernels_sort_by_what_is_left_to_gain(index, open_page):
     page = open_page(index.folder / index.hardware_url(SXM))
-    page.get_by_role("button", name="Most left to gain first").click()
+    page.get_by_role("button", name="Share of peak").dblclick()
     expect(page.locator("td.peak")).to_have_text(
         [f"{share}% of memory bandwidth" for share in (30, 60, 90)]
     )
@@ -259,6 +261,7 @@ def test_at_360_px_the_deciding_figures_are_in_view(index, open_page):
     page = open_page(
         index.folder / index.hardware_url(PCIE), viewport={"width": 360, "height": 740}
     )
+    page.click(".league summary")
     page.locator(".league .is-loss a").first.click()
     expect(page.locator(".ratio-cell")).to_have_count(3)
     for cell in page.locator(".mean, .count, .ratio-cell, .leads + tbody td").all():
@@ -302,7 +305,7 @@ def test_a_filter_covers_the_hosts_on_later_pages(project, open_page):
     page = open_page(at(site, url, "?q=needle"))
     expect(first_cells(page)).to_have_text(["needle"])
     expect(first_cells(page)).to_be_visible()
-    expect(page.locator(".host h2:visible")).to_contain_text(["last"])
+    expect(page.locator(".result-set h2:visible")).to_contain_text(["last"])
     page.fill("#filter", "nowhere")
     expect(page.locator("#no-match")).to_have_text("Nothing here matches.")
 

@@ -9,11 +9,17 @@ def test_an_implementations_record(everything_site):
         return everything_site.page(path).text
 
     times, memory = text_of("liger").split(" Memory ")
-    assert " fused_linear_cross_entropy 0 0 8 0.17–0.89×" in times
+    assert " fused_linear_cross_entropy 0 0 8 5.7× slower 1.13× slower" in times
     assert " fused_linear_cross_entropy 4 0 0 " in memory
-    assert "against the best of the others 0.79× on 250 of 250 kernels 31 85 134 0" in text_of(
-        "pytorch-eager"
+    assert (
+        "H100_Modal · mean latency · against the best of the others 1.26× slower 31 85 134"
+        in text_of("pytorch-eager")
     )
+
+
+def test_the_home_page_counts_a_suite_over_its_machines(kernelbench_site):
+    claim = "PyTorch eager leads on 10 of 12 machines, and torch.compile (inductor) on 2."
+    assert claim in kernelbench_site.page("index.html").text
 
 
 def test_hardware_pages(everything_site, open_page):
@@ -26,10 +32,12 @@ def test_hardware_pages(everything_site, open_page):
     visit("NVIDIA B200")
     page.fill("#filter", "softmax")
     expect(page.get_by_text("14 of 250 match.")).to_be_visible()
+    expect(page.locator("tbody a:visible").first).to_have_text("Softmax")
     visit("NVIDIA L40S")
-    page.locator(".league select").first.select_option("torch.compile (inductor)")
-    page.locator(".outcomes").get_by_role("link", name="Losses").click()
-    expect(page.locator(".ratio-cell").first).to_have_text("0.053×")
+    page.locator(".league summary").first.click()
+    standing = page.locator(".league tr", has_text="torch.compile (inductor)").first
+    standing.locator(".is-loss a").click()
+    expect(page.locator(".ratio-cell").first).to_have_text("19× slower")
 
 
 # What Enter opens: a kernel's name, a page's, or the list.
@@ -45,6 +53,9 @@ SEARCHES = {
     "fastest relu for l40s": "ReLU",
     "nvfp4 gemv": "NVFP4 GEMV",
     "h100": "H100",
+    "h100 sxm": "NVIDIA H100 80GB HBM3",
+    "torch compile l40s": "torch.compile (inductor) on NVIDIA L40S",
+    "fused linear ce": "fused_linear_cross_entropy",
     "level 2": "All 105 matching kernels",
     "a100 h100": "All 260 matching kernels",
     "flashinfer": "All 84 matching kernels",

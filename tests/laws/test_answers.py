@@ -254,10 +254,10 @@ def test_wins_failures_and_means_are_the_same_wherever_they_appear(lab):
             assert row["timed"] == counts["win"] + counts["tie"] + counts["loss"]
             assert row["attempted"] - row["correct"] == counts["failed"]
             (line,) = (r for r in standings(lab, url) if r.td.get_text().split()[0] == name)
-            assert score_in(line) == (counts, pytest.approx(mean, abs=0.005, rel=0.04))
+            assert score_in(line) == (Counter(counts), pytest.approx(mean, rel=0.05))
             if link := line.td.a:
                 lines = standings(lab, link["href"].removeprefix("../"))
-                (again,) = (r for r in lines if HOSTS[host] in r.td.get_text())
+                (again,) = (r for r in lines if url in r.td.a["href"])
                 assert score_in(again) == score_in(line)
 
 
@@ -266,8 +266,11 @@ def standings(lab, url):
 
 
 def score_in(row):
-    counts = {
-        cell["class"][-1].removeprefix("is-"): int(cell.get_text())
-        for cell in row.select("td.count")
-    }
-    return counts, float(row.select_one("td.mean").get_text().removesuffix("×"))
+    counts = Counter(
+        {
+            cell["class"][-1].removeprefix("is-"): int(cell.get_text())
+            for cell in row.select("td.count")
+        }
+    )
+    factor, _, way = row.select_one("td.mean").get_text().partition("× ")
+    return counts, float(factor.replace(",", "")) ** (1 if way == "faster" else -1) if way else 1

@@ -40,16 +40,18 @@ def text_of(site, pattern):
 
 def test_standings_give_the_baseline_a_record_too(site):
     text = site.page(site.hardware_url(PCIE)).text
-    assert "ours 1.08× on 6 of 6 workloads 3 1 2 0" in text
-    assert "eager baseline on 6 of 6 workloads 2 1 3 0" in text
-    assert "3 wins 1 tie 4 losses" in text_of(site, "implementations/eager-*.html")
+    assert "ours 1.08× faster 3 1 2 head to head" in text
+    assert "eager against the best of the others 2 1 3 head to head" in text
+    record = text_of(site, "implementations/eager-*.html")
+    assert "eager is faster than ours in 3 of 8 comparisons, and slower in 4." in record
 
 
-def test_a_kernel_has_one_row_and_a_loss_reads_as_one(site):
+def test_a_kernel_has_one_row_that_names_the_fastest(site):
     text = site.page(site.hardware_url(PCIE)).text
-    assert "quick ours 4.00× clear 4.00× faster 25.0 µs" in text
-    assert "slow eager 5.00× clear 5.00× slower 100 µs" in text
-    assert "swept ours 1.26× ahead on 2 of 3 workloads 1.26× faster" in text
+    assert "quick ours 4.0× faster than eager 25.0 µs" in text
+    assert "slow eager 5.0× faster than ours 100 µs" in text
+    assert "swept ours 1.26× faster than eager on average; wins 2 of 3 workloads" in text
+    assert "even eager and ours level 100 µs" in text
 
 
 def test_times_and_memory_are_never_counted_together(project):
@@ -67,29 +69,23 @@ def test_times_and_memory_are_never_counted_together(project):
     ]
     project.record("liger.csv", "\n".join([head, *lines]))
     times, memory = text_of(project.build(), "implementations/liger-*.html").split(" Memory ")
-    assert "slow 0 0 1 0.20×" in times and "7.00×" not in times
-    assert "slow 1 0 0 7.00×" in memory and "Geometric mean saving" in memory
+    assert "slow 0 0 1 5.0× slower" in times and "7.0×" not in times
+    assert "slow 1 0 0 7.0× less memory" in memory and "faster" not in memory
 
 
 def test_results_that_newer_software_replaced_count_nowhere(site):
-    newest, older = site.page(site.hardware_url("NVIDIA L4")).text.split("ci with older software")
-    assert "torch 2.10" in newest and "ours 2.00× on 1 of 1 kernel" in newest
-    assert "torch 2.9" in older and "since measured with newer software" in older
+    newest, older = site.page(site.hardware_url("NVIDIA L4")).text.split("torch 2.9", 1)
+    assert "torch 2.10" in newest and "ours: 2.0× faster on average" in newest
+    assert "since measured with newer software" in older
     assert "Against eager" not in older
-    assert "softmax 1 0 0 2.00×" in text_of(site, "implementations/ours-*.html")
+    assert "softmax 1 0 0 2.0× faster" in text_of(site, "implementations/ours-*.html")
 
 
 def test_a_family_says_which_variant_has_a_kernel(site):
     text = text_of(site, "hardware/family-h100-*.html")
-    assert f"Ahead on {PCIE} Ahead on {SXM}" in text
-    assert "quick ours 4.00× clear · lab eager 2.00× clear" in text
+    assert "Kernel H100 PCIe H100 80GB HBM3" in text
+    assert "quick ours 4.0× faster than eager eager 2.0× faster than ours" in text
     assert "lone not measured no result 1 failed" in text
-
-
-def test_the_home_page_leads_with_families_and_what_wins_there(site):
-    text = site.page("index.html").text
-    assert "H100 NVIDIA · sm_90 ours is ahead of all on 3 of 6 workloads" in text
-    assert text.index("H100 NVIDIA ·") < text.index("L4 NVIDIA L4") < text.index("Most widely")
 
 
 def test_a_devices_peaks_are_given_with_their_source(site):
@@ -110,9 +106,11 @@ def test_a_doubted_run_is_marked_wherever_it_is_counted(project):
     project.rows(cheat, row("eager", kernel="z", baseline=True))
     site = project.build()
     hardware = site.page(site.hardware_url("NVIDIA L4")).text
-    assert "ours 1 doubted 15.9×" in hardware and "clear 1 doubted above-peak" in hardware
-    assert "ours is ahead of all on 3 of 3 kernels 1 doubted" in site.page("index.html").text
-    assert "z 1 doubted 1 0 0" in text_of(site, "implementations/ours-*.html")
+    assert "ours: 16× faster on average 1 suspect" in hardware
+    assert "faster than eager 1 suspect past the device's peak" in hardware
+    for text in (hardware, site.page("index.html").text):
+        assert "Of ours's 3 wins, 1 rested on a suspect result." in text
+    assert "z 1 suspect 1 0 0" in text_of(site, "implementations/ours-*.html")
 
 
 def test_the_grid_grows_with_the_runs(project):
@@ -132,27 +130,37 @@ def test_hundreds_of_baselines_keep_a_page_small(project):
         project.rows(*both, name=f"{n}.jsonl")
     pages = [path.read_text() for path in project.build().folder.glob("hardware/nvidia-*.html")]
     assert max(map(len, pages)) < 500_000
-    assert sum(page.count("<h4>Against reference") for page in pages) == 160
+    assert sum(page.count("<h3>Against reference") for page in pages) == 160
 
 
 def test_the_one_ahead_across_workloads_is_never_behind_by_its_own_figure(project):
     scales = (0.9, 0.9, 9)
     project.rows(*(r for n, s in enumerate(scales) for r in _pair(s, parameters={"n": n})))
     site = project.build()
-    assert "eager 1.94× ahead on 1 of 3 workloads" in site.page(site.hardware_url("NVIDIA L4")).text
+    text = site.page(site.hardware_url("NVIDIA L4")).text
+    assert "eager 1.94× faster than ours on average; wins 1 of 3 workloads" in text
 
 
 def test_a_family_says_when_hosts_disagree(project):
     on = {"hardware": SXM}
     project.rows(*_pair(0.5, host="a", **on), *_pair(5, host="b", **on), *_pair(1, hardware=PCIE))
     text = text_of(project.build(), "hardware/family-h100-*.html")
-    assert "the hosts disagree ours 2.00× clear · a eager 5.00× clear · b" in text
+    assert "disagree ours 2.0× faster than eager · a eager 5.0× faster than ours · b" in text
+
+
+def test_machines_disagree_only_of_rivals_that_both_ran(project):
+    on = {"hardware": SXM}
+    newcomer = row("newcomer", 0.1, host="b", **on)
+    pairs = *_pair(0.5, host="a", **on), *_pair(0.5, host="b", **on), *_pair(1, hardware=PCIE)
+    project.rows(*pairs, newcomer)
+    text = text_of(project.build(), "hardware/family-h100-*.html")
+    assert "disagree" not in text
 
 
 def test_an_implementation_has_one_colour_on_every_card(project):
     project.rows(*_pair(0.5), *_pair(2, hardware="T4"), *_pair(0.5, hardware="T4", kernel="x"))
     found = set(
-        re.findall(r'class="is-colour-(\d)">(\w+)', project.build().page("index.html").html)
+        re.findall(r'dotted is-colour-(\d)">(\w+)', project.build().page("index.html").html)
     )
     assert len(found) == len(dict(found)) == 2
 
@@ -163,4 +171,5 @@ def test_a_headline_says_that_its_leader_gave_wrong_output(project):
         ours = row("ours", 0.5, correct=n < 3, **shape)
         project.rows(ours, row("eager", baseline=True, **shape), name=f"{n}.jsonl")
     text = project.build().page("index.html").text
-    assert "ours is ahead of all on 2 of 2 workloads, but it gave wrong output on others" in text
+    assert "ours is fastest on 2 of 2 workloads." in text
+    assert "ours gave wrong output on other workloads." in text

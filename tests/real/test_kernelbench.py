@@ -50,7 +50,7 @@ def test_wins_losses_and_ties(december_site, host, hardware, tally, mean):
     wins, losses = sum(s >= 1.02 for s in clear), sum(1 / s >= 1.02 for s in clear)
     ties = 250 - wins - losses
     page = december_site.page(december_site.hardware_url(hardware))
-    assert f"{INDUCTOR} {mean} on 250 of 250 kernels {wins} {ties} {losses} 0" in page.text
+    assert f"{INDUCTOR} {mean} faster {wins} {ties} {losses} head to head" in page.text
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,10 @@ import pytest
 
 from tests.support import Page
 
-_HEADLINE = re.compile(
-    r"<p><b>([^<]+)</b> is ahead of all on ([\d,]+) of ([\d,]+) (?:(?!<p><b>).)*?"
-    r'href="[./]*hardware/[^"#?]+#(\w+)"',
-    re.S,
-)
+_BAR = re.compile(r'data-machine="(\w+)">.*?aria-label="Of ([\d,]+) \w+: ([^"]+)"', re.S)
 _ROW = re.compile(
-    r'<tr><td><a href="../kernels/([^."]+).html(?:#(\w+)|\?gpu=([^"]+))">'
-    r".*?<td>(.*?)<td>(.*?)<td>([^<\n]*)"
+    r'<tr><td><a href="../kernels/([^."]+).html\?gpu=([^"#&]+)(?:#(\w+)|&[^"]+)">.*?'
+    r'<td[^>]*>([^<]*)<td class="by" data-value="[^"]*">(?:<b>([\d.,]+)× [^<]*</b> )?([^<\n]*)'
 )
 
 
@@ -61,17 +57,20 @@ def test_cards_count_what_their_hosts_results_show(everything_site, settings):
     tallies = defaultdict(list)
     for (host, *_), own in settings.items():
         contested = [cohort for _, cohort in own if contenders(cohort)[1:]]
-        led = Counter(filter(None, map(leader, contested))).most_common(1)
-        tallies[host] += [(*led[0], len(contested))] if led else []
-    texts = pages(everything_site, "index.html") + pages(everything_site, "hardware/family-*.html")
-    claims = [
-        claim
-        for _, html in texts
-        for claim in _HEADLINE.findall(html.partition("hardware-cards")[2])
-    ]
-    assert len(claims) > 15
-    for name, count, total, host in claims:
-        assert (unescape(name), number(count), number(total)) in tallies[host]
+        tallies[host].append((len(contested), Counter(filter(None, map(leader, contested)))))
+    texts = pages(everything_site, "index.html") + pages(everything_site, "hardware/*.html")
+    bars = [bar for _, html in texts for bar in _BAR.findall(html)]
+    assert len(bars) > 15
+    for host, total, label in bars:
+        named = Counter(
+            {name: int(n) for name, n in re.findall(r"(.+?) (\d+)(?:, |$)", unescape(label))}
+        )
+        assert named.total() == number(total)
+        del named["others"], named["too close to call"]
+        assert any(
+            contested == number(total) and all(led[name] == n for name, n in named.items())
+            for contested, led in tallies[host]
+        )
 
 
 def test_each_row_of_a_hardware_page_has_the_leader_and_margin_of_its_cohorts(
@@ -87,14 +86,14 @@ def test_each_row_of_a_hardware_page_has_the_leader_and_margin_of_its_cohorts(
     ]
     rows = [found for html in texts if 'class="leads"' in html for found in _ROW.findall(html)]
     assert len(rows) > 3000
-    for kernel_id, cohort_id, hardware, name, margin, evidence in rows:
+    for kernel_id, hardware, cohort_id, name, margin, evidence in rows:
         if cohort_id:
             assert leader(cohorts[cohort_id]) == (unescape(name) if margin else None)
             assert not margin or number(margin) == pytest.approx(
-                contenders(cohorts[cohort_id])[1]["behind"], rel=0.01
+                contenders(cohorts[cohort_id])[1]["behind"], rel=0.05
             )
         elif margin:
-            count = number(re.match(r"ahead on ([\d,]+)", evidence)[1])
+            count = number(re.search(r"wins ([\d,]+)", evidence)[1])
             options = by_kernel[kernel_id, hardware].values()
             assert number(margin) >= 1.02
             assert any(_bears_out(own, unescape(name), count, number(margin)) for own in options)
@@ -140,7 +139,7 @@ def test_a_boards_count_opens_a_list_with_that_count(everything_site):
     }
     boards = "".join(html for _, html in pages(everything_site, "leaderboard*.html"))
     counts = re.findall(r'<a href="(leaderboard\.\w{8}\.[^"#]+)#([^"]+)">([\d,]+)</a>', boards)
-    assert len(counts) > 300 and "suspect-workload" not in Page(boards).text
+    assert len(counts) > 200 and "suspect-workload" not in Page(boards).text
     assert [found for found in counts if totals[found[:2]] != number(found[2])] == []
 
 

@@ -32,7 +32,11 @@ def leaderboards(overview: Overview) -> list[Board]:
         for board in suite_boards(hosts[alike[0].host_id], alike)
         if board.rows and _has_something_to_say(board)
     ]
-    return sorted(boards, key=lambda b: (not b.has_models, -sum(r.attempted for r in b.rows)))
+    return sorted(boards, key=_size, reverse=True)
+
+
+def _size(board: Board) -> tuple[bool, int, int]:
+    return board.has_models, sum(row.attempted for row in board.rows), board.rows[0].correct
 
 
 def _has_something_to_say(board: Board) -> bool:

@@ -11,7 +11,7 @@ SAME = (
     "gemv matvec matrixvector matrixvectormultiplication",
     "attention attn sdpa scaleddotproductattention flashattention flashattn fmha",
     "gqa groupedqueryattention",
-    "crossentropy crossentropyloss",
+    "crossentropy crossentropyloss ce",
     "kldiv kldivloss kldivergence",
     "scan cumsum prefixsum",
     "swish silu",

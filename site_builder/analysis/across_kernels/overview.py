@@ -9,6 +9,7 @@ from typing import NamedTuple
 from site_builder.analysis.across_kernels.events import Event, events_of
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.kernel_runs import Inventory
+from site_builder.analysis.scoreboard.majority import Majority, majority
 from site_builder.analysis.scoreboard.result_sets import (
     AcrossLabel,
     ResultSet,
@@ -140,11 +141,14 @@ class Overview:
             self._sets[host.id] = result_sets(host, self.cohorts_by_host[host.id], wider)
         return self._sets[host.id]
 
-    def main_sets(self, hardware: Iterable[HardwareTotals]) -> list[ResultSet]:
-        """Each machine's first set of results. Those that compare the most come first."""
-        newest = (own[0] for total in hardware for own in self.machines(total.hardware.id))
-        found = [self.result_sets(host)[0] for host in newest]
-        return sorted(found, key=lambda own: (not own.counts, -own.contested_kernels))
+    def majority_on(self, hardware: Iterable[HardwareTotals]) -> Majority:
+        machines = (hosts for total in hardware for hosts in self.machines(total.hardware.id))
+        return majority(self.result_sets(host)[0] for hosts in machines for host in hosts)
+
+    def majority_in(self, suite: str, kernels: Iterable[KernelSummary]) -> Majority:
+        hosts = [self.hosts[key] for key in sorted({key for k in kernels for key in k.runs})]
+        sets = (results.of_suite(suite) for host in hosts for results in self.result_sets(host))
+        return majority(results for results in sets if results.cohorts)
 
     def sets_with(self, implementation: str) -> list[ResultSet]:
         """Those in which it counts."""

@@ -8,6 +8,7 @@ from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.entries import Entry
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
+from site_builder.model import Metric
 
 
 class TrackRecord(NamedTuple):
@@ -18,6 +19,16 @@ class TrackRecord(NamedTuple):
     kernels: dict[str, Score]
     has_examples: bool
 
+    @property
+    def metric(self) -> Metric:
+        return self.total.entries[0].cohort.metric
+
+    @property
+    def rival(self) -> str | None:
+        """Whom all its results are against, if that is one implementation."""
+        rivals = {entry.rival.implementation for entry in self.total.entries if entry.rival}
+        return rivals.pop() if len(rivals) == 1 else None
+
 
 def track_records(name: str, overview: Overview) -> list[TrackRecord]:
     """One for each quantity, times first. Metrics of one quantity may share a count of wins."""
@@ -27,6 +38,14 @@ def track_records(name: str, overview: Overview) -> list[TrackRecord]:
         by_quantity["time" if metric.unit == "ns" else metric.name].append(results)
     ordered = sorted(by_quantity, key=lambda own: (own != "time", own))
     return [_record(name, own, by_quantity[own]) for own in ordered]
+
+
+def by_host(score: Score) -> dict[str, Score]:
+    """By the host's id."""
+    entries = defaultdict(list)
+    for entry in score.entries:
+        entries[entry.cohort.host_id].append(entry)
+    return {host_id: Score(score.name, own) for host_id, own in entries.items()}
 
 
 def _record(name: str, quantity: str, sets: list[ResultSet]) -> TrackRecord:

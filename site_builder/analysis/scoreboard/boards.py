@@ -1,5 +1,6 @@
 """A score for each implementation, in one order wherever they are shown."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,6 @@ from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
 from site_builder.stats.ranking import geometric_mean
-from site_builder.units import counted
 
 Cohorts = Sequence[CohortSummary]
 
@@ -77,20 +77,11 @@ class Board:
         """With nothing correct it beats nothing. With nothing timed, that is not known."""
         return bool(self.baseline and (row.timed or not row.correct))
 
-    def coverage(self, score: Score) -> str:
-        """`on 133 of 250 kernels; 117 were timed on different GPUs`."""
-        text = f"on {score.compared:,} of {counted(self.problems, self.noun)}"
-        if split := self.split_by_hardware.get(score.name):
-            text += f"; {split:,} {'was' if split == 1 else 'were'} timed on different GPUs"
-        elif alone := score.results["alone"]:
-            text += f"; passed {alone:,} more, not compared"
-        if gaps := score.attempted - len(score.judged):
-            text += f"; passed {gaps:,} that the baseline lacks"
-        if score.without_intervals == score.compared > 0:
-            text += "; no intervals"
-        elif score.without_intervals:
-            text += f"; {score.without_intervals:,} without intervals"
-        return text
+    @property
+    def baseline_holds(self) -> bool:
+        """Whether it beats each of its rivals more often than it loses to it."""
+        compared = [row.results for row in self.rows if row.compared]
+        return bool(self.baseline and compared) and all(r["loss"] > r["win"] for r in compared)
 
 
 def board_of(
@@ -149,6 +140,7 @@ def _in_order(scores: list[Score]) -> list[Score]:
         is_partial = score.correct < nearly_all
         solved = score.correct if score.is_model else 0
         rest = -score.sole_leads, -score.correct, -score.compiled, natural_key(score.name)
-        return -wins, is_partial, -mean, -solved, *rest
+        behind = score.behind if score.behind and not score.flagged else math.inf
+        return -wins, is_partial, -mean, -solved, behind, *rest
 
     return sorted(scores, key=order)

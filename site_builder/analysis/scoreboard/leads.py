@@ -1,6 +1,6 @@
 """Who is ahead: on one kernel's workloads, and over many kernels."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -9,7 +9,9 @@ from site_builder.analysis.results import PeakShare
 from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.identity import natural_key
-from site_builder.stats.ranking import geometric_mean
+
+# To lead a smaller share of the comparisons than this is not to lead them.
+_LEAST_SHARE = 0.25
 
 
 class Leads(Struct, frozen=True, gc=False):
@@ -19,16 +21,36 @@ class Leads(Struct, frozen=True, gc=False):
     ahead: list[tuple[str, int]]
     # Those in which several are level at the front.
     ties: int
-    # How many of each one's leads rest on a run with a serious warning.
+    # How many of each one's leads rest on a run with a serious warning; on a reported figure
+    # alone; and on an order that reruns did not keep.
     doubted: Counter[str]
-    # Leads that rest on a reported figure alone.
-    without_interval: int
+    reported: Counter[str]
+    unrepeatable: Counter[str]
     # Those that lead with code that gave wrong output on another workload of that kernel.
     wrong: set[str]
 
     @property
     def contested(self) -> int:
         return self.ties + sum(count for _, count in self.ahead)
+
+    @property
+    def without_interval(self) -> int:
+        return self.reported.total()
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether every lead rests on figures with no interval."""
+        return 0 < self.without_interval == self.contested - self.ties
+
+    @property
+    def is_scattered(self) -> bool:
+        """As in a contest, where each kernel has a winner of its own."""
+        most = self.ahead[0][1] if self.ahead else 0
+        return 0 < most < _LEAST_SHARE * self.contested or (most == 1 and self.contested > 2)
+
+    @property
+    def front_runner(self) -> str | None:
+        return None if self.is_scattered else sole_first(self.ahead)
 
 
 class KernelLead(Struct, frozen=True, gc=False, kw_only=True):
@@ -40,8 +62,6 @@ class KernelLead(Struct, frozen=True, gc=False, kw_only=True):
     # Of a sole leader, over the next.
     margin: float | None
     ranking: Ranking | None
-    # The best of those that are not the baseline, against the baseline. Under 1 if all lose.
-    speedup: float | None
     # Of each workload's best run, least first.
     peaks: list[PeakShare]
     failed: int
@@ -49,16 +69,45 @@ class KernelLead(Struct, frozen=True, gc=False, kw_only=True):
     wrong: list[str]
     doubted: int
 
+    @property
+    def runner_up(self) -> str:
+        """Whom `margin` is over."""
+        if self.ranking:
+            return self.ranking.rows[1].implementation
+        return self.cohorts[0].outcomes[1].name
+
+    @property
+    def is_contested(self) -> bool:
+        return any(cohort.lead for cohort in self.cohorts)
+
+    @property
+    def is_reported(self) -> bool:
+        """Whether every comparison rests on figures with no interval."""
+        return {cohort.verdict for cohort in self.cohorts if cohort.lead} == {"reported"}
+
+    def has_run(self, name: str) -> bool:
+        return any(outcome.name == name for c in self.cohorts for outcome in c.outcomes)
+
+
+def most_first(counts: Counter[str]) -> list[tuple[str, int]]:
+    return sorted(counts.items(), key=lambda item: (-item[1], natural_key(item[0])))
+
+
+def sole_first(counts: Sequence[tuple[str, int]]) -> str | None:
+    """Of `most_first`'s, the one that has more than any other."""
+    is_shared = len(counts) > 1 and counts[0][1] == counts[1][1]
+    return counts[0][0] if counts and not is_shared else None
+
 
 def leads(cohorts: Sequence[CohortSummary]) -> Leads:
     led = [cohort for cohort in cohorts if cohort.has_sole_leader]
-    ahead = Counter([cohort.outcomes[0].implementation for cohort in led])
     fronts = [cohort.outcomes[:2] for cohort in led]
     return Leads(
-        sorted(ahead.items(), key=lambda item: (-item[1], natural_key(item[0]))),
+        most_first(Counter([best.implementation for best, _ in fronts])),
         sum([len(cohort.leaders) > 1 for cohort in cohorts]),
         Counter([best.implementation for best, rival in fronts if best.doubts or rival.doubts]),
-        sum([cohort.verdict == "reported" for cohort in led]),
+        Counter([c.outcomes[0].implementation for c in led if c.verdict == "reported"]),
+        Counter([c.outcomes[0].implementation for c in led if "unrepeatable" in c.flags]),
         {best.implementation for best, _ in fronts if best.is_wrong},
     )
 
@@ -78,7 +127,6 @@ def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
         leaders=leaders,
         margin=margin,
         ranking=ranking,
-        speedup=_challengers_speedup(cohorts, ranking),
         peaks=sorted(peaks, key=lambda peak: peak.share),
         failed=sum([outcome.kind == "failed" for outcome in outcomes]),
         wrong=sorted({own.name for own in outcomes if own.value and own.is_wrong}),
@@ -87,24 +135,13 @@ def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
 
 
 def disagree(hosts: Sequence[KernelLead]) -> bool:
-    """Whether one host's sole leader ran on another, and was not at the front there."""
-    contested = [lead for lead in hosts if lead.leaders]
+    """Whether one host's sole leader lost on another, to a rival that it beat on the first."""
     return any(
-        lead.leaders[0] not in other.leaders
-        and any(o.name == lead.leaders[0] for cohort in other.cohorts for o in cohort.outcomes)
-        for lead in contested
+        winner not in other.leaders
+        and other.has_run(winner)
+        and any(lead.has_run(rival) for rival in other.leaders)
+        for lead in hosts
         if len(lead.leaders) == 1 and (lead.margin or lead.wrong)
-        for other in contested
+        for winner in lead.leaders
+        for other in hosts
     )
-
-
-def _challengers_speedup(cohorts: Sequence[CohortSummary], ranking: Ranking | None) -> float | None:
-    """Of the first of them in the ranking. Picking for each workload would flatter."""
-    speedups: dict[str, dict[str | None, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for cohort in cohorts:
-        for outcome in cohort.outcomes:
-            if outcome.speedup:
-                speedups[outcome.name][cohort.baseline].append(outcome.speedup)
-    names = [row.implementation for row in ranking.rows] if ranking else speedups
-    first = next((speedups[name] for name in names if name in speedups), None)
-    return geometric_mean(max(first.values(), key=len)) if first else None

@@ -94,14 +94,13 @@ class ResultSet:
         return self.kernels_flagged("example") > 0
 
     @cached_property
-    def shared_flags(self) -> list[Code]:
-        """Those that every cohort has, which are said once."""
-        first, *rest = self.cohorts
-        return [code for code in first.flags if rest and all(code in own.flags for own in rest)]
-
-    @cached_property
     def contested_kernels(self) -> int:
         return len({cohort.kernel_id for cohort in self.cohorts if cohort.lead})
+
+    @cached_property
+    def rivals(self) -> set[str]:
+        """The implementations that were compared with another."""
+        return {o.implementation for cohort in self.cohorts if cohort.lead for o in cohort.outcomes}
 
     def of_suite(self, suite: str) -> "ResultSet":
         own = [cohort for cohort in self.cohorts if cohort.kernel.suite == suite]

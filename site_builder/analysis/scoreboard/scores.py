@@ -68,9 +68,20 @@ class Score:
         return sum([not entry.has_intervals for entry in self.judged if entry.rival])
 
     @cached_property
+    def is_wrong(self) -> bool:
+        """Whether it gave wrong output on any of their kernels."""
+        return any(entry.outcome.is_wrong for entry in self.entries)
+
+    @cached_property
     def sole_leads(self) -> int:
         """In how many it leads every rival that passed, and is not flagged."""
         return sum([entry.leads_alone for entry in self.entries])
+
+    @cached_property
+    def behind(self) -> float | None:
+        """With no baseline, the geometric mean of how many times better each cohort's best is."""
+        gaps = [entry.outcome.behind or 1 for entry in self.entries if entry.rival]
+        return geometric_mean(gaps) if gaps and not self.has_baseline else None
 
     # Against the baseline.
 
@@ -91,9 +102,6 @@ class Score:
     def tried(self) -> int:
         """What a share of speed-ups is taken of. A failure beats nothing, but counts."""
         return len(self.speedups) + self.results["failed"]
-
-    def share_at_least(self, ratio: float) -> float:
-        return sum([speedup >= ratio for speedup in self.speedups]) / self.tried
 
     @cached_property
     def faster(self) -> tuple[int, ...]:

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from site_builder import words
 from site_builder.analysis.across_kernels.badges import Subject
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import natural_key
 from site_builder.pages.axis import log_ticks
 from site_builder.pages.badges.text import fitted
-from site_builder.pages.leaderboard.rows import outcome_bar
 from site_builder.units import amount, counted, shortened, times
 
 _MOST_WORKLOADS = 6
@@ -131,7 +132,7 @@ def _standings(title: str, board: Board) -> Chart:
         figure = f"{row.correct:,} correct{tried}"
         figure += f" · {times(row.geomean)}" if row.geomean else ""
         figure += f" · {len(row.flagged):,} flagged" if row.flagged else ""
-        name, segments = fitted(row.name, _NAME_PIXELS), outcome_bar(row, board.problems)
+        name, segments = fitted(row.name, _NAME_PIXELS), _outcome_bar(row, board.problems)
         bars.append(Bar(name, segments, figure, is_fault=bool(row.flagged)))
     key = [("correct", "correct"), ("incorrect", "failed"), ("not-compiled", "did not compile")]
     note = f"Of {counted(board.problems, 'problem')}. "
@@ -145,3 +146,21 @@ def _standings(title: str, board: Board) -> Chart:
     if len(board.rows) > _MOST_ROWS:
         note += f" {_MOST_ROWS} of {len(board.rows):,} rows."
     return Chart(title, [Group("", bars)], key, note)
+
+
+def _outcome_bar(row: Score, problems: int) -> list[tuple[str, float, float]]:
+    faster = row.faster[THRESHOLDS.index(1)]
+    flagged = row.flagged_over(1)
+    counts = {
+        "faster": faster - flagged,
+        "suspect": flagged,
+        "correct": row.correct - faster,
+        "incorrect": len(row.incorrect),
+        "not-compiled": len(row.not_compiled),
+    }
+    ends = accumulate(counts.values())
+    return [
+        (kind, round(100 * (end - count) / problems, 1), round(100 * count / problems, 1))
+        for (kind, count), end in zip(counts.items(), ends, strict=True)
+        if count
+    ]

@@ -9,32 +9,46 @@ from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.inventory.kernel_runs import KernelRuns
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.pages.chart_data import fast_p_chart
+from site_builder.pages.findings import of_board, shared_caveats
+from site_builder.pages.flags import flags_of
 from site_builder.pages.leaderboard.problems import ProblemPages
 from site_builder.pages.leaderboard.rows import table_of
 from site_builder.pages.paging import Block, Page, joined, paginate
 from site_builder.pages.renderer import Renderer
-from site_builder.pages.standings import own_flags
 from site_builder.units import shortened
 
-_ROWS_SHOWN = 20
-_BOARDS_IN_CONTENTS = 60
+_ROWS_SHOWN = 10
+_BOARDS_SHOWN = 60
 _PROBLEMS_FOR_A_CURVE = 3
 # These are of single runs, and are counted in their rows or matter only on a kernel's page.
 _OF_RUNS = ("flagged", "above-peak", "noisy", "drift")
 
 
 def leaderboard_pages(boards: list[Board], overview: Overview, renderer: Renderer) -> urls.Files:
+    """Each board starts a page. The first page lists the others."""
     credits = overview.inventory.credits
     kernels = {kernel.id: kernel for kernel in overview.inventory.kernels}
     problems = ProblemPages([part for board in boards for part in _shown(board)], credits, renderer)
     page = Page(renderer, urls.LEADERBOARD, "Leaderboards", credits)
-    blocks = [
-        b for board in boards for b in _blocks(board, _protocol(board, kernels), problems, page)
+    pages = [
+        blocks
+        for board in boards
+        for blocks in paginate(list(_blocks(board, _protocol(board, kernels), problems, page)))
     ]
-    pages = paginate(blocks, 20)
     links = page.links(pages)
-    contents = [(board, f"{links[board.id]}#{board.id}") for board in boards[:_BOARDS_IN_CONTENTS]]
-    page.write_pages("leaderboard.html", pages, joined, contents=contents, total=len(boards))
+    others = [(board, f"{links[board.id]}#{board.id}", of_board(board)) for board in boards[1:]]
+    said = shared_caveats([*map(of_board, boards[:1]), *(finding for *_, finding in others)])
+    table = page.table(
+        "tables/boards.html", "boards", "Other boards", others, shown=_BOARDS_SHOWN, said=said
+    )
+    page.write_pages(
+        "leaderboard.html",
+        pages or [[]],
+        joined,
+        others=table,
+        total=len(boards),
+        has_long_board=len(pages) > len(boards),
+    )
     return page.files | problems.files
 
 
@@ -60,11 +74,12 @@ def _blocks(whole: Board, protocol: str, problems: ProblemPages, page: Page) -> 
         speedups = {row.name: row.speedups for row in board.rows}
         baseline = board.baseline if board.problems >= _PROBLEMS_FOR_A_CURVE else None
         chart = fast_p_chart(speedups, board.problems, baseline) if baseline else None
-        flags = Counter(code for cohort in board.cohorts for code in own_flags(cohort))
+        flags = Counter(code for c in board.cohorts if c.flags for code in flags_of([c]))
         key, caption = f"{board.id}-rows", " ".join(filter(None, (board.suite, board.group)))
         values: dict[str, Any] = {"board": board, "table": table}
         html = page.renderer.fragment(
             "leaderboard/board.html" if board is whole else "leaderboard/part.html",
+            finding=of_board(board),
             scores=page.table(
                 "tables/scores.html",
                 key,

@@ -1,25 +1,28 @@
 """The problems behind a board's cells.
 
-Each row's problems run from the worst outcome to the best, in bands. What a cell counts is one
-band and those after it, so the cell links to that band, whose heading gives the same count.
+Each row's problems run from the worst outcome to the best, in bands. Failures are tallied by their
+reason. A cell of correct results counts one band and those after it, so it links to that band,
+whose heading gives the same count.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from site_builder import urls
+from site_builder import urls, words
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.entries import Entry
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.identity import fingerprint
 from site_builder.model import Credit
-from site_builder.pages.paging import Block, Page, joined, paginate
+from site_builder.pages.failure_tally import Problem, problem_of, tally_blocks
+from site_builder.pages.paging import Block, Page, chunks, joined, paginate
 from site_builder.pages.renderer import Renderer
-from site_builder.units import amount, shortened, times
+from site_builder.units import amount
 
 _LINES_IN_A_BLOCK = 120
 # On a very large site, long bands of correct results are cut short. Failures never are.
@@ -35,17 +38,16 @@ class Band(NamedTuple):
     entries: Sequence[Entry]
     # What sets this band's own apart from those.
     own: str = ""
-    # Its lines tell why, and are never cut short.
-    has_reasons: bool = False
+    is_tally: bool = False
+
+    @property
+    def may_be_cut(self) -> bool:
+        return not self.is_tally and self.key != "flagged"
 
 
 class Line(Struct, frozen=True, gc=False):
-    link: str
-    name: str
-    detail: str
+    problem: Problem
     figure: str
-    status: str
-    reason: str
     note: str
     flagged: bool
 
@@ -57,24 +59,22 @@ BandLinks = dict[str, dict[str, str]]
 def bands_of(row: Score, board: Board) -> list[Band]:
     ends = [bisect_right(row.speedups, p) for p in THRESHOLDS]
     spans = zip(THRESHOLDS, (*THRESHOLDS[1:], None), ends, (*ends[1:], None), strict=True)
-    key, title, wins = "wins", "Clear wins", [entry for entry in row.timed if entry.is_clear_win]
-    if not board.baseline:
-        key, title, wins = (
-            "best",
-            "Ahead of all",
-            [entry for entry in row.untimed + row.timed if entry.leads_alone],
-        )
+    if board.baseline:
+        key, title = "wins", f"Faster than {board.baseline}"
+        wins = [entry for entry in row.timed if entry.kind == "win"]
+    else:
+        key, title = "best", "Fastest"
+        wins = [entry for entry in row.untimed + row.timed if entry.leads_alone]
     bands = [
+        Band("flagged", "Suspect, and also listed below", len(row.flagged), row.flagged),
         Band(
-            "flagged",
-            "Flagged as suspect, and also listed below",
-            len(row.flagged),
-            row.flagged,
-            "",
-            True,
+            "not-compiled",
+            "Did not compile",
+            len(row.not_compiled),
+            row.not_compiled,
+            is_tally=True,
         ),
-        Band("not-compiled", "Did not compile", len(row.not_compiled), row.not_compiled, "", True),
-        Band("incorrect", "Compiled", row.compiled, row.incorrect, "that failed", True),
+        Band("incorrect", "Failed", len(row.incorrect), row.incorrect, is_tally=True),
         Band(
             "untimed",
             "Correct",
@@ -106,7 +106,7 @@ class ProblemPages:
         self._credits, self._renderer = credits, renderer
         self.files: urls.Files = {}
         bands = (band for board in boards for row in board.rows for band in bands_of(row, board))
-        lengths = [len(band.entries) for band in bands if not band.has_reasons]
+        lengths = [len(band.entries) for band in bands if band.may_be_cut]
         fitting = (
             most
             for most in _BAND_LENGTHS
@@ -116,9 +116,9 @@ class ProblemPages:
 
     def write(self, board: Board) -> BandLinks:
         bands = {row.name: bands_of(row, board) for row in board.rows}
-        blocks = [block for row in board.rows for block in self._blocks(row, bands[row.name])]
         title = ", ".join(filter(None, (board.suite, board.group))) or "Problems"
         page = Page(self._renderer, f"{urls.LEADERBOARD}.{board.id}", title, self._credits)
+        blocks = [block for row in board.rows for block in self._blocks(row, bands[row.name], page)]
         pages = paginate(blocks)
         self.files |= page.write_pages("leaderboard/problems.html", pages, joined, board=board)
         page_of = page.links(pages)
@@ -127,54 +127,49 @@ class ProblemPages:
             for name, own in bands.items()
         }
 
-    def _blocks(self, row: Score, bands: list[Band]) -> Iterator[Block]:
+    def _blocks(self, row: Score, bands: list[Band], page: Page) -> Iterator[Block]:
         heading = self._renderer.fragment("leaderboard/solver.html", row=row)
         for band in bands:
-            entries = band.entries if band.has_reasons else band.entries[-self._longest_band :]
-            for start in range(0, len(entries), _LINES_IN_A_BLOCK):
-                some = entries[start : start + _LINES_IN_A_BLOCK]
-                anchor = "" if start else _anchor(row.name, band)
-                text = self._renderer.fragment(
-                    "leaderboard/band.html",
-                    name=row.name,
-                    band=band,
-                    anchor=anchor,
-                    lines=[self._line(entry, row) for entry in some],
-                    left_out=len(band.entries) - len(entries),
+            entries = band.entries[-self._longest_band :] if band.may_be_cut else band.entries
+            anchor, left_out = _anchor(row.name, band), len(band.entries) - len(entries)
+            title = self._renderer.fragment(
+                "leaderboard/band.html", name=row.name, band=band, anchor=anchor, left_out=left_out
+            )
+            if band.is_tally:
+                first, *rest = tally_blocks(entries, page, partial(_note, row))
+            else:
+                first, *rest = (
+                    self._lines(some, row) for some in chunks(entries, _LINES_IN_A_BLOCK)
                 )
-                yield Block(
-                    text,
-                    len(some) / (2 if band.has_reasons else 5),
-                    heading,
-                    [anchor] if anchor else [],
-                )
+            yield Block(title + first.html, first.rows, heading, [anchor])
+            yield from (block._replace(heading=heading) for block in rest)
 
-    def _line(self, entry: Entry, row: Score) -> Line:
-        cohort, outcome = entry.cohort, entry.outcome
-        figure = ""
-        if outcome.speedup:
-            figure = times(outcome.speedup)
-        elif outcome.value:
-            figure = amount(outcome.value, cohort.metric.unit)
-        tries = row.tries.get(cohort.id, ())
-        notes = [f"{sum(tries)} of {len(tries)} samples correct"] if len(tries) > 1 else []
-        if notes and (flagged := row.flagged_tries[cohort.id]):
-            notes.append(f"{flagged} of them flagged")
-        if outcome.value and (status := cohort.baseline_status) and status != "passed":
-            notes.append(f"baseline: {STATUS_WORDS[status]}")
-        kernel = cohort.kernel
-        # A kernel that is known only by its number has it for a name.
-        detail = "" if kernel.name.lower() == kernel.detail.replace(",", "") else kernel.detail
-        return Line(
-            link=cohort.link,
-            name=shortened(kernel.name, 120),
-            detail=shortened(", ".join(filter(None, (detail, cohort.workload))), 120),
-            figure=figure,
-            status="" if outcome.value else STATUS_WORDS[outcome.status],
-            reason=shortened(outcome.reason, 300) if outcome.reason else "",
-            note=" · ".join(notes),
-            flagged=outcome.doubted,
+    def _lines(self, entries: Sequence[Entry], row: Score) -> Block:
+        lines = [
+            Line(problem_of(entry.cohort), _figure(entry), _note(row, entry), entry.outcome.doubted)
+            for entry in entries
+        ]
+        return Block(
+            self._renderer.fragment("leaderboard/solved.html", lines=lines), len(lines) / 5
         )
+
+
+def _figure(entry: Entry) -> str:
+    outcome, metric = entry.outcome, entry.cohort.metric
+    if outcome.speedup:
+        return words.compared(outcome.speedup, metric, tie=entry.kind == "tie")
+    return amount(outcome.value, metric.unit) if outcome.value else "not timed"
+
+
+def _note(row: Score, entry: Entry) -> str:
+    cohort = entry.cohort
+    tries = row.tries.get(cohort.id, ())
+    notes = [f"{sum(tries)} of {len(tries)} samples correct"] if len(tries) > 1 else []
+    if notes and (flagged := row.flagged_tries[cohort.id]):
+        notes.append(f"{flagged} of them suspect")
+    if entry.outcome.value and (status := cohort.baseline_status) and status != "passed":
+        notes.append(f"baseline: {STATUS_WORDS[status]}")
+    return " · ".join(notes)
 
 
 def _anchor(name: str, band: Band) -> str:

@@ -1,137 +1,194 @@
 """A board's table, as text and links."""
 
-import math
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from site_builder import words
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
+from site_builder.pages.bars import Segment, rival_kinds, stacked
 from site_builder.pages.leaderboard.problems import BandLinks
 from site_builder.pages.renderer import Renderer
-from site_builder.units import figure
 
-_SHADES = 4
 _SPEED_BANDS = [f"over-{p}" for p in THRESHOLDS]
 _CORRECT_BANDS = ["untimed", *_SPEED_BANDS]
 _KS_SHOWN = (1, 2, 5, 10)
+# KernelBench reports every threshold of a model. For the rest, the curve has them.
+_THRESHOLDS_SHOWN = (2,)
 
 
 class Cell(NamedTuple):
     text: str
+    # What it is sorted by.
+    value: float | None = None
     url: str | None = None
     note: str = ""
-    shade: int = 0
     # How many of the results behind it are flagged.
     flagged: int = 0
+
+
+class Column(NamedTuple):
+    key: str
+    heading: str
+    # Its name in KernelBench, or what it counts.
+    note: str = ""
 
 
 class Row(NamedTuple):
     score: Score
     url: str | None
     flagged_url: str | None
-    # (kind, start, width), in hundredths of the problems.
-    bar: list[tuple[str, float, float]]
+    # The kind of segment that has its colour.
+    colour: str
+    bar: list[Segment]
     cells: list[Cell]
 
 
 class Table(NamedTuple):
-    # (heading, what it counts)
-    columns: list[tuple[str, str]]
+    columns: list[Column]
     rows: list[Row]
+    # What each kind of segment that is drawn stands for, but for the rows' own colours.
+    key: dict[str, str]
     has_samples: bool
     has_flagged: bool
 
 
 def table_of(board: Board, links: BandLinks, renderer: Renderer) -> Table:
-    has_samples = any(len(own) > 1 for row in board.rows for own in row.tries.values())
+    has_samples = any(len(tries) > 1 for row in board.rows for tries in row.tries.values())
     most = max(k for row in board.rows for k in row.solved_at_k)
     ks = sorted({most, *(k for k in _KS_SHOWN if k < most)}) if has_samples else []
-    columns = (
-        [("Clear wins", "in fast_1"), ("Geometric mean", "speed-up")] if board.baseline else []
-    )
-    if not board.baseline and len(board.rows) > 1:
-        columns = [("Best " + ("time" if board.metric.unit == "ns" else "rate"), "among rivals")]
-    columns += [("Compiled", ""), ("Correct", "fast_0" if board.baseline else "")]
-    columns += [(f"pass@{k}", "") for k in ks]
-    columns += [(f"fast_{p}", f"over {p}×") for p in THRESHOLDS[1:] if board.baseline]
-    rows = [
-        Row(
-            row,
-            renderer.implementation_url(row.name),
-            links[row.name].get("flagged"),
-            outcome_bar(row, board.problems),
-            _cells(row, board, ks, links[row.name]),
+    cells = [dict(_Cells(row, board, links[row.name]).all(ks)) for row in board.rows]
+    columns = [column for column in cells[0] if _tells_something(column, board)]
+    rows = []
+    key: dict[str, str] = {}
+    for row, own in zip(board.rows, cells, strict=True):
+        won, lost = rival_kinds(row.name, board.baseline, renderer.colours)
+        parts = _parts(row, board, won, lost)
+        key |= {kind: meaning for kind, count, meaning in parts if count and meaning}
+        bar = stacked([(kind, count) for kind, count, _ in parts], board.problems)
+        url, flagged = renderer.implementation_url(row.name), links[row.name].get("flagged")
+        rows.append(Row(row, url, flagged, won, bar, [own[column] for column in columns]))
+    return Table(columns, rows, key, has_samples, any(row.flagged_over(0) for row in board.rows))
+
+
+def _tells_something(column: Column, board: Board) -> bool:
+    rows = board.rows
+    match column.key:
+        case "correct":
+            return board.has_models or (not board.baseline and not _all_passed(board))
+        case "failed":
+            return any(row.incorrect for row in rows)
+        case "not-compiled":
+            return any(row.not_compiled for row in rows)
+        case "behind":
+            return any(row.behind for row in rows)
+        case "fastest":
+            return any(row.sole_leads for row in rows)
+    return True
+
+
+def _all_passed(board: Board) -> bool:
+    return all(row.compared == board.problems for row in board.rows)
+
+
+def _parts(row: Score, board: Board, won: str, lost: str) -> list[tuple[str, int, str]]:
+    """(kind, count, meaning)"""
+    if board.baseline:
+        passes = [
+            (won, row.results["win"], ""),
+            ("tie", row.results["tie"], "too close to call"),
+            (lost, row.results["loss"], f"{board.baseline} is faster"),
+            ("passed", len(row.untimed), "correct, not compared"),
+        ]
+    elif board.has_models:
+        passes = [(won, row.correct, "")]
+    else:
+        passes = [(won, row.sole_leads, ""), ("tie", row.correct - row.sole_leads, "correct")]
+    failures = [("failed", len(row.incorrect), "failed")]
+    return [*passes, *failures, ("unbuilt", len(row.not_compiled), "did not compile")]
+
+
+class _Cells:
+    """Of one row. Each links to the first band of the problems that it counts."""
+
+    def __init__(self, row: Score, board: Board, links: dict[str, str]) -> None:
+        self._row, self._board, self._links = row, board, links
+
+    def all(self, ks: list[int]) -> Iterator[tuple[Column, Cell]]:
+        row, board = self._row, self._board
+        if board.baseline:
+            yield Column("faster", "Faster on"), self._wins()
+            yield (
+                Column("geometric-mean", "On average", "where correct" if board.has_models else ""),
+                self._mean(),
+            )
+        fastest = Column("fastest", "Fastest on"), self._count(row.sole_leads, ["best"])
+        if not board.baseline and not board.has_models:
+            yield Column("behind", "On average"), self._behind()
+            yield fastest
+        correct = self._count(row.correct, _CORRECT_BANDS)
+        yield Column("correct", "Correct"), correct._replace(note=self._percent(row.correct))
+        yield Column("failed", "Failed"), self._count(len(row.incorrect), ["incorrect"])
+        yield (
+            Column("not-compiled", "Did not compile"),
+            self._count(len(row.not_compiled), ["not-compiled"]),
         )
-        for row in board.rows
-    ]
-    return Table(columns, rows, has_samples, any(row.flagged_over(0) for row in board.rows))
+        if not board.baseline and board.has_models:
+            yield fastest
+        for k in ks:
+            yield Column(f"pass@{k}", f"Correct in {k}", f"pass@{k}"), self._pass_at(k)
+        for p in (
+            (THRESHOLDS[1:] if board.has_models else _THRESHOLDS_SHOWN) if board.baseline else ()
+        ):
+            yield (
+                Column(f"fast_{p}", f"Over {p}×", f"fast_{p}" if board.has_models else ""),
+                self._over(p),
+            )
 
+    def _wins(self) -> Cell:
+        row = self._row
+        if not self._board.knows_speed_of(row):
+            return Cell("")
+        return self._count(row.results["win"], ["wins"])._replace(flagged=row.flagged_over(1))
 
-def outcome_bar(row: Score, problems: int) -> list[tuple[str, float, float]]:
-    faster = row.faster[THRESHOLDS.index(1)]
-    flagged = row.flagged_over(1)
-    counts = {
-        "faster": faster - flagged,
-        "suspect": flagged,
-        "correct": row.correct - faster,
-        "incorrect": len(row.incorrect),
-        "not-compiled": len(row.not_compiled),
-    }
-    ends = accumulate(counts.values())
-    return [
-        (kind, round(100 * (end - count) / problems, 1), round(100 * count / problems, 1))
-        for (kind, count), end in zip(counts.items(), ends, strict=True)
-        if count
-    ]
+    def _mean(self) -> Cell:
+        row = self._row
+        if not row.geomean:
+            return Cell("")
+        basis = f"of {len(row.timed):,}" if len(row.timed) < self._board.problems else ""
+        text = words.compared(row.geomean, self._board.metric)
+        return Cell(text, row.geomean, self._first(_SPEED_BANDS), basis, row.flagged_over(0))
 
+    def _behind(self) -> Cell:
+        row = self._row
+        if not row.behind:
+            return Cell("")
+        basis = f"of {row.compared:,}" if row.compared < self._board.problems else ""
+        return Cell(words.off_the_best(row.behind), -row.behind, note=basis)
 
-def _cells(row: Score, board: Board, ks: list[int], links: dict[str, str]) -> list[Cell]:
-    problems = board.problems
+    def _pass_at(self, k: int) -> Cell:
+        row = self._row
+        if k not in row.solved_at_k:
+            return Cell("")
+        url = self._first(["not-compiled", "incorrect", *_CORRECT_BANDS])
+        solved = row.solved_at_k[k]
+        return Cell(self._percent(solved), solved, url, flagged=row.flagged_tries.total())
 
-    def first(bands: list[str]) -> str | None:
-        return next((links[band] for band in bands if band in links), None)
+    def _over(self, p: float) -> Cell:
+        row, at = self._row, THRESHOLDS.index(p)
+        if not self._board.knows_speed_of(row):
+            return Cell("")
+        count, url = row.faster[at], self._first(_SPEED_BANDS[at:])
+        return Cell(self._percent(count), count, url, flagged=row.flagged_over(p))
 
-    def count(number: int, bands: list[str]) -> Cell:
-        return Cell(f"{number:,}", first(bands), _percent(number, problems))
+    def _count(self, number: int, bands: list[str]) -> Cell:
+        return Cell(f"{number:,}", number, self._first(bands))
 
-    def share(number: float, bands: list[str], flagged: int = 0) -> Cell:
-        text = f"{number / problems:.{max(2, math.ceil(math.log10(problems)))}f}"
-        shade = math.ceil(_SHADES * number / problems)
-        return Cell(text, first(bands), "", shade, flagged)
+    def _first(self, bands: list[str]) -> str | None:
+        return next((self._links[band] for band in bands if band in self._links), None)
 
-    cells = [
-        count(row.compiled, ["incorrect", *_CORRECT_BANDS]),
-        count(row.correct, _CORRECT_BANDS),
-    ]
-    every_band = ["not-compiled", "incorrect", *_CORRECT_BANDS]
-    cells += [
-        share(row.solved_at_k[k], every_band, row.flagged_tries.total())
-        if k in row.solved_at_k
-        else Cell("")
-        for k in ks
-    ]
-    if not board.baseline:
-        return (
-            [Cell(f"{row.sole_leads:,}", links.get("best")), *cells]
-            if len(board.rows) > 1
-            else cells
-        )
-    if not board.knows_speed_of(row):
-        return [Cell(""), Cell(""), *cells, *[Cell("")] * (len(THRESHOLDS) - 1)]
-    for at, p in enumerate(THRESHOLDS[1:], start=1):
-        cells.append(share(row.faster[at], _SPEED_BANDS[at:], row.flagged_over(p)))
-    faster = row.faster[THRESHOLDS.index(1)]
-    wins = Cell(
-        f"{row.clear_wins:,}", links.get("wins"), f"of {faster:,}", flagged=row.flagged_over(1)
-    )
-    if faster and not any(entry.outcome.has_interval for entry in row.timed):
-        wins = Cell("", note="no intervals")
-    mean = f"{figure(row.geomean)}×" if row.geomean else ""
-    basis = f"of {len(row.timed):,}" if row.timed else ""
-    return [wins, Cell(mean, first(_SPEED_BANDS), basis, flagged=row.flagged_over(0)), *cells]
-
-
-def _percent(count: int, total: int) -> str:
-    """Never 0% or 100% unless it is exactly so."""
-    rounded = round(100 * count / total)
-    return f"{rounded if count in (0, total) else min(max(rounded, 1), 99)}%"
+    def _percent(self, count: float) -> str:
+        """Never 0% or 100% unless it is exactly so."""
+        total = self._board.problems
+        rounded = round(100 * count / total)
+        return f"{rounded if count in (0, total) else min(max(rounded, 1), 99)}%"

@@ -1,0 +1,41 @@
+"""Failures, tallied by their reason."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.model import Status
+
+# Names in quotes and numbers, which differ between two cases of one error.
+_PARTICULARS = re.compile(r"""(?<!\w)(?:"[^"\s]*"|'[^'\s]*'|‘[^’]*’|\d[\d.]*(?:e[-+]?\d+)?)""")
+# A compiler gives the file and line first.
+_PLACE = re.compile(r"\S+[:(]\d+\)?: (?:fatal )?error: ")
+
+
+class Cause(NamedTuple):
+    status: Status
+    # The reason itself if all give the same, and otherwise what they have in common.
+    reason: str
+    entries: list[Entry]
+
+
+def causes(failures: Iterable[Entry]) -> list[Cause]:
+    """The commonest first."""
+    alike: dict[tuple[Status, str], list[Entry]] = defaultdict(list)
+    for entry in failures:
+        alike[entry.outcome.status, _gist(entry.outcome.reason or "")].append(entry)
+    tally = []
+    for (status, gist), entries in alike.items():
+        reasons = {entry.outcome.reason or "" for entry in entries}
+        tally.append(Cause(status, reasons.pop() if len(reasons) == 1 else gist, entries))
+    return sorted(tally, key=lambda cause: -len(cause.entries))
+
+
+@lru_cache(maxsize=1024)
+def _gist(reason: str) -> str:
+    line = reason.strip().partition("\n")[0]
+    place = _PLACE.match(line)
+    return _PARTICULARS.sub("…", line[place.end() :] if place else line)

@@ -1,0 +1,204 @@
+"""The sentence that a page, a card or a fold opens with, and the doubts that travel with it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from site_builder import words
+from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.leads import Leads, leads
+from site_builder.analysis.scoreboard.majority import Majority
+from site_builder.analysis.scoreboard.result_sets import ResultSet
+from site_builder.analysis.scoreboard.scores import Score
+from site_builder.model import Metric
+from site_builder.pages.devices import device_name
+from site_builder.units import counted, listed
+
+NO_ERROR_BARS = "The figures have no error bars, so a small lead may be noise."
+EXAMPLE_DATA = "This is example data: nothing was measured."
+_NO_LEADER = "No one implementation leads"
+
+
+class Finding(NamedTuple):
+    # In bold.
+    claim: str
+    # The rest of its sentence.
+    rest: str = "."
+    caveats: Sequence[str] = ()
+    # A further sentence, for where there is room.
+    more: str = ""
+
+    @property
+    def explanation(self) -> str:
+        """The rest of the sentence only where the claim needs it, as it does not beside a bar."""
+        return self.rest if self.rest.startswith((":", " ")) else "."
+
+    def without(self, caveats: Sequence[str]) -> "Finding":
+        return self._replace(caveats=[text for text in self.caveats if text not in caveats])
+
+
+def of_results(results: ResultSet) -> Finding:
+    whole = counted(len(results.cohorts), results.noun)
+    if results.outdated:
+        return Finding("", f"{whole}, since measured with newer software.")
+    if not results.counts:
+        return Finding("", f"Set-up costs of {whole}, which are never ranked.")
+    if results.leads.contested:
+        finding = _of_leads(results.leads, results.noun, results.metric)
+    else:
+        finding = _without_rivals([results])
+    return finding._replace(caveats=[*finding.caveats, *_examples([results])])
+
+
+def of_majority(majority: Majority) -> Finding:
+    machines, leader = majority.machines, majority.leader
+    if len(machines) == 1:
+        if machines[0].counts and not machines[0].leads.contested:
+            return _without_rivals(majority.candidates)._replace(caveats=_examples(machines))
+        return of_results(machines[0])
+    if not majority.votes:
+        return Finding(_NO_LEADER, f" on any of {len(machines):,} machines.")
+    named = [leader] if leader else [name for name, _ in majority.votes[:2]]
+    caveats = [
+        caveat
+        for name in named
+        for caveat in _caveats(name, [results.leads for results in majority.led_by(name)])
+    ]
+    caveats = [*dict.fromkeys(caveats), *_examples(machines)]
+    if not leader:
+        first, second = (_where(majority.led_by(name)) for name in named)
+        rest = f": {named[0]} leads on {first}, and {named[1]} on {second}."
+        is_disputed = majority.disagree_on(*named)
+        return Finding("The machines disagree" if is_disputed else _NO_LEADER, rest, caveats)
+    (_, count), *others = majority.votes
+    whole = f"{count:,} of {len(machines):,}"
+    if count == len(machines):
+        whole = "both" if count == 2 else f"all {count:,}"
+    rest = f", and {others[0][0]} on {others[0][1]:,}." if others else "."
+    return Finding(f"{leader} leads on {whole} machines", rest, caveats)
+
+
+def of_board(board: Board) -> Finding:
+    """Of a suite's board, which is always of speed."""
+    first = board.rows[0]
+    if board.has_models and not board.baseline:
+        return _of_correctness(board)
+    if not board.baseline or not first.compared:
+        contests = leads(board.cohorts)
+        if contests.contested:
+            return _with_the_closest(_of_leads(contests, "problem", board.metric), board)
+        return _of_correctness(board)
+    wins, losses = first.results["win"], first.results["loss"]
+    caveats, problems = score_caveats(first), counted(board.problems, "problem")
+    if not board.baseline_holds:
+        claim = f"{first.name} is faster than {board.baseline} on {wins:,} of {problems}"
+        return Finding(claim, f", and slower on {losses:,}." if losses else ".", caveats)
+    if len(board.rows) == 1:
+        claim = f"{board.baseline} is faster than {first.name} on {losses:,} of {problems}"
+        return Finding(claim, f", and slower on {wins:,}." if wins else ".", caveats)
+    more = (
+        f"The best of them, {first.name}, is faster on {wins:,} of {problems}"
+        f" and slower on {losses:,}."
+    )
+    return Finding(
+        f"{board.baseline} has more wins than losses against every rival", ".", caveats, more
+    )
+
+
+def shared_caveats(findings: Sequence[Finding]) -> list[str]:
+    """Those of every one, which a page says once."""
+    if len(findings) < 2:
+        return []
+    return [text for text in findings[0].caveats if all(text in f.caveats for f in findings)]
+
+
+def score_caveats(score: Score) -> list[str]:
+    caveats = []
+    if score.without_intervals == score.compared > 0:
+        caveats.append(NO_ERROR_BARS)
+    elif score.without_intervals:
+        lacking = f"{score.without_intervals:,} of the {score.compared:,} comparisons"
+        caveats.append(f"There are no error bars on {lacking}.")
+    if score.doubted:
+        caveats.append(f"{score.name} has {counted(score.doubted, 'suspect result')}.")
+    if score.is_wrong:
+        caveats.append(f"{score.name} gave wrong output on some.")
+    return caveats
+
+
+def _of_leads(contests: Leads, noun: str, metric: Metric) -> Finding:
+    whole, leader = counted(contests.contested, noun), contests.front_runner
+    if not contests.ahead:
+        return Finding("No clear winner", f" on {whole}.")
+    if not leader:
+        caveats = [NO_ERROR_BARS] if contests.is_reported else []
+        return Finding(_NO_LEADER, f": it depends on the {noun}.", caveats)
+    (_, count), *others = contests.ahead
+    verb = words.is_best(metric)
+    if metric.is_speed and contests.reported[leader] == count:
+        verb = f"has the best reported {'time' if metric.unit == 'ns' else metric.name}"
+    rest = f", and {others[0][0]} on {others[0][1]:,}." if others else "."
+    ties = contests.ties
+    more = f"Another {ties:,} {'is' if ties == 1 else 'are'} too close to call." if ties else ""
+    claim = f"{leader} {verb} on {count:,} of {whole}"
+    return Finding(claim, rest, _caveats(leader, [contests]), more)
+
+
+def _with_the_closest(finding: Finding, board: Board) -> Finding:
+    first = board.rows[0]
+    if finding.more or not first.behind or first.compared < board.problems or first.flagged:
+        return finding
+    distance = words.off_the_best(first.behind)
+    return finding._replace(more=f"{first.name} comes first: {distance} on average.")
+
+
+def _caveats(name: str, machines: Sequence[Leads]) -> list[str]:
+    """Of one implementation's leads."""
+    total = sum(dict(contests.ahead)[name] for contests in machines)
+    reported = sum(contests.reported[name] for contests in machines)
+    doubts = {
+        "had no error bars": reported if reported < total else 0,
+        "rested on a suspect result": sum(contests.doubted[name] for contests in machines),
+        "did not hold in every rerun": sum(contests.unrepeatable[name] for contests in machines),
+    }
+    caveats = [NO_ERROR_BARS] if reported == total else []
+    if counts := [f"{count:,} {what}" for what, count in doubts.items() if count]:
+        caveats.append(f"Of {name}'s {counted(total, 'win')}, {listed(counts)}.")
+    if any(name in contests.wrong for contests in machines):
+        caveats.append(f"{name} gave wrong output on other workloads.")
+    return caveats
+
+
+def _without_rivals(sets: Sequence[ResultSet]) -> Finding:
+    cohorts = [cohort for results in sets for cohort in results.cohorts]
+    timed = {name for cohort in cohorts for name in cohort.leaders}
+    if not timed:
+        return Finding("No run gave a result")
+    if len(timed) == 1:
+        return Finding(words.only_timed(timed.pop(), sets[0].metric))
+    return Finding("No rivals were timed side by side", ", so nothing is ranked.")
+
+
+def _of_correctness(board: Board) -> Finding:
+    most = max(row.correct for row in board.rows)
+    names = [row.name for row in board.rows if row.correct == most]
+    share = f"{most:,} of {counted(board.problems, 'problem')}"
+    if not most:
+        return Finding("Nothing is correct", f" on any of {counted(board.problems, 'problem')}.")
+    rest = "."
+    if len(names) < len(board.rows):
+        runner_up = max((row for row in board.rows if row.correct < most), key=lambda r: r.correct)
+        rest = f", and {runner_up.name} on {runner_up.correct:,}."
+    flagged = sum(len(board.by_name[name].flagged) for name in names)
+    caveats = [f"That counts {counted(flagged, 'suspect result')}."] if flagged else []
+    verb = "are each" if len(names) > 1 else "is"
+    return Finding(f"{listed(names, 3)} {verb} correct on {share}", rest, caveats)
+
+
+def _where(machines: Sequence[ResultSet]) -> str:
+    if len(machines) > 1:
+        return counted(len(machines), "machine")
+    return machines[0].host.own_label or device_name(machines[0].host.hardware)
+
+
+def _examples(machines: Sequence[ResultSet]) -> list[str]:
+    return [EXAMPLE_DATA] if any(results.has_examples for results in machines) else []
