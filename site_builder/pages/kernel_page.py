@@ -25,6 +25,7 @@ from site_builder.pages.kernel.labels import workload_labels
 from site_builder.pages.kernel.notices import Notices, notices_of, title_of
 from site_builder.pages.kernel.openings import Openings
 from site_builder.pages.kernel.panel import PanelContent
+from site_builder.pages.kernel.reproducing import reproduction_of
 from site_builder.pages.kernel.shapes import is_swept
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
@@ -64,7 +65,12 @@ class KernelPages:
         colours = self._colours(summary)
         panels = {
             panel.cohort.id: self.renderer.fragment(
-                "kernel/panel.html", panel=panel, title=title, colours=colours, links=links
+                "kernel/panel.html",
+                panel=panel,
+                title=title,
+                colours=colours,
+                links=links,
+                how=reproduction_of(panel.cohort, self.repository),
             )
             for panel, title in _panels(openings, shown, summary, notices, view_of, dense=dense)
         }

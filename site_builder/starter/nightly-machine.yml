@@ -65,7 +65,7 @@ jobs:
           printf '#!/bin/sh\nexec "%s/env/bin/python" -I -m site_builder "$@"\n' "$PWD" > site-build
           chmod +x site-build
           pwd >> "$GITHUB_PATH"
-      # Add versions as --software torch=2.9.
+      # Add versions as --software torch=2.9, and what you ran as --command './benchmark.sh results'.
       - name: Add the results
         run: site-build add results --host "$HOST" --into content/records/nightly
       # Each sitting has a folder of its own, so it can go on top of whatever another job pushed.

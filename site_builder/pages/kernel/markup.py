@@ -16,7 +16,7 @@ from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.results import Cohort, PeakShare, Result
 from site_builder.pages.kernel.figures import Figures
 from site_builder.pages.kernel.notices import title_of
-from site_builder.pages.kernel.run_facts import Fact, software
+from site_builder.pages.kernel.run_facts import Fact, code_page, software
 from site_builder.published.warning import EvidenceWarning
 from site_builder.units import shortened
 
@@ -87,6 +87,9 @@ def earlier_rows(results: Iterable[Result], figures: Figures, stated: Container[
         when = run.observed_at.isoformat(" ")[:16] if run.observed_at else ""
         when = when or (f"committed {run.committed_at.date()}" if run.committed_at else "undated")
         revision = text(shortened(run.revision_name or "", _LONGEST_REVISION))
+        # A file that was not filed is unlikely to be what an earlier run timed.
+        if (source := run.details.source_code) and source.filed:
+            revision += f' <a href="{code_page(run.details)}">code</a>'
         rows.append(
             f'<tr id="{result.id}"><td><a href="#{result.id}">{when}</a><td>{revision}{cells}'
         )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
+from site_builder import urls
 from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.results import Result
-from site_builder.model import NO_DETAILS, Facts, IntervalMethod, Metric, Origin
+from site_builder.model import NO_DETAILS, Details, Facts, IntervalMethod, Metric, Origin
 from site_builder.units import DisplayUnit, amount, figure, shortened
 
 Fact = tuple[str, str]
@@ -33,6 +34,11 @@ def software(versions: Facts) -> str:
     return shortened(", ".join(f"{name} {value}" for name, value in versions), 300)
 
 
+def code_page(details: Details) -> str | None:
+    """From a kernel's page."""
+    return f"../{urls.html(urls.code(details.source_code.id))}" if details.source_code else None
+
+
 def _facts(result: Result, metric: Metric, unit: DisplayUnit) -> list[Fact]:
     run = result.run
     facts = _of_estimate(result.estimate, metric, unit) if result.estimate else []
@@ -40,8 +46,10 @@ def _facts(result: Result, metric: Metric, unit: DisplayUnit) -> list[Fact]:
         facts.append(("Measured", f"{run.observed_at.isoformat(' ')[:16]} UTC"))
     if run.revision and run.revision.name:
         facts.append(("Revision", run.revision.name))
+        if run.revision.subject:
+            facts.append(("Subject", run.revision.subject))
     if run.details is not NO_DETAILS:
-        facts += _of_details(result, metric)
+        facts += _of_details(result, metric) + _of_code(run.details)
     facts.append(("Source", _sources(result.origins)))
     return facts
 
@@ -89,8 +97,18 @@ def _of_details(result: Result, metric: Metric) -> list[Fact]:
     if details.notes:
         notes = "; ".join(f"{name}: {value}" for name, value in details.notes)
         facts.append(("Also recorded", shortened(notes, 1200)))
-    if details.code_url:
-        facts.append(("Links", details.code_url))
+    return facts
+
+
+def _of_code(details: Details) -> list[Fact]:
+    facts = []
+    if details.command:
+        facts.append(("Command", details.command))
+    if details.source_file:
+        changed = details.source_code and not details.source_code.filed
+        facts.append(("File", details.source_file + (", as it is now" if changed else "")))
+    if link := code_page(details) or details.code_url:
+        facts.append(("Links", link))
     return facts
 
 
