@@ -63,6 +63,8 @@ def of_majority(majority: Majority) -> Finding:
         for name in named
         for caveat in _caveats(name, [results.leads for results in majority.led_by(name)])
     ]
+    wrong = [name for name in named if any(name in results.leads.wrong for results in machines)]
+    caveats += [f"{name} gave wrong output on some workloads." for name in wrong]
     caveats = [*dict.fromkeys(caveats), *_examples(machines)]
     if not leader:
         first, second = (_where(majority.led_by(name)) for name in named)
@@ -78,30 +80,46 @@ def of_majority(majority: Majority) -> Finding:
 
 
 def of_board(board: Board) -> Finding:
-    """Of a suite's board, which is always of speed."""
+    """Of a suite's board, which is always of speed. Of models, correctness comes first."""
     first = board.rows[0]
-    if board.has_models and not board.baseline:
-        return _of_correctness(board)
-    if not board.baseline or not first.compared:
-        contests = leads(board.cohorts)
-        if contests.contested:
-            return _with_the_closest(_of_leads(contests, "problem", board.metric), board)
-        return _of_correctness(board)
-    wins, losses = first.results["win"], first.results["loss"]
-    caveats, problems = score_caveats(first), counted(board.problems, "problem")
+    has_speedups = board.baseline and first.compared
+    if board.has_models:
+        finding = _of_correctness(board)
+        if not has_speedups:
+            return finding
+        caveats = [*finding.caveats, *_unsure_of(first)]
+        return finding._replace(more=f"{_record(first, board)}.", caveats=caveats)
+    if has_speedups:
+        return _against_the_baseline(board)
+    if (contests := leads(board.cohorts)).contested:
+        return _with_the_closest(_of_leads(contests, "problem", board.metric), board)
+    return _of_correctness(board)
+
+
+def _against_the_baseline(board: Board) -> Finding:
+    first = board.rows[0]
+    wins, losses, caveats = first.results["win"], first.results["loss"], score_caveats(first)
     if not board.baseline_holds:
-        claim = f"{first.name} is faster than {board.baseline} on {wins:,} of {problems}"
-        return Finding(claim, f", and slower on {losses:,}." if losses else ".", caveats)
+        return Finding(_record(first, board), _slower_on(losses), caveats)
     if len(board.rows) == 1:
-        claim = f"{board.baseline} is faster than {first.name} on {losses:,} of {problems}"
-        return Finding(claim, f", and slower on {wins:,}." if wins else ".", caveats)
-    more = (
-        f"The best of them, {first.name}, is faster on {wins:,} of {problems}"
-        f" and slower on {losses:,}."
-    )
-    return Finding(
-        f"{board.baseline} has more wins than losses against every rival", ".", caveats, more
-    )
+        share = f"{losses:,} of {counted(board.problems, 'problem')}"
+        claim = f"{board.baseline} {_is_faster(first)} than {first.name} on {share}"
+        return Finding(claim, _slower_on(wins), caveats)
+    claim = f"{board.baseline} has more wins than losses against every rival"
+    return Finding(claim, ".", caveats, f"At best, {_record(first, board)}{_slower_on(losses)}")
+
+
+def _record(row: Score, board: Board) -> str:
+    share = f"{row.results['win']:,} of {counted(board.problems, 'problem')}"
+    return f"{row.name} {_is_faster(row)} than {board.baseline} on {share}"
+
+
+def _is_faster(score: Score) -> str:
+    return "is reported faster" if score.is_reported else "is faster"
+
+
+def _slower_on(count: int) -> str:
+    return f", and slower on {count:,}." if count else "."
 
 
 def shared_caveats(findings: Sequence[Finding]) -> list[str]:
@@ -111,13 +129,15 @@ def shared_caveats(findings: Sequence[Finding]) -> list[str]:
     return [text for text in findings[0].caveats if all(text in f.caveats for f in findings)]
 
 
+def _unsure_of(score: Score) -> list[str]:
+    if score.is_reported:
+        return [NO_ERROR_BARS]
+    lacking = f"{score.without_intervals:,} of the {score.compared:,} comparisons"
+    return [f"There are no error bars on {lacking}."] if score.without_intervals else []
+
+
 def score_caveats(score: Score) -> list[str]:
-    caveats = []
-    if score.without_intervals == score.compared > 0:
-        caveats.append(NO_ERROR_BARS)
-    elif score.without_intervals:
-        lacking = f"{score.without_intervals:,} of the {score.compared:,} comparisons"
-        caveats.append(f"There are no error bars on {lacking}.")
+    caveats = _unsure_of(score)
     if score.doubted:
         caveats.append(f"{score.name} has {counted(score.doubted, 'suspect result')}.")
     if score.is_wrong:
@@ -140,6 +160,8 @@ def _of_leads(contests: Leads, noun: str, metric: Metric) -> Finding:
     ties = contests.ties
     more = f"Another {ties:,} {'is' if ties == 1 else 'are'} too close to call." if ties else ""
     claim = f"{leader} {verb} on {count:,} of {whole}"
+    if leader in contests.wrong:
+        claim, rest = f"{claim}, but gave wrong output on others", "."
     return Finding(claim, rest, _caveats(leader, [contests]), more)
 
 
@@ -163,8 +185,6 @@ def _caveats(name: str, machines: Sequence[Leads]) -> list[str]:
     caveats = [NO_ERROR_BARS] if reported == total else []
     if counts := [f"{count:,} {what}" for what, count in doubts.items() if count]:
         caveats.append(f"Of {name}'s {counted(total, 'win')}, {listed(counts)}.")
-    if any(name in contests.wrong for contests in machines):
-        caveats.append(f"{name} gave wrong output on other workloads.")
     return caveats
 
 

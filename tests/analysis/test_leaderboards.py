@@ -92,6 +92,7 @@ def test_the_whole_suite_counts_every_problem_that_a_model_attempted(models):
 def test_cells_open_their_problems_with_the_reasons(models):
     page = models.page("leaderboard.html")
     assert "1 suspect" in page.text
+    assert re.search(r"is correct on \d of 5 problems.* is faster than .* on \d of 5", page.text)
     assert "tried 1 of 5" in page.text
     link = next(url for url in page.values("href") if url.endswith("-not-compiled"))
     problems = models.page(link.partition("#")[0])

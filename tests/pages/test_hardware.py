@@ -171,5 +171,4 @@ def test_a_headline_says_that_its_leader_gave_wrong_output(project):
         ours = row("ours", 0.5, correct=n < 3, **shape)
         project.rows(ours, row("eager", baseline=True, **shape), name=f"{n}.jsonl")
     text = project.build().page("index.html").text
-    assert "ours is fastest on 2 of 2 workloads." in text
-    assert "ours gave wrong output on other workloads." in text
+    assert "ours is fastest on 2 of 2 workloads, but gave wrong output on others." in text

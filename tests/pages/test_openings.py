@@ -141,3 +141,24 @@ def test_failures_are_tallied_by_their_reason_and_lead_to_their_kernels(project)
             "2 failed Output mismatch",
         ]
         assert texts(site, url, ".cause li")[2:4] == [f"k2 {errors[2]}", "k3"]
+
+
+def test_a_claim_over_machines_keeps_its_doubts(project):
+    for host in "ab":
+        rows = [
+            made
+            for n in (1, 2, 3)
+            for setting in [{"host": host, "parameters": {"n": n}}]
+            for made in (
+                row("ours", time_us=1, correct=host == "a" or n < 3, **setting),
+                row("eager", time_us=2, **setting),
+            )
+        ]
+        project.rows(*rows, name=f"{host}.jsonl")
+    site = project.build()
+    assert opening(site, site.hardware_url("NVIDIA L4")) == [
+        "ours leads on both machines.",
+        "The figures have no error bars, so a small lead may be noise."
+        " Of ours's 5 wins, 2 rested on a suspect result."
+        " ours gave wrong output on some workloads.",
+    ]

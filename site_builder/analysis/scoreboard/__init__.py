@@ -6,5 +6,6 @@ score for each implementation.
 `leagues` makes the boards of a hardware page, and `suites` those of the leaderboards. Both set each
 implementation against a baseline. `overall` and `leads` set it against the best, for a kernel's
 ranking and for the headlines. `result_sets` holds all of those for one host, and
-`majority` counts who leads over several. `failures` tallies why entries failed.
+`majority` counts who leads over several. `failures` tallies why entries failed, and `praise` says
+whom a badge may name.
 """

@@ -67,6 +67,11 @@ class Score:
     def without_intervals(self) -> int:
         return sum([not entry.has_intervals for entry in self.judged if entry.rival])
 
+    @property
+    def is_reported(self) -> bool:
+        """Whether every comparison rests on figures with no interval."""
+        return self.without_intervals == self.compared > 0
+
     @cached_property
     def is_wrong(self) -> bool:
         """Whether it gave wrong output on any of their kernels."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from site_builder.analysis.across_kernels.badges import Subject
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.leads import leads
+from site_builder.analysis.scoreboard.praise import Praise, praise_for
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.pages.badges.text import fitted
 from site_builder.units import amount, counted, listed
@@ -18,8 +19,6 @@ _MOST_NAMED = 2
 class Claim(NamedTuple):
     text: str
     tone: Tone = "unsure"
-    # The implementations that it speaks of.
-    about: Sequence[str] = ()
 
 
 def claim_of(subject: Subject) -> Claim:
@@ -27,8 +26,9 @@ def claim_of(subject: Subject) -> Claim:
     if subject.board:
         claim = _of_standings(subject.board)
     elif any(cohort.leaders for cohort in cohorts):
-        claim = _of_one(*cohorts) if len(cohorts) == 1 else _of_many(cohorts)
-        claim = _with_failures(_with_doubts(claim, cohorts), cohorts)
+        praise = praise_for(cohorts)
+        claim = _of_one(cohorts[0], praise) if len(cohorts) == 1 else _of_many(cohorts, praise)
+        claim = _with_failures(_with_doubts(claim, praise), praise)
     else:
         claim = Claim("no result", "bad" if cohorts else "unsure")
     if any("example" in cohort.flags for cohort in cohorts):
@@ -40,11 +40,8 @@ def _short(name: str) -> str:
     return fitted(name, 240)
 
 
-def _of_one(cohort: CohortSummary) -> Claim:
-    if cohort.outcomes[0].is_wrong:
-        return Claim("no winner to trust", "bad")
-    text, tone = _lead_in(cohort)
-    return Claim(text, tone, cohort.leaders)
+def _of_one(cohort: CohortSummary, praise: Praise) -> Claim:
+    return Claim(*_lead_in(cohort)) if praise.names else Claim("no winner to trust", "bad")
 
 
 def _lead_in(cohort: CohortSummary) -> tuple[str, Tone]:
@@ -66,51 +63,37 @@ def _lead_in(cohort: CohortSummary) -> tuple[str, Tone]:
     return f"{name} {figure}, not compared", "unsure"
 
 
-def _of_many(cohorts: Sequence[CohortSummary]) -> Claim:
-    """Code that is wrong on any workload is never the one that it praises."""
+def _of_many(cohorts: Sequence[CohortSummary], praise: Praise) -> Claim:
     workloads = counted(len(cohorts), "workload")
-    wrong = {own.implementation for c in cohorts for own in c.outcomes if own.is_wrong}
-    ways: tuple[tuple[str, str, Tone], ...] = (
-        ("clear", superlative(cohorts[0].metric), "sure"),
-        ("reported", "best reported", "unsure"),
-    )
-    for verdict, words, tone in ways:
-        ahead = leads([cohort for cohort in cohorts if cohort.verdict == verdict]).ahead
-        if led := [(name, count) for name, count in ahead if name not in wrong]:
-            most = led[0][1]
-            names = [name for name, count in led if count == most]
-            each = " each" if len(names) > 1 else ""
-            text = f"{listed([*map(_short, names)], 3)}{each} {words} on {most:,} of {workloads}"
-            return Claim(text, tone if 2 * most > len(cohorts) else "unsure", names)
-    if leads(cohorts).contested:
-        return Claim(f"no clear winner on {workloads}")
-    return Claim(f"{workloads}, not compared")
+    if not praise.names:
+        is_contested = leads(cohorts).contested
+        return Claim(
+            f"no clear winner on {workloads}" if is_contested else f"{workloads}, not compared"
+        )
+    who = listed([*map(_short, praise.names)], 3) + (" each" if len(praise.names) > 1 else "")
+    what = superlative(cohorts[0].metric) if praise.is_clear else "best reported"
+    is_sure = praise.is_clear and 2 * praise.wins > len(cohorts)
+    return Claim(f"{who} {what} on {praise.wins:,} of {workloads}", "sure" if is_sure else "unsure")
 
 
-def _with_doubts(claim: Claim, cohorts: Sequence[CohortSummary]) -> Claim:
-    """Those of the figures that it rests on."""
-    text, tone, about = claim
-    led = [cohort for cohort in cohorts if not about or set(about) & set(cohort.leaders)]
-    if any("unrepeatable" in cohort.flags for cohort in led):
+def _with_doubts(claim: Claim, praise: Praise) -> Claim:
+    text, tone = claim
+    if praise.is_unrepeatable:
         text, tone = f"{text}; not in every rerun", "unsure"
-    doubts = (set(own.doubts) - {"wrong-elsewhere"} for c in led for own in c.outcomes)
-    if flagged := sum(map(bool, doubts)):
-        text, tone = f"{text}; {flagged:,} flagged", "bad"
-    return Claim(text, tone, about)
+    if praise.flagged:
+        text, tone = f"{text}; {praise.flagged:,} flagged", "bad"
+    return Claim(text, tone)
 
 
-def _with_failures(claim: Claim, cohorts: Sequence[CohortSummary]) -> Claim:
+def _with_failures(claim: Claim, praise: Praise) -> Claim:
     """Each is put down to its own implementation, so that none seems to be the leader's."""
-    text, tone, about = claim
-    outcomes = [outcome for cohort in cohorts for outcome in cohort.outcomes]
-    wrong = {own.name for own in outcomes if own.is_wrong}
-    failed = {own.name for own in outcomes if own.kind == "failed"}
-    for names, what in ((wrong, "gave wrong output"), (failed - wrong, "failed")):
+    text, tone = claim
+    for names, what in ((praise.wrong, "gave wrong output"), (praise.failed, "failed")):
         if len(names) > _MOST_NAMED:
             text += f"; {len(names):,} implementations {what}"
         elif names:
-            text += f"; {listed([*map(_short, sorted(names))])} {what}"
-    return Claim(text, "bad" if wrong & set(about) else tone, about)
+            text += f"; {listed([*map(_short, names)])} {what}"
+    return Claim(text, "bad" if set(praise.wrong) & set(praise.names) else tone)
 
 
 def _of_standings(board: Board) -> Claim:
@@ -124,5 +107,4 @@ def _of_standings(board: Board) -> Claim:
         return Claim(f"{text}; {len(row.flagged):,} flagged", "bad")
     if not row.correct:
         return Claim(text, "bad")
-    is_wrong = any(entry.outcome.is_wrong for entry in row.entries)
-    return Claim(text, "unsure" if is_wrong or (row.geomean or 1) < 1 else "sure")
+    return Claim(text, "unsure" if row.is_wrong or (row.geomean or 1) < 1 else "sure")
