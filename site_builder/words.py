@@ -69,13 +69,13 @@ def compared(gain: float, metric: Metric = _TIME, *, tie: bool = False) -> str:
 
 def compared_range(gains: Sequence[float], metric: Metric = _TIME) -> str:
     """`1.20–1.80× faster`, of gains that all lie on one side of 1."""
-    least, most = (pick(gains, key=factor_of) for pick in (min, max))
-    if _digits(factor_of(most)) == "1.00":
+    ordered = sorted(gains, key=factor_of)
+    most, extremes = ordered[-1], dict.fromkeys((ordered[0], ordered[-1]))
+    ends, sign = [_digits(factor_of(gain)) for gain in extremes], "×"
+    if ends[-1] == "1.00":
         return LEVEL
-    if metric.is_speed or factor_of(most) >= 2:
-        ends, sign = [_digits(factor_of(gain)) for gain in (least, most)], "×"
-    else:
-        ends, sign = [f"{abs(1 / gain - 1) * 100:.0f}" for gain in (least, most)], "%"
+    if not metric.is_speed and factor_of(most) < 2:
+        ends, sign = [f"{abs(1 / gain - 1) * 100:.0f}" for gain in extremes], "%"
     return f"{'–'.join(dict.fromkeys(ends))}{sign} {comparative(metric, better=most > 1)}"
 
 

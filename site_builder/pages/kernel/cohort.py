@@ -46,8 +46,15 @@ class CohortView:
             self._marks[result.id] = marks.mark(measured(result), self.axis)
         return self._marks[result.id]
 
+    @cached_property
+    def ticks(self) -> list[tuple[str, str]]:
+        return self.axis.ticks(self.figures.unit.size)
+
     @property
-    def headings(self) -> tuple[str, ...]:
+    def table_head(self) -> Markup:
+        return markup.table_head(self._headings(), self.scale_of(self.axis), self.ticks)
+
+    def _headings(self) -> tuple[str, ...]:
         """Of the columns of figures. One that would be empty has none."""
         cohort, metric, estimates = self.cohort, self.cohort.metric, self._estimates
         statistic = metric.statistic if metric_title([cohort]) != metric.name else "value"
@@ -124,7 +131,7 @@ class CohortView:
         return places
 
     @cached_property
-    def _standings(self) -> dict[str, str]:
+    def standings(self) -> dict[str, str]:
         return markup.standings(self.cohort)
 
     def _cells(self, result: Result) -> str:
@@ -132,7 +139,7 @@ class CohortView:
         if self.has_speedups:
             ratio = markup.against_baseline(result, self.cohort)
         else:
-            ratio = markup.text(self._standings.get(result.id, ""))
+            ratio = markup.text(self.standings.get(result.id, ""))
         return (
             f"<td>{markup.text(figures.amount(estimate.value))}<td>{figures.interval(estimate)}"
             f"<td>{figures.spread(estimate)}<td>{ratio}<td>{self.mark(result)}"

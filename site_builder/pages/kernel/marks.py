@@ -52,6 +52,14 @@ def mark(estimate: Estimate, axis: Axis) -> str:
     return f'<svg class="mark">{shapes}</svg>'
 
 
+def grid(ticks: Sequence[tuple[str, str]]) -> str:
+    """The panel's axis, which lies behind its marks."""
+    lines = [
+        f'<line x1="{x}" x2="{x}" y2="100%"/><text x="{x}" y="100%">{n}</text>' for x, n in ticks
+    ]
+    return f'<svg class="scale" aria-hidden="true">{"".join(lines)}</svg>'
+
+
 def _samples(ordered: Sequence[float], axis: Axis) -> str:
     """Any bin with a sample in it shows."""
     edges = axis.bin_edges

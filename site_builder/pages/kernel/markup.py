@@ -1,4 +1,4 @@
-"""The HTML that is written once for each run: its row, and its cell in a matrix.
+"""The HTML that is written once for each run: its row, its cell and its line in the panel.
 
 With the marks, it is the only HTML outside the templates, in which it took several times as long.
 Whatever comes from a record goes through `text`. The style sheet knows a row's cells by position.
@@ -13,7 +13,7 @@ from markupsafe import Markup
 from site_builder import words
 from site_builder.analysis.cohorts.places import doubts, places
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
-from site_builder.analysis.results import Cohort, PeakShare, Result
+from site_builder.analysis.results import Cohort, PeakShare, Result, measured
 from site_builder.pages.kernel.figures import Figures
 from site_builder.pages.kernel.notices import title_of
 from site_builder.pages.kernel.run_facts import Fact, code_page, software
@@ -96,6 +96,37 @@ def earlier_rows(results: Iterable[Result], figures: Figures, stated: Container[
     return Markup("\n".join(rows))
 
 
+def table_head(headings: tuple[str, ...], scale: str, ticks: Sequence[tuple[str, str]]) -> Markup:
+    cells = "".join([f"<th>{text(heading)}" if heading else "<td>" for heading in headings])
+    labels = "".join([f'<text x="{x}">{label}</text>' for x, label in ticks])
+    axis = f'<svg class="axis" aria-hidden="true">{labels}</svg>'
+    return Markup(f"<th>Rank<th>Implementation{cells}<th>{text(scale)}{axis}")
+
+
+def rival(
+    result: Result,
+    figures: Figures,
+    *,
+    mark: str,
+    axis_end: float,
+    standing: str,
+    colour: int | None,
+) -> str:
+    """In the panel: its label, its mark, and its greatest sample if that lies off the axis."""
+    estimate = measured(result)
+    asides = " · ".join(filter(None, (figures.interval(estimate), standing)))
+    label = (
+        f"<b>{text(shortened(result.name, LONGEST_NAME))}</b> "
+        f"<span>{escape(figures.amount(estimate.value))} <small>{escape(asides)}</small></span>"
+    )
+    if result.peak:
+        label += f" <small>{text(_share(result.peak))}</small>"
+    greatest = estimate.extent[1] if estimate.extent else 0
+    beyond = f"max {figures.rough(greatest)}" if greatest > axis_end else ""
+    tone = "" if colour is None else f" is-colour-{colour}"
+    return f'<div class="rival{tone}"><p>{label}</p>{mark}<small>{beyond}</small></div>'
+
+
 def standings(cohort: Cohort) -> dict[str, str]:
     """By each contender's id, how it stands to the best."""
     metric, said = cohort.metric, {}
@@ -167,14 +198,14 @@ def _aliases(result: Result) -> str:
     return "".join([f'<i id="{alias}"></i>' for alias in result.aliases]) if result.aliases else ""
 
 
-def share_of_peak(peak: PeakShare) -> str:
+def _share(peak: PeakShare) -> str:
     return (
         f"{peak.share:.0%} of {peak.label}" if peak.share >= 0.01 else f"under 1% of {peak.label}"
     )
 
 
 def _remarks(result: Result, figures: Figures, with_software: bool) -> str:
-    remarks = [share_of_peak(result.peak)] if result.peak else []
+    remarks = [_share(result.peak)] if result.peak else []
     if reruns := result.reruns:
         across = f"{figures.span(reruns.low, reruns.high)} {figures.unit.name}"
         remarks.append(f"{across} across {reruns.sittings:,} reruns")

@@ -238,9 +238,10 @@ def _width(matrix: Matrix) -> int:
     return 1 + (len(matrix.columns) or 4)
 
 
-def _how_well_measured(cohorts: list[Cohort]) -> tuple[int, int]:
+def _how_well_measured(cohorts: list[Cohort]) -> tuple[bool, int, int]:
+    has_rivals = any(len(cohort.contenders) > 1 for cohort in cohorts)
     estimates = [result.estimate for cohort in cohorts for result in cohort.contenders]
-    return len(estimates), sum(bool(own and own.interval) for own in estimates)
+    return has_rivals, len(estimates), sum(bool(own and own.interval) for own in estimates)
 
 
 def _where(axis: str | None, cohorts: Sequence[CohortSummary]) -> str:

@@ -1,8 +1,7 @@
 """The panel: one workload's rivals on one axis, with its verdict and its warnings."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from markupsafe import Markup
 
@@ -14,6 +13,7 @@ from site_builder.pages.axis import Axis
 from site_builder.pages.kernel import marks, markup, sentences
 from site_builder.pages.kernel.cohort import CohortView
 from site_builder.pages.kernel.failures import by_reason
+from site_builder.pages.kernel.sentences import Sentence
 from site_builder.published.warning import EvidenceWarning
 from site_builder.units import listed, shortened
 
@@ -30,40 +30,25 @@ _OF_SEVERAL = {
 }
 
 
-class Rival(NamedTuple):
-    name: str
-    figure: str
-    interval: str
-    standing: str
-    share_of_peak: str
-    mark: Markup
-    # The greatest single run, if it lies off the axis.
-    beyond: str
-
-
 class PanelContent:
     def __init__(
         self, view: CohortView, summary: CohortSummary, names: set[str], stated: Container[object]
     ) -> None:
         """`names` are all that its machine has. `stated` holds what the page says elsewhere."""
+        self._view, self._summary = view, summary
         self.cohort = cohort = view.cohort
         self.is_whole = summary.whole
-        self.sentence = sentences.of_one(summary, cohort.verdict.text)
         self.reruns = _reruns(cohort, is_named=summary.has_sole_leader)
         timed = cohort.contenders or cohort.passed
         drawn = timed[:_MOST_DRAWN]
         self.undrawn = len(timed) - len(drawn)
-        self.rivals: list[Rival] = []
         estimates = [measured(result) for result in drawn]
         # One bare value makes no picture, and the sentence has given it.
-        is_bare = not any(e.interval or e.spread or e.extent for e in estimates)
-        if drawn and not (is_bare and cohort.verdict.kind == "alone" and not drawn[0].peak):
-            axis = view.axis if len(drawn) == view.timed else marks.axis_for(estimates)
-            standings = markup.standings(cohort)
-            self.rivals = [_rival(r, standings.get(r.id, ""), view, axis) for r in drawn]
-            self.ticks = axis.ticks(view.figures.unit.size)
-            self.scale = view.scale_of(axis)
-            self.key = " ".join(_key(estimates, axis))
+        is_bare = cohort.verdict.kind == "alone" and not _has_spread(estimates[0])
+        self.drawn = () if is_bare and not drawn[0].peak else drawn
+        if self.drawn:
+            self._axis = view.axis if len(drawn) == view.timed else marks.axis_for(estimates)
+            self.key = " ".join(_key(estimates, self._axis))
         caveats = [*_caveats(cohort, drawn, stated), *_unsteady(drawn, view)]
         caveats.sort(key=lambda warning: warning.severity != "serious")
         self.caveats, self.more_caveats = caveats[:_MOST_CAVEATS], len(caveats) > _MOST_CAVEATS
@@ -71,6 +56,33 @@ class PanelContent:
         self.reasons, self.other_failures = reasons[:_MOST_REASONS], reasons[_MOST_REASONS:]
         self.unranked = list(_unranked(view, summary))
         self.untimed = sorted(names.difference([result.name for result in cohort.results]))
+
+    @property
+    def sentence(self) -> Sentence:
+        return sentences.of_one(self._summary, self.cohort.verdict.text)
+
+    def plot(self, colours: Mapping[str, int], *, with_standings: bool) -> Markup:
+        """Each rival's label and mark, and then their axis."""
+        view, axis = self._view, self._axis
+        standings = view.standings if with_standings else {}
+        rivals = [
+            markup.rival(
+                result,
+                view.figures,
+                mark=view.mark(result) if axis is view.axis else marks.mark(measured(result), axis),
+                axis_end=axis.high,
+                standing=standings.get(result.id, ""),
+                colour=colours.get(result.name),
+            )
+            for result in self.drawn
+        ]
+        ticks = view.ticks if axis is view.axis else axis.ticks(view.figures.unit.size)
+        unit = f'<small class="unit">{markup.text(view.scale_of(axis))}</small>'
+        return Markup("".join(rivals) + marks.grid(ticks) + unit)
+
+
+def _has_spread(estimate: Estimate) -> bool:
+    return bool(estimate.interval or estimate.spread or estimate.extent)
 
 
 def _reruns(cohort: Cohort, *, is_named: bool) -> str:
@@ -90,20 +102,6 @@ def _unranked(view: CohortView, summary: CohortSummary) -> Iterator[tuple[str, s
     for absent in summary.absences:
         if absent.why == "withdrawn":
             yield absent.name, f"Withdrawn: {absent.reason}"
-
-
-def _rival(result: Result, standing: str, view: CohortView, axis: Axis) -> Rival:
-    estimate, figures = measured(result), view.figures
-    greatest = estimate.extent[1] if estimate.extent else 0
-    return Rival(
-        name=result.name,
-        figure=figures.amount(estimate.value),
-        interval=figures.interval(estimate),
-        standing=standing,
-        share_of_peak=markup.share_of_peak(result.peak) if result.peak else "",
-        mark=Markup(view.mark(result) if axis is view.axis else marks.mark(estimate, axis)),
-        beyond=figures.rough(greatest) if greatest > axis.high else "",
-    )
 
 
 def _key(estimates: Sequence[Estimate], axis: Axis) -> list[str]:
