@@ -65,7 +65,9 @@
   }
 
   function rowIn({ rows, choices }) {
-    const asked = given().filter(isOfWorkload);
+    // With no "Your shape" to answer for it, a key that means nothing here is passed over.
+    const counts = ([key]) => shape || key in choices || rows.some(({ query }) => key in query);
+    const asked = given().filter(isOfWorkload).filter(counts);
     const fits = ({ query }) =>
       asked.every(([key, value]) => (query[key] ?? choices[key]) === value);
     return rows.find(fits);

@@ -26,7 +26,7 @@
     const margin = next ? words.factorOf(next.value / best.value) : 1;
     const told = [
       toldOf(best, next, margin),
-      best?.doubts,
+      best?.doubts?.split(" ").map(shape.tagOf).join(", "),
       failed.length && `failed: ${failed.join(", ")}`,
     ];
     const cell = {

@@ -7,6 +7,10 @@
   const NO_WINNER = "No clear winner";
   const MOST_TICKS = 5;
 
+  const tags = new Map(Object.entries(JSON.parse(document.getElementById("shape").dataset.tags)));
+
+  shape.tagOf = (code) => tags.get(code) ?? code.replaceAll("-", " ");
+
   shape.svg = (tag, attributes, ...children) => {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -96,11 +100,23 @@
       : [plot];
   }
 
-  function doubtsOn({ implementation, value, reason, doubts }) {
-    if (!value)
-      return [element("p", { class: "absent" }, element("b", {}, implementation), `: ${reason}`)];
-    const said = reason ?? (doubts.length ? `its result is marked ${words.listed(doubts, 9)}` : "");
-    return said ? [caveat(`${implementation}: ${said}`)] : [];
+  /** Those with no figure for one reason are named together. */
+  function doubtsOn(figures) {
+    const lacking = shape.groupBy(
+      figures.filter(({ value }) => !value),
+      ({ reason }) => reason,
+    );
+    const absent = [...lacking].map(([reason, own]) => {
+      const names = own.map(({ implementation }) => implementation).join(", ");
+      return element("p", { class: "absent" }, element("b", {}, names), `: ${reason}`);
+    });
+    const doubted = figures.filter(
+      ({ value, reason, doubts }) => value && (reason || doubts.length),
+    );
+    const told = doubted.map(({ implementation, reason, doubts }) =>
+      caveat(`${implementation}: ${reason ?? words.listed(doubts.map(shape.tagOf), 9)}`),
+    );
+    return [...told, ...absent];
   }
 
   function neighboursOf({ basis, neighbours }, { metric, linkTo }) {
@@ -150,7 +166,7 @@
         figures.filter(({ value }) => value),
         context,
       ),
-      ...figures.flatMap(doubtsOn),
+      ...doubtsOn(figures),
       ...[...notes, ...remarks].map((note) => caveat(note)),
       ...neighboursOf(answer, context),
     ];

@@ -210,6 +210,16 @@ def test_history(site, open_page):
             expect(tooltip).to_contain_text(text)
 
 
+def test_the_range_menus_follow_all_on_a_short_history(site, open_page):
+    (timeline,) = site.kernel("nightly")["timelines"]
+    url = (site.folder / site.url("nightly")).as_uri()
+    page = open_page(f"{url}?sittings=5-9#{timeline['id']}")
+    expect(page.locator(".range select").first).to_have_value("5")
+    page.get_by_role("button", name="All").click()
+    expect(page.locator(".range select").first).to_have_value("1")
+    expect(page.locator(".range select").last).to_have_value("26")
+
+
 def test_paired_rounds(site, unfolded):
     points = data_of(chart_in(unfolded(site.url("rmsnorm")), "paired"))
     ratios = site.kernel("rmsnorm")["cohorts"][0]["paired"]["ratios"]
