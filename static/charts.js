@@ -99,10 +99,12 @@
         .then(() => Promise.all(charts.scripts.map((path) => siteBuild.load(path))));
       await Promise.all([siteBuild.load(settings.vega), ours]);
       const view = charts.viewOf(chart, width);
+      const label = chart.getAttribute("aria-label");
       addKey(chart.closest("figure"), view);
       chart.view = (await charts.embed(chart, charts.specFor(view, width))).view;
       drawing.view = chart.view;
-      // The label is on the chart, and its numbers are in the tables.
+      // Vega puts its own label in place of ours. The numbers are in the tables.
+      chart.setAttribute("aria-label", label);
       chart.querySelector("svg").setAttribute("aria-hidden", "true");
       charts.addTooltip(chart, view);
       charts.offerToSave(chart);

@@ -16,7 +16,7 @@ from site_builder.analysis.dense import Analysed
 from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.pages.colours import slots_of
-from site_builder.pages.kernel import markup, sentences
+from site_builder.pages.kernel import sentences
 from site_builder.pages.kernel.cohort import CohortView
 from site_builder.pages.kernel.evidence import Part, evidence_parts
 from site_builder.pages.kernel.failures import by_reason
@@ -61,7 +61,7 @@ class KernelPages:
         parts += evidence_parts(analysis)
         pages = paginate(parts, openings.rows + len(notes) / 1000)
         links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}
-        view_of = _views(notices)
+        view_of = _views(notices, openings)
         colours = self._colours(summary)
         panels = {
             panel.cohort.id: self.renderer.fragment(
@@ -102,7 +102,6 @@ class KernelPages:
             workload=workload_labels(cohorts).shared if lone else "",
             protocol=protocols.pop() if len(protocols) == 1 else None,
             view_of=view_of,
-            cells=markup.matrix_cells,
             title_of=title_of,
             ranking_finding=sentences.of_ranking,
         )
@@ -118,13 +117,14 @@ class KernelPages:
         return dict(zip(names, slots_of(names, self.renderer.colours), strict=True))
 
 
-def _views(notices: Notices) -> Callable[[Cohort], CohortView]:
+def _views(notices: Notices, openings: Openings) -> Callable[[Cohort], CohortView]:
     """The matrix, the panel and the evidence share one view of each cohort."""
     views: dict[str, CohortView] = {}
 
     def view_of(cohort: Cohort) -> CohortView:
         if cohort.id not in views:
-            views[cohort.id] = CohortView(cohort, notices.stated)
+            is_sure = sentences.is_sure(openings.summaries[cohort.id])
+            views[cohort.id] = CohortView(cohort, notices.stated, is_sure=is_sure)
         return views[cohort.id]
 
     return view_of

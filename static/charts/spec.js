@@ -162,6 +162,7 @@
     labelColor: colour("text"),
     labelFontSize: 12,
     symbolOpacity: 1,
+    symbolStrokeWidth: 0,
   });
 
   /** With a `title`, it is for a file. */

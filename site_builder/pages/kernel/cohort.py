@@ -23,8 +23,8 @@ from site_builder.units import figure, listed
 class CohortView:
     """`stated` holds the warnings, and the codes of the notes, that the page gives once."""
 
-    def __init__(self, cohort: Cohort, stated: Container[object]) -> None:
-        self.cohort, self._stated = cohort, stated
+    def __init__(self, cohort: Cohort, stated: Container[object], *, is_sure: bool) -> None:
+        self.cohort, self._stated, self._is_sure = cohort, stated, is_sure
         self.figures = Figures(cohort)
         self._estimates = [result.estimate for result in cohort.current if result.estimate]
         self.timed = len(self._estimates)
@@ -92,6 +92,9 @@ class CohortView:
     def experiment(self) -> dict[str, object] | None:
         return _experiment(self.cohort)
 
+    def matrix_cells(self, columns: Sequence[str]) -> Markup:
+        return markup.matrix_cells(self.cohort, self.figures, self.standings, columns)
+
     def rows(self, runs: range) -> Markup:
         cohort, current, own_facts = self.cohort, self.cohort.current, self._facts[1]
         mixed = any(warning.code == "mixed-software" for warning in cohort.warnings)
@@ -132,7 +135,7 @@ class CohortView:
 
     @cached_property
     def standings(self) -> dict[str, str]:
-        return markup.standings(self.cohort)
+        return markup.standings(self.cohort, is_sure=self._is_sure)
 
     def _cells(self, result: Result) -> str:
         estimate, figures = measured(result), self.figures

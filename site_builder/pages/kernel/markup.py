@@ -4,7 +4,7 @@ With the marks, it is the only HTML outside the templates, in which it took seve
 Whatever comes from a record goes through `text`. The style sheet knows a row's cells by position.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
 
@@ -127,13 +127,12 @@ def rival(
     return f'<div class="rival{tone}"><p>{label}</p>{mark}<small>{beyond}</small></div>'
 
 
-def standings(cohort: Cohort) -> dict[str, str]:
+def standings(cohort: Cohort, *, is_sure: bool) -> dict[str, str]:
     """By each contender's id, how it stands to the best."""
     metric, said = cohort.metric, {}
     for result, place in zip(cohort.contenders, places(cohort), strict=True):
         gain = 1 / (result.behind or 1)
         if place == "best":
-            is_sure = cohort.verdict.kind == "clear" and not doubts(result)
             extreme = "lowest" if metric.better == "lower" else "highest"
             said[result.id] = words.superlative(metric) if is_sure else extreme
         elif place in ("tie", "near"):
@@ -145,9 +144,13 @@ def standings(cohort: Cohort) -> dict[str, str]:
     return said
 
 
-def matrix_cells(cohort: Cohort, figures: Figures, columns: Sequence[str]) -> Markup:
-    """A cell for each column. With none, one for each of the row's own best two."""
-    said = standings(cohort)
+def matrix_cells(
+    cohort: Cohort, figures: Figures, said: Mapping[str, str], columns: Sequence[str]
+) -> Markup:
+    """A cell for each column. With none, one for each of the row's own best two.
+
+    `said` is the cohort's `standings`.
+    """
     kinds = {r.id: place for r, place in zip(cohort.contenders, places(cohort), strict=True)}
     failed = {result.name for result in cohort.failed}
     # Of an implementation's runs, the last of these stands for it.

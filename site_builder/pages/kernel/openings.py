@@ -100,6 +100,8 @@ class Machines(NamedTuple):
     # Their places among all, in order of hardware.
     numbers: list[int]
     disagree: bool
+    # The doubt that all their sentences have, if they do.
+    shared_doubt: str
 
 
 class Openings:
@@ -155,7 +157,9 @@ class Openings:
         numbers = sorted(range(start, len(self.all)), key=lambda at: self.all[at].first.host.order)
         if len(numbers) > 1:
             leads = [kernel_lead(self.all[at].summaries) for at in numbers]
-            self.machines.append(Machines(numbers, disagree(leads)))
+            doubts = {self.all[at].sentence.doubt for at in numbers}
+            shared_doubt = doubts.pop() if len(doubts) == 1 else ""
+            self.machines.append(Machines(numbers, disagree(leads), shared_doubt))
 
     def _of_matrices(self, current: list[Cohort]) -> Iterator[Iterator[Opening]]:
         set_up = [cohort for cohort in current if cohort.metric.role == "setup"]

@@ -26,6 +26,7 @@ _DRAWN_WARNINGS = ("outlier",)
 _OF_SEVERAL = {
     "noisy": "are noisy: single calls vary by 10% or more.",
     "drift": "drifted while they were timed.",
+    "single-sample": "were measured once.",
     "few-samples": "have fewer than 6 samples.",
 }
 

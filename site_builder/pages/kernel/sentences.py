@@ -12,6 +12,7 @@ from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.overall import Ranking
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.model import WRONG_OUTPUT, Metric
+from site_builder.pages.kernel.notices import title_of
 from site_builder.units import amount, counted, listed, shortened
 
 _LONGEST_NAME = 60
@@ -29,9 +30,13 @@ class Sentence(NamedTuple):
     brief: str
     # Wrong output and failures.
     trouble: str = ""
+    # What keeps the winner that `brief` names from being sure.
+    doubt: str = ""
 
 
 _NO_WINNER = "No clear winner"
+_IN_DOUBT = "in doubt"
+_AS_REPORTED = "as reported"
 _SINGLE_VALUES = "With no intervals, the order may be chance."
 _SET_UP = Sentence(
     "This is a set-up cost", ": it is paid once, not on each call, and is not ranked.", "Not ranked"
@@ -106,10 +111,10 @@ def _sole_lead(cohort: CohortSummary) -> Sentence:
     if _is_doubted(cohort):
         doubt = "gave wrong output" if cohort.outcomes[0].is_wrong else "that is in doubt"
         head = f"{best} has {_extreme(metric)}, but {doubt}"
-        return Sentence(head, f": {margin}.", f"{best}, in doubt")
+        return Sentence(head, f": {margin}.", best, doubt=_IN_DOUBT)
     if cohort.verdict != "clear":
         head = f"{best} has {_extreme(metric, 'reported ')}"
-        return Sentence(head, f", {margin}. {_SINGLE_VALUES}", f"{best}, as reported")
+        return Sentence(head, f", {margin}. {_SINGLE_VALUES}", best, doubt=_AS_REPORTED)
     has_third = sum(bool(outcome.value) for outcome in cohort.outcomes) > 2
     rest = ", the next best." if has_third else "."
     return Sentence(words.claim(best, gain, rival, metric), rest, best)
@@ -145,6 +150,7 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
     for cohort in cohorts:
         if cohort.has_sole_leader:
             won[cohort.outcomes[0].implementation].append(cohort)
+    doubt = ""
     if 2 * tally.ties > tally.contested:
         head = brief = f"{_NO_WINNER} at {tally.ties:,} of {out_of}"
         rest = [".", *_other_wins(won, where)]
@@ -155,35 +161,48 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
         margins = words.compared_range([cohort.lead or 1 for cohort in firsts], metric)
         rest = [f", {margins} than the next best.", *_other_wins(won, where)]
         rest += [f"{_NO_WINNER} at {where(_tied(cohorts))}."] if tally.ties else []
-        brief += "" if _are_sure(firsts) else ", unconfirmed"
+        doubt = _doubt_of(firsts)
         if first in tally.wrong:
             head, rest[0] = f"{head}, but gave wrong output", "."
     if doubted := [cohort for cohort in cohorts if cohort.has_sole_leader and _is_doubted(cohort)]:
-        rest.append(f"The lead is in doubt at {where(doubted)}.")
+        rest.append(f"The lead is in doubt at {where(doubted)} ({_why_doubted(doubted)}).")
     if tally.without_interval:
         rest.append(_SINGLE_VALUES)
-    return Sentence(head, " ".join(rest), brief)
+    return Sentence(head, " ".join(rest), brief, doubt=doubt)
 
 
 def _other_wins(won: dict[str, list[CohortSummary]], where: Where) -> Iterator[str]:
     for name, cohorts in list(won.items())[:_MOST_NAMED]:
         metric = cohorts[0].metric
         unsure = "is lowest" if metric.better == "lower" else "is highest"
-        verb = words.is_best(metric) if _are_sure(cohorts) else unsure
+        verb = words.is_best(metric) if all(map(is_sure, cohorts)) else unsure
         yield f"{_names([name])} {verb} at {where(cohorts)}."
     if more := [cohort for cohorts in list(won.values())[_MOST_NAMED:] for cohort in cohorts]:
         yield f"Others lead at {where(more)}."
 
 
-def _are_sure(won: Sequence[CohortSummary]) -> bool:
-    return all(cohort.verdict == "clear" and not _is_doubted(cohort) for cohort in won)
+def is_sure(cohort: CohortSummary) -> bool:
+    """Whether its leader may be called fastest."""
+    return cohort.verdict == "clear" and not _is_doubted(cohort)
+
+
+def _doubt_of(won: Sequence[CohortSummary]) -> str:
+    if any(map(_is_doubted, won)):
+        return _IN_DOUBT
+    return "" if all(map(is_sure, won)) else _AS_REPORTED
+
+
+def _why_doubted(cohorts: Sequence[CohortSummary]) -> str:
+    codes = {code for cohort in cohorts for own in cohort.outcomes[:2] for code in own.doubts}
+    codes |= {code for cohort in cohorts if cohort.is_undermined for code in cohort.doubts}
+    return "; ".join(title_of(code) for code in sorted(codes))
 
 
 def _verb(won: Sequence[CohortSummary]) -> str:
     metric = won[0].metric
     if any(cohort.verdict != "clear" for cohort in won):
         return f"has {_extreme(metric, 'reported ')}"
-    return words.is_best(metric) if _are_sure(won) else f"has {_extreme(metric)}"
+    return words.is_best(metric) if all(map(is_sure, won)) else f"has {_extreme(metric)}"
 
 
 def _out_of(cohorts: Sequence[CohortSummary], ranking: Ranking | None, noun: str) -> str:

@@ -91,6 +91,24 @@ def test_code_that_is_wrong_at_one_size_is_fastest_at_none(project):
     ]
 
 
+def test_a_lead_that_reruns_did_not_bear_out_is_fastest_nowhere_on_the_page(project):
+    project.rows(
+        *(
+            row(name, scale, parameters={"n": n}, observed_at=f"2026-01-{day:02}")
+            for day in range(1, 13)
+            for n in (1, 2)
+            for name, scale in (("a", 1.1 if day % 2 and n == 1 else 0.9), ("b", 1))
+        )
+    )
+    page = project.build().page()
+    assert answers(page)[0].endswith("The lead is in doubt at n = 1 (not in every rerun).")
+    assert "but that is in doubt" in panel(page) and "only 6 of 12 reruns" in panel(page)
+    assert [cells[1].split()[-1] for cells in tables(page, "matrix")[0][1:]] == [
+        "lowest",
+        "fastest",
+    ]
+
+
 def test_a_contest_opens_with_the_top_of_its_ranking(project):
     project.rows(*sweep(**{f"try {k}": [2 + k] * 3 for k in range(12)}))
     page = project.build().page()
