@@ -245,3 +245,13 @@ def test_the_demo_has_the_code_of_every_run_that_the_project_timed(project):
     ours = [run for run in site.runs if run["sources"][0]["file"].startswith(("h100/", "cpu/"))]
     assert ours and all(run["code"]["filed"] for run in ours)
     assert "[hidden]" not in "".join({text_of(site, run) for run in ours})
+
+
+def test_pick_gives_the_code_for_a_shape_whose_runs_were_not_published(project):
+    project.write("site.toml", "workload_detail = 2\n" + RULE + 'command = "./bench {n}"')
+    project.record("kernels/tiled.cu", TILED)
+    project.rows(*(timed(scale=n, n=n) for n in range(1, 10)))
+    published = {cohort["workload"]["parameters"]["n"] for cohort in project.build().cohorts}
+    n = min(set(range(1, 10)) - published)
+    (pick,) = project.run("pick", "softmax", f"n={n}", "--format=json").json["picks"]
+    assert (pick["code"]["source_file"], pick["code"]["command"]) == ("kernels/tiled.cu", None)
