@@ -1,8 +1,10 @@
 """Gives runs the way to their code: a command, a source file with its text, and a link to it."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -32,6 +34,7 @@ class CodeFinder:
         self._config = config
         self._result_files = {result.file.path for result in results if result.format}
         self.sources: dict[str, SourceCode] = {}
+        self._shown: set[Path] = set()
         self.not_shown: dict[str, str] = {}
 
     def runs_of(self, result: FileResult) -> list[Run]:
@@ -46,6 +49,11 @@ class CodeFinder:
         if pattern or any(run.details.source_file for run in runs):
             runs = self._with_sources(runs, pattern and public_label(pattern), result.file)
         return runs
+
+    def without_those_shown(self, paths: list[str]) -> list[str]:
+        if not self._shown:
+            return paths
+        return [path for path in paths if Path(os.path.realpath(path)) not in self._shown]
 
     def diagnostics(self) -> Iterator[Diagnostic]:
         return told(self.not_shown, "is not shown")
@@ -78,6 +86,7 @@ class CodeFinder:
             self.not_shown[name] = str(why)
             return None
         self.sources[source.id] = source
+        self._shown.add(place.path)
         return source
 
     def _with_source(self, run: Run, name: str, source: SourceCode | None) -> Run:

@@ -89,7 +89,7 @@ class Loader:
         if self._strict:
             diagnostics = escalate(diagnostics)
         unused = [r.file.shown for r in results if not (r.format or r.diagnostics)]
-        skipped = found.passed_over + unused
+        skipped = code.without_those_shown(found.passed_over + unused)
         if not runs and not errors(diagnostics):
             diagnostics.append(self._no_runs(skipped, may_be_logs=bool(unused)))
         used = [r.file for r in results if r.format or r.diagnostics]

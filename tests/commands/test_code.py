@@ -66,6 +66,7 @@ def test_a_rule_names_each_file_and_one_copy_serves_every_run(project):
     assert not ours[0]["code"]["filed"]
     assert len(tree(site.folder / "code")) == 2
     assert not holds(site.folder, "nobody names me")
+    assert site.summary["files_passed_over"] == ["content/records/kernels/unnamed.cu"]
     (library,) = (run for run in site.runs if run not in ours)
     assert (library["source_file"], library["source_url"], library["code"]) == (None, None, None)
 
