@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 # A notice becomes an error under --strict; an info never does.
 Level = Literal["error", "notice", "info"]
+_MOST_CHOICES = 12
 
 
 class Diagnostic(Struct, frozen=True):
@@ -46,6 +47,13 @@ def refusal(
     keys: Mapping[str, object] | None = None,
 ) -> InputError:
     return InputError(Diagnostic("error", message, remedy, file, line, field, keys=keys or {}))
+
+
+def choice_needed(message: str, remedy: str, choices: list[str]) -> InputError:
+    left_out = len(choices) - _MOST_CHOICES
+    more = [f"and {left_out:,} more"] if left_out > 0 else []
+    lines = "\n".join(choices[:_MOST_CHOICES] + more)
+    return InputError(Diagnostic("error", message, remedy, rule=lines))
 
 
 def unusable_path(error: OSError) -> Diagnostic:

@@ -24,6 +24,9 @@ PAGES = [
 ]
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
+_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_AUTHOR_NAME": "test", "GIT_COMMITTER_NAME": "test"}
+_GIT["EMAIL"] = "test@example.org"
+
 # A line that leaves a shell nothing to do.
 _PLAIN_WORDS = re.compile(r"[\w ./:,=-]+")
 
@@ -64,7 +67,7 @@ def run_line(line, project):
             said = process.stdout.read()
             assert process.wait() == 0, f"{line}\n{said}"
     else:
-        env = os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"}
+        env = os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"} | _GIT
         command = ["bash", "-c", line.replace(".venv/bin/", "")]
         done = subprocess.run(command, cwd=project.folder, env=env, capture_output=True, text=True)
         assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"

@@ -24,6 +24,7 @@ _OVERVIEW = """\
   site-build results/ -o public       build any folder of results
   site-build check new.json           validate, and write nothing
   site-build setup results/           answer what a table leaves open, and save the rule
+  site-build show results/            print who won, or one kernel's table
   site-build serve                    preview, reloading on change
   site-build add out.json             file tonight's results, with their commit
   site-build changes                  list what got slower or faster
@@ -34,6 +35,9 @@ _EXAMPLES = {
     "build": "  site-build results/ more.csv -o public --base-url https://example.github.io/kernels/",
     "check": "  site-build check --strict --format github",
     "setup": "  site-build setup README.md results/",
+    "show": """\
+  site-build show results/ --kernel softmax --hardware H100 --as speedup
+  site-build show --by revision --where n=1024 --as rate --update README.md --chart sgemm.svg""",
     "serve": "  site-build serve results/ --port 8080",
     "add": "  site-build add results/*.json --host ci --software torch=2.9.1",
     "changes": "  site-build changes _site --since yesterday/changes.json --format markdown",
@@ -86,6 +90,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     setup = command("setup", "ask what tables leave open, save the rules in site.toml, and build")
     _add_paths(setup)
     _add_reading_options(setup)
+    _add_show_options(command("show", "print the results as a table, and build no site"))
     serve = command("serve", "preview on this machine, reloading on change")
     _add_site_options(serve)
     serve.add_argument(
@@ -150,6 +155,34 @@ def _add_pick_options(parser: argparse.ArgumentParser) -> None:
     add("--hardware", metavar="NAME", help="such as H100")
     add("--host", metavar="NAME", help="a machine's name")
     add("--format", choices=("text", "json", "csv"), default="text")
+
+
+def _add_show_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _add_paths(parser)
+    add("--kernel", type=values.name, metavar="NAME", help="default: a line for each kernel")
+    add("--hardware", type=values.name, metavar="NAME", help="such as H100")
+    add("--host", type=values.name, metavar="NAME", help="a machine's label")
+    add("--metric", type=values.name, metavar="NAME", help="such as latency or memory")
+    add(
+        "--where",
+        type=values.parameters,
+        action="extend",
+        default=[],
+        metavar="NAME=VALUE",
+        help="only workloads with this parameter; may be repeated",
+    )
+    rows = "what the rows are; default: workload"
+    add("--by", choices=("workload", "revision"), default="workload", help=rows)
+    measures, figures = ("time", "rate", "speedup", "peak"), "what the figures are; default: time"
+    add("--as", dest="measure", choices=measures, default="time", help=figures)
+    add("--all-branches", action="store_true", help="count the runs of every branch")
+    add("--format", choices=("text", "markdown", "csv", "json"), default="text")
+    markers = "put the table between this file's <!-- site-build --> and <!-- /site-build -->"
+    add("--update", type=Path, metavar="README.md", help=markers)
+    add("--chart", type=values.picture, metavar="FILE", help="draw it, as .svg or .png")
+    add("--keep-going", action="store_true", help="use the valid runs")
+    _add_reading_options(parser)
 
 
 def _add_quiet(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,9 @@
 """Turns the text of an option into its value, or says what it should have been."""
 
+import re
 from argparse import ArgumentTypeError
 from datetime import datetime
+from pathlib import Path
 
 from site_builder import limits
 
@@ -24,6 +26,22 @@ def version(text: str) -> tuple[str, str]:
     if not (key.strip() and value.strip("= ")):
         raise ArgumentTypeError("should be a name and a version, such as torch=2.9.1")
     return key.strip(), value.strip("= ")
+
+
+def parameters(text: str) -> list[tuple[str, str]]:
+    """`m=64,n=1,024`. Only a comma before a name and = parts them, and none parts a label."""
+    is_label = text.startswith("workload=")
+    parts = [line(text)] if is_label else re.split(r",(?=[^,=]*=)", line(text))
+    pairs = [(key.strip(), value.strip()) for key, _, value in (p.partition("=") for p in parts)]
+    if not all(key and value for key, value in pairs):
+        raise ArgumentTypeError("should be a parameter and its value, such as n=4096")
+    return pairs
+
+
+def picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".svg", ".png"):
+        raise ArgumentTypeError("should end in .svg or .png")
+    return Path(text)
 
 
 def _whole_number(text: str, least: int, most: int) -> int:

@@ -32,6 +32,7 @@ def run(options: Namespace, printer: Printer) -> int:
         return 1
     from site_builder.analysis.across_kernels.advice import idle_acceptances
     from site_builder.build import Site, write_site
+    from site_builder.show.listing import winners
 
     site = Site(project, loaded)
     if not content_usable(site.diagnostics, printer, options):
@@ -49,6 +50,8 @@ def run(options: Namespace, printer: Printer) -> int:
         f"Built {counted(len(built.kernels), 'kernel')} in {counted(pages, 'page')} "
         f"({size / MEGABYTE:.1f} MB, {time.monotonic() - started:.1f} s): {output / 'index.html'}"
     )
+    for line in winners(built.kernels, site.inventory.hosts):
+        printer.say(line)
     if size > _NEAR_LIMIT * PAGES_LIMIT_BYTES:
         message = f"the site is {size / PAGES_LIMIT_BYTES:.0%} of the 1 GB that GitHub Pages allows"
         remedy = (

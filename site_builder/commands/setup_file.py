@@ -1,10 +1,9 @@
 """Adds a rule to site.toml, in one step."""
 
-import os
-import shutil
 import tomllib
 from pathlib import Path
 
+from site_builder.commands.saving import save
 from site_builder.diagnostics import Diagnostic, InputError
 from site_builder.text import encoding_of, text_of
 
@@ -22,7 +21,7 @@ def append_rule(file: Path, rule: str) -> None:
         remedy = "Add these settings to its list of sources yourself:"
         raise _unwritten(file, "cannot take another [[source]]", remedy, rule) from None
     try:
-        _replace(file.resolve(), after)
+        save(file, after)
     except OSError as error:
         message = f"cannot be written, and is as it was: {error.strerror}"
         raise _unwritten(file, message, "Once it can be, add this rule to it:", rule) from None
@@ -30,17 +29,3 @@ def append_rule(file: Path, rule: str) -> None:
 
 def _unwritten(file: Path, message: str, remedy: str, rule: str) -> InputError:
     return InputError(Diagnostic("error", message, remedy, str(file), rule=rule))
-
-
-def _replace(file: Path, content: bytes) -> None:
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if file.exists():
-            shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

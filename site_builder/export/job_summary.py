@@ -11,4 +11,4 @@ COMMENT_CHARACTERS = 60_000
 def literal(text: str) -> str:
     """Escapes whatever Markdown, HTML or GitHub's links and mentions would act on."""
     marks = r"[\\`*_\[\]<>|&~#@!$]|:(?=\S)|(?<=www)\.|^[-+]"
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", re.sub(marks, r"\\\g<0>", text.strip()))
+    return re.sub(r"^(\d+)([.)])(?!\d)", r"\1\\\2", re.sub(marks, r"\\\g<0>", text.strip()))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from site_builder.identity import page_id
+from site_builder.identity import page_id, slug
 
 
 class Hardware(Struct, frozen=True, cache_hash=True, gc=False):
@@ -148,3 +148,9 @@ def generation(model: Hardware) -> str:
     """What people call its architecture, such as Hopper."""
     found = (name for name, own in _GENERATIONS.items() if model.architecture in own.split())
     return next(found, "")
+
+
+def names_hardware(typed: str, hardware_id: str, name: str) -> bool:
+    """Whether what a person typed is a model's id, or some of the words of its name."""
+    words = set(slug(typed).split("-")) - {""}
+    return typed == hardware_id or words <= set(slug(name).split("-"))

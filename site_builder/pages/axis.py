@@ -78,10 +78,10 @@ def _linear_ticks(low: float, high: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def log_ticks(low: float, high: float) -> list[float]:
+def log_ticks(low: float, high: float, most: int = _MOST_TICKS) -> list[float]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for multiples in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
         values = [v for d in decades for m in multiples if low <= (v := m * 10.0**d) <= high]
-        if len(values) <= _MOST_TICKS:
+        if len(values) <= most:
             return values
-    return values[:: math.ceil(len(values) / (_MOST_TICKS - 1))]
+    return values[:: math.ceil(len(values) / (most - 1))]

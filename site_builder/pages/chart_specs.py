@@ -25,6 +25,7 @@ def chart_specs() -> dict[str, dict[str, Any]]:
         "speedups": _speedups,
         "roofline": _roofline,
         "versus": _versus,
+        "dots": _dots,
     }
     # The tests validate these against the Vega-Lite schema; doing so takes most of a second.
     with alt.utils.schemapi.debug_mode(False):
@@ -168,4 +169,23 @@ def _versus() -> alt.LayerChart:
         _TALL,
         _chart("diagonal", x=x, y=y).mark_line(style="guide", strokeWidth=1),
         points.mark_point(style="value", filled=True, opacity=0.75, size=34),
+    )
+
+
+def _dots() -> alt.LayerChart:
+    """A row for each revision, rival or workload. A figure that is in doubt is faint."""
+    axis = {"labelExpr": "labels[datum.value]", "grid": True, "title": None}
+    row = {"field": "row", "type": "ordinal", "axis": axis, "scale": {"type": "point"}}
+    faint = {"condition": {"test": "datum.doubted", "value": 0.35}, "value": 1}
+    dots = _chart(x=_x(), y=row, color=_SLOT, shape=_SLOT, opacity=faint)
+    remarks = _chart("remarks", y=row, text=_LABEL)
+    beside: dict[str, Any] = {"x": "width", "dx": 12, "align": "left"}
+    return _layers(
+        _HEIGHT,
+        _chart("peaks", x=_x()).mark_rule(style="limit"),
+        _chart("peaks", x=_x(), text=_LABEL).mark_text(style="label", y=-8, align="right"),
+        _chart(x=_x("low"), x2={"field": "high"}, y=row, color=_SLOT).mark_rule(strokeWidth=2),
+        dots.mark_point(style="value", filled=True, size=90),
+        remarks.transform_filter("!datum.fault").mark_text(style="remark", **beside),
+        remarks.transform_filter("datum.fault").mark_text(style="fault", **beside),
     )

@@ -27,6 +27,7 @@ from site_builder.pages.kernel.openings import Openings
 from site_builder.pages.kernel.panel import PanelContent
 from site_builder.pages.kernel.reproducing import reproduction_of
 from site_builder.pages.kernel.shapes import is_swept
+from site_builder.pages.kernel.worklog import worklog_folds
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.published.workloads import WorkloadTable
@@ -59,7 +60,10 @@ class KernelPages:
         )
         parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
         parts += evidence_parts(analysis)
-        pages = paginate(parts, openings.rows + len(notes) / 1000)
+        # With only some of its workloads, a worklog could not say where a revision was right.
+        worklogs = worklog_folds(analysis) if len(cohorts) == len(summary.cohorts) else []
+        taken = openings.rows + len(notes) / 1000 + sum(fold.rows for fold in worklogs)
+        pages = paginate(parts, taken)
         links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}
         view_of = _views(notices, openings)
         colours = self._colours(summary)
@@ -91,6 +95,7 @@ class KernelPages:
             shapes=page.data("shapes", Raw(encoded_table)) if is_swept(table) else None,
             colours=colours,
             history=history_finding(analysis.timelines),
+            worklogs=worklogs,
             failures=failure_tally(failed),
             reasons=by_reason(failed),
             related=self.relatives.of(analysis.kernel),

@@ -19,14 +19,14 @@ class Theme:
     static: dict[str, bytes]
 
 
-def _default_folder() -> Path:
+def default_folder() -> Path:
     """A wheel holds the theme inside the package; a checkout has it beside the package."""
     package = Path(__file__).resolve().parent.parent
     return package / "_theme" if (package / "_theme").is_dir() else package.parent
 
 
 def load_theme(project_folder: Path) -> Theme:
-    ours = _default_folder()
+    ours = default_folder()
     templates = {
         name: (read_text(path), str(path)) for name, path in files_under(ours / "templates", ours)
     }

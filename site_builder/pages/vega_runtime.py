@@ -13,10 +13,17 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_cache_path
 
-from site_builder.diagnostics import InputError, refusal
+from site_builder.diagnostics import refusal
 
 # In a process of its own, because vl-convert starts threads and keeps a JavaScript engine's memory.
-_MAKE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+_RUN = (
+    "import sys, vl_convert; spec = sys.stdin.buffer.read().decode(); sys.stdout.buffer.write({})"
+)
+_BUNDLE = "vl_convert.javascript_bundle().encode()"
+_PICTURES = {
+    "svg": "vl_convert.vegalite_to_svg(spec).encode()",
+    "png": "vl_convert.vegalite_to_png(spec, ppi=216)",
+}
 _NOTICE = b"/*! Vega, Vega-Lite and Vega-Embed, BSD-3-Clause, https://github.com/vega */\n"
 
 
@@ -27,6 +34,11 @@ def vega_runtime() -> bytes:
 def encoded_specs() -> bytes:
     source = hashlib.sha256(Path(__file__).with_name("chart_specs.py").read_bytes()).hexdigest()
     return _cached(f"specs-{version('altair')}-{source[:16]}.json", _specs)
+
+
+def picture_of(spec: str, kind: str) -> bytes:
+    """A Vega-Lite chart as `svg` or `png`."""
+    return _converted(_PICTURES[kind], spec, "draw the chart", "Draw it")
 
 
 @cache
@@ -50,25 +62,26 @@ def _specs() -> bytes:
 
 
 def _bundle() -> bytes:
-    made = subprocess.run([sys.executable, "-P", "-c", _MAKE], capture_output=True, check=False)
-    if made.returncode:
-        raise _failure(
-            made.returncode, made.stderr.decode(errors="replace"), user_cache_path("site-build")
-        )
-    return made.stdout
+    cache = user_cache_path("site-build")
+    once = f" The script is then kept in {cache}, and later builds only read it."
+    return _converted(_BUNDLE, "", "make the chart script", "Build once", once)
 
 
-def _failure(status: int, log: str, cache: Path) -> InputError:
-    start = "vl-convert could not make the chart script"
-    last_line = log.strip().rpartition("\n")[2]
-    once = f"The script is then kept in {cache}, and later builds only read it."
+def _converted(call: str, given: str, task: str, again: str, afterwards: str = "") -> bytes:
+    """`task`, `again` and `afterwards` word the error and its remedy."""
+    command = [sys.executable, "-P", "-c", _RUN.format(call)]
+    made = subprocess.run(command, input=given.encode(), capture_output=True, check=False)
+    if not (status := made.returncode):
+        return made.stdout
+    start = f"vl-convert could not {task}"
+    last_line = made.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     if "ModuleNotFoundError" not in last_line and (limit := _memory_limit()):
         message = f"{start}: its JavaScript engine reserves more memory than `{limit}` allows"
-        return refusal(message, f"Build once without that limit. {once}")
+        raise refusal(message, f"{again} without that limit.{afterwards}")
     if status < 0:
         message = f"{start}: it was stopped by signal {-status}, perhaps for want of memory"
-        return refusal(message, f"Build once with more memory free. {once}")
-    return refusal(f"{start}: {last_line}", "Reinstall vl-convert-python.")
+        raise refusal(message, f"{again} with more memory free.{afterwards}")
+    raise refusal(f"{start}: {last_line}", "Reinstall vl-convert-python.")
 
 
 def _memory_limit() -> str | None:

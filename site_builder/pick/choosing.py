@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from site_builder.diagnostics import Diagnostic, InputError, refusal
-from site_builder.identity import slug
+from site_builder.diagnostics import choice_needed, refusal
 from site_builder.model import Parameter
+from site_builder.model.hardware import names_hardware
 from site_builder.pick.answers import Answer
 from site_builder.pick.code import Code
 from site_builder.pick.rows import COHORT
@@ -19,7 +19,6 @@ from site_builder.published.workloads import SettingData, WorkloadTable
 from site_builder.units import listed
 from site_builder.validation import quoted
 
-_MOST_CHOICES = 12
 _MOST_KERNELS = 48
 
 
@@ -63,7 +62,7 @@ class Picker:
             settings = self._workloads(kernel).table.settings
             choices = [f"--host {quoted(settings[own].label)}" for own in numbers]
             message = f"{quoted(kernel.name)} was measured in several settings"
-            raise _choose(message, "Add one of:", choices)
+            raise choice_needed(message, "Add one of:", choices)
         pick = self._in_setting(question, kernel, number)
         return pick._replace(code=self._code_of(pick, kernel))
 
@@ -86,7 +85,7 @@ class Picker:
         if len(kernels) > 1:
             choices = [f"{k.id}  ({', '.join(filter(None, (k.name, k.suite)))})" for k in kernels]
             message = f"{quoted(question.kernel)} names several kernels"
-            raise _choose(message, "Give one of:", choices)
+            raise choice_needed(message, "Give one of:", choices)
         return kernels[0] if kernels else None
 
     def _settings(self, kernel: KernelListing) -> list[int]:
@@ -104,9 +103,7 @@ class Picker:
         return timed or list(fitting)
 
     def _fits(self, own: SettingData) -> bool:
-        words = set(slug(self._hardware or "").split("-")) - {""}
-        is_named = words <= set(slug(own.hardware_name).split("-"))
-        on_hardware = is_named or self._hardware == own.hardware
+        on_hardware = names_hardware(self._hardware or "", own.hardware, own.hardware_name)
         return on_hardware and self._host in (None, own.host, own.environment_id, own.label)
 
     def _in_setting(self, question: Question, kernel: KernelListing, number: int) -> Pick:
@@ -124,12 +121,12 @@ class Picker:
             return Pick(question, answer, kernel, table, setting, question.parameters)
         except NotGivenError as error:
             options = [f"{error.name}={value}" for value in error.values]
-            raise _choose(f"{error.name} is not given", "Add one of:", options) from None
+            raise choice_needed(f"{error.name} is not given", "Add one of:", options) from None
         sweep, fixed = self._sweeps[key]
         if lacking := [n for n in sweep.axes if n not in sizes and len(sweep.sizes[n]) > 1]:
             spans = [f"{n}={sweep.sizes[n][0]} to {sweep.sizes[n][-1]}" for n in lacking]
             message = f"{quoted(kernel.name)} needs {listed(lacking)}"
-            raise _choose(message, "It was measured at:", spans)
+            raise choice_needed(message, "It was measured at:", spans)
         answer = sweep.answer(sizes)
         shape = fixed | {name: sweep.sizes[name][0] for name in sweep.axes} | sizes
         if answer.basis == "measured":
@@ -159,10 +156,3 @@ def _size(name: str, text: str) -> float:
 
 def _none(question: Question, reason: str, kernel: KernelListing | None = None) -> Pick:
     return Pick(question, Answer("none", [], reason=reason), kernel, parameters=question.parameters)
-
-
-def _choose(message: str, remedy: str, choices: list[str]) -> InputError:
-    left_out = len(choices) - _MOST_CHOICES
-    more = [f"and {left_out:,} more"] if left_out > 0 else []
-    lines = "\n".join(choices[:_MOST_CHOICES] + more)
-    return InputError(Diagnostic("error", message, remedy, rule=lines))

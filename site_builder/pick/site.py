@@ -17,7 +17,7 @@ from urllib.request import Request, urlopen
 import msgspec
 
 from site_builder import limits
-from site_builder.analysis.across_kernels.operations import operation, words_of
+from site_builder.analysis.across_kernels.operations import best_named
 from site_builder.diagnostics import refusal
 from site_builder.export.workloads import complete_rows
 from site_builder.identity import slug
@@ -46,27 +46,7 @@ class BuiltSite:
         return self._read("index.json", Index).kernels
 
     def named(self, query: str) -> list[KernelListing]:
-        """As search ranks them: by id, by name, by operation, and then by holding every word."""
-        words = words_of(query)
-        joined, wanted = "".join(words), operation(query)
-
-        def closeness(kernel: KernelListing) -> int:
-            own, suite = "".join(words_of(kernel.name)), "".join(words_of(kernel.suite or ""))
-            rest = "".join([word for word in words if word not in suite or word in own])
-            ways = (
-                all(word in own or word in suite for word in words) and bool(rest),
-                wanted.isalpha() and joined.isalpha() and operation(kernel.name) == wanted,
-                own == rest,
-                kernel.name == query,
-                kernel.id == query,
-            )
-            return max((rank for rank, holds in enumerate(ways, 1) if holds), default=0)
-
-        ranks = list(map(closeness, self.kernels))
-        best = max(ranks, default=0)
-        return [
-            kernel for kernel, rank in zip(self.kernels, ranks, strict=True) if rank == best > 0
-        ]
+        return best_named(query, self.kernels)
 
     def table(self, kernel: KernelListing) -> WorkloadTable:
         if not kernel.workloads:

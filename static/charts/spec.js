@@ -97,6 +97,8 @@
       upgrade: { stroke: colour("muted"), strokeWidth: 1 },
       limit: { color: colour("muted"), strokeWidth: 1.5 },
       label: { color: colour("muted"), fontSize: 11 },
+      remark: { color: colour("text"), fontSize: 12 },
+      fault: { color: colour("serious"), fontSize: 12 },
     },
   });
 

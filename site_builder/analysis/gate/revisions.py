@@ -67,6 +67,25 @@ def compare_revisions(
     )
 
 
+def finding_between(
+    analysis: KernelAnalysis,
+    cohort: Cohort,
+    timeline: Timeline,
+    old: Sequence[int],
+    new: Sequence[int],
+) -> Finding:
+    """On the points of two revisions, in a timeline that ends in `cohort`."""
+    before, after = (
+        _benchmark(analysis, cohort, Sittings(tuple(timeline.points[at] for at in indexes)), None)
+        for indexes in (old, new)
+    )
+    history, options = Hindsight(timeline, old, new), GateOptions(timeline.threshold)
+    (finding,) = findings_of(
+        [Pair(before, after)], (), options, lambda _, trial: ruling_in(history, trial)
+    )
+    return finding
+
+
 def _revision_named(
     name: str, runs: Sequence[Run], commit_named: Callable[[str], str]
 ) -> _Revision:

@@ -27,15 +27,18 @@ class Throughput(NamedTuple):
 
 
 def throughput_of(cohorts: Sequence[Cohort]) -> Throughput | None:
-    """Of whichever limit binds at the largest size. None where the work is not recorded."""
-    leaders = [cohort.contenders[0] for cohort in cohorts if cohort.contenders]
+    return throughput_among([cohort.contenders[0] for cohort in cohorts if cohort.contenders])
+
+
+def throughput_among(leaders: Sequence[Result]) -> Throughput | None:
+    """Of whichever limit binds the last of them. None where the work is not recorded."""
     largest = next((result for result in reversed(leaders) if any(_rates(result))), None)
     if not largest:
         return None
     operations, traffic = _rates(largest)
     is_memory_bound = traffic and largest.peak and largest.peak.limit == "memory"
     counts_operations = bool(operations and not is_memory_bound)
-    unit = cohorts[0].metric.unit
+    unit = largest.run.metric.unit
     if is_derived := unit == "ns":
         unit = ("TFLOP/s" if operations >= TERA else "GFLOP/s") if counts_operations else "GB/s"
     size = unit_scale(unit)[1]

@@ -25,15 +25,13 @@ from site_builder.pages.kernel.controls import Choices, addresses_of, controls_f
 from site_builder.pages.kernel.labels import (
     host_notes,
     protocol_notes,
-    readable,
-    spelled,
     workload_labels,
 )
 from site_builder.pages.kernel.matrix import MOST_COLUMNS, Matrix, matrix_of
 from site_builder.pages.kernel.sentences import Sentence
 from site_builder.pages.kernel.shapes import dense_sweeps, setting_key
 from site_builder.published.workloads import WorkloadTable
-from site_builder.units import amount, counted, listed, shortened
+from site_builder.units import amount
 
 # Of a page's rows.
 _ROWS = 240
@@ -41,7 +39,6 @@ _CELLS_IN_A_ROW = 10
 _FEWEST_IN_A_MATRIX = 7
 _MOST_RANKED = 100
 _MOST_ROOFLINES = 8
-_MOST_SIZES_NAMED = 3
 
 
 class SweepChart(NamedTuple):
@@ -190,7 +187,9 @@ class Openings:
         else:
             axis = series.axis if series and len(series.cohorts) == len(cohorts) else None
             noun = "size" if axis else "workload"
-            sentence = sentences.of_many(summaries, ranking, noun, partial(_where, axis))
+            sentence = sentences.of_many(
+                summaries, ranking, noun, partial(sentences.where_along, axis)
+            )
         sweep = _sweep_chart(series, len(cohorts)) if series else None
         return Opening(*about, sentence, ranking, is_contest, matrix, sweep)
 
@@ -202,7 +201,9 @@ class Openings:
             stand_in = of_setting[setting_key(summaries[0])]
             first = next((whole[own.id] for own in summaries if own.id in whole), stand_in)
             ranking = ranking_of(summaries)
-            sentence = sentences.of_many(summaries, ranking, "workload", partial(_where, None))
+            sentence = sentences.of_many(
+                summaries, ranking, "workload", partial(sentences.where_along, None)
+            )
             workload = ", ".join(f"{name}={value}" for name, value in fixed.items())
             measure = metric_title([first])
             return Opening(
@@ -246,14 +247,6 @@ def _how_well_measured(cohorts: list[Cohort]) -> tuple[bool, int, int]:
     has_rivals = any(len(cohort.contenders) > 1 for cohort in cohorts)
     estimates = [result.estimate for cohort in cohorts for result in cohort.contenders]
     return has_rivals, len(estimates), sum(bool(own and own.interval) for own in estimates)
-
-
-def _where(axis: str | None, cohorts: Sequence[CohortSummary]) -> str:
-    """Never "from 256 to 4,096", which would claim what lies between."""
-    if not axis or len(cohorts) > _MOST_SIZES_NAMED:
-        return counted(len(cohorts), "size" if axis else "workload")
-    sizes = sorted(float(dict(cohort.parameters)[axis]) for cohort in cohorts)
-    return f"{shortened(axis, 40)} = {listed([readable(spelled(size)) for size in sizes])}"
 
 
 def _sweep_chart(series: Series, workloads: int) -> SweepChart:

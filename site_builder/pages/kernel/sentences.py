@@ -12,6 +12,7 @@ from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.overall import Ranking
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.model import WRONG_OUTPUT, Metric
+from site_builder.pages.kernel.labels import readable, spelled
 from site_builder.pages.kernel.notices import title_of
 from site_builder.units import amount, counted, listed, shortened
 
@@ -102,6 +103,14 @@ def of_ranking(ranking: Ranking, metric: Metric) -> str:
     if len(names) > 1:
         return f"{_names(names)} cannot be told apart"
     return f"{_names(names)} is first{_on_average(ranking, metric)}"
+
+
+def where_along(axis: str | None, cohorts: Sequence[CohortSummary]) -> str:
+    """Never "from 256 to 4,096", which would claim what lies between."""
+    if not axis or len(cohorts) > _MOST_NAMED:
+        return counted(len(cohorts), "size" if axis else "workload")
+    sizes = sorted(float(dict(cohort.parameters)[axis]) for cohort in cohorts)
+    return f"{shortened(axis, 40)} = {listed([readable(spelled(size)) for size in sizes])}"
 
 
 def _sole_lead(cohort: CohortSummary) -> Sentence:

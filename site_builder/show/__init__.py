@@ -1,0 +1,1 @@
+"""What `site-build show` prints and draws. It judges nothing: every verdict is the analysis's."""

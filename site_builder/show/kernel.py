@@ -1,0 +1,151 @@
+"""One kernel's reports: one for each setting, by workload or by revision."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from site_builder.analysis.cohorts.panels import by_setting
+from site_builder.analysis.results import Cohort, KernelAnalysis
+from site_builder.analysis.summarising import summarise
+from site_builder.analysis.worklog import worklogs_of
+from site_builder.diagnostics import InputError, refusal
+from site_builder.identity import natural_key
+from site_builder.model import Machine
+from site_builder.pages.kernel.labels import host_notes, protocol_notes
+from site_builder.pages.result_tables.by_revision import RevisionTable, timed_results
+from site_builder.pages.result_tables.by_workload import WorkloadRows
+from site_builder.pages.result_tables.measures import Kind, measure_of
+from site_builder.pages.result_tables.table import serious
+from site_builder.show.finding import finding_in
+from site_builder.show.records import revision_records, workload_records
+from site_builder.show.report import Report
+from site_builder.show.selection import Selection
+from site_builder.units import listed
+from site_builder.validation import quoted
+
+_EVERY = 10**9
+_LACKING: dict[Kind, tuple[str, str]] = {
+    "rate": ("no run records its work, so there is no rate", "Give the rows `flops` or `bytes`."),
+    "peak": (
+        "there is no share of peak, which needs a run's work and the device's peak",
+        "Give the rows `flops` or `bytes`, and site.toml the peaks of a device that is not listed.",
+    ),
+    "speedup": (
+        "there is no baseline, so there are no speed-ups",
+        'Name one in site.toml, as in baseline = "numpy".',
+    ),
+}
+
+
+class KernelReports:
+    def __init__(self, analysis: KernelAnalysis, selection: Selection, kind: Kind) -> None:
+        self._analysis, self._kind = analysis, kind
+        self._name = analysis.kernel.name
+        summaries = summarise(analysis, None, {}, is_dense=False).cohorts
+        self._summaries = {summary.id: summary for summary in summaries}
+        self._wanted = {summary.id for summary in summaries if selection.has(summary)}
+        if not self._wanted:
+            raise selection.refusal_among(summaries)
+        self._names_on: dict[Machine, set[str]] = defaultdict(set)
+        for cohort in analysis.cohorts:
+            self._names_on[cohort.host.machine].update(result.name for result in cohort.results)
+
+    def by_workload(self) -> list[Report]:
+        """Software that a machine has left behind is shown only if nothing newer was asked for."""
+        wanted = [cohort for cohort in self._analysis.cohorts if cohort.id in self._wanted]
+        settings = by_setting([cohort for cohort in wanted if not cohort.outdated] or wanted)
+        notes = _setting_notes([cohorts[0] for cohorts in settings])
+        reports = [self._of_workloads(*pair) for pair in zip(settings, notes, strict=True)]
+        return self._any_of(reports)
+
+    def _of_workloads(self, cohorts: list[Cohort], setting: str) -> Report | None:
+        first = cohorts[0]
+        leaders = [cohort.contenders[0] for cohort in cohorts if cohort.contenders]
+        measure = measure_of(self._kind if leaders else "time", first.metric, leaders)
+        as_speedups = self._kind == "speedup"
+        if not measure or (as_speedups and not any(cohort.baseline for cohort in cohorts)):
+            return None
+        names = self._names_beside(first)
+        pairs = [(cohort, self._summaries[cohort.id]) for cohort in cohorts]
+        rows = WorkloadRows(pairs, names, measure, as_speedups=as_speedups)
+        finding = finding_in([summary for _, summary in pairs])
+        notes = [*serious(self._analysis.warnings), *self._omissions(rows)]
+        records = partial(workload_records, self._name, pairs, names)
+        return Report(
+            rows.table(self._name, setting, finding, notes), records, rows, _choice(first)
+        )
+
+    def _names_beside(self, first: Cohort) -> list[str]:
+        """Of every implementation in its setting, whichever workloads were asked for."""
+        names = {
+            result.name
+            for cohort in self._analysis.cohorts
+            if cohort.host is first.host
+            if (cohort.metric, cohort.protocol.key) == (first.metric, first.protocol.key)
+            for result in cohort.results
+        }
+        return sorted(names, key=natural_key)
+
+    def _omissions(self, rows: WorkloadRows) -> Iterator[str]:
+        cohorts, names = rows.cohorts, rows.names
+        if cohorts[0].outdated:
+            yield "This machine has since measured these with other software."
+        if others := self._names_on[cohorts[0].host.machine].difference(names):
+            who = listed(sorted(others, key=natural_key), _EVERY)
+            yield f"Measured on this machine only with other software, or in another way: {who}."
+        if len(cohorts) < rows.all_workloads:
+            yield (
+                f"These are the first {len(cohorts)} of {rows.all_workloads:,} workloads. "
+                "Choose others with --where, or take them all with --format csv."
+            )
+
+    def by_revision(self) -> list[Report]:
+        worklogs = list(worklogs_of(self._analysis, lambda cohort: cohort.id in self._wanted))
+        if not worklogs:
+            remedy = (
+                "File each revision's results with `site-build add`, or give the rows a `revision`."
+            )
+            raise refusal(f"no run of {quoted(self._name)} records its revision", remedy)
+        reports: list[Report | None] = []
+        notes = _setting_notes([worklog.cohort for worklog in worklogs])
+        for worklog, setting in zip(worklogs, notes, strict=True):
+            cohort, results = worklog.cohort, timed_results(worklog)
+            if measure := measure_of(self._kind if results else "time", cohort.metric, results):
+                rows = RevisionTable(worklog, measure, as_speedups=self._kind == "speedup")
+                table = rows.table(self._name, setting, self._left_out_of(rows))
+                records = partial(revision_records, self._name, worklog)
+                reports.append(Report(table, records, rows, _choice(cohort)))
+        return self._any_of(reports)
+
+    def _left_out_of(self, rows: RevisionTable) -> Iterator[str]:
+        worklog = rows.worklog
+        names = self._names_on[worklog.cohort.host.machine] - {*rows.names, worklog.baseline or ""}
+        if names:
+            who = listed(sorted(names, key=natural_key), _EVERY)
+            yield f"Withdrawn, on another branch, or measured in another way: {who}."
+        if worklog.branches:
+            yield f"Runs on {listed(worklog.branches)} are left out. --all-branches adds them."
+
+    def _any_of(self, reports: Sequence[Report | None]) -> list[Report]:
+        """Memory has no rate, and is left out where times have one."""
+        if not any(reports):
+            raise self._lack()
+        return [report for report in reports if report]
+
+    def _lack(self) -> InputError:
+        message, remedy = _LACKING[self._kind]
+        return refusal(f"{quoted(self._name)}: {message}", remedy)
+
+
+def _setting_notes(cohorts: Sequence[Cohort]) -> list[str]:
+    """For each, its machine's label and whatever else tells it from the others."""
+    hosts = host_notes({cohort.host for cohort in cohorts})
+    return [
+        " · ".join(filter(None, (hosts[cohort.host.id], protocol)))
+        for cohort, protocol in zip(cohorts, protocol_notes(cohorts), strict=True)
+    ]
+
+
+def _choice(cohort: Cohort) -> str:
+    host = cohort.host
+    return f"--host {host.id} --metric {quoted(cohort.metric.title)}"
