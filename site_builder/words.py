@@ -38,6 +38,11 @@ WARNING_TAGS = {
 _TIME = Metric()
 
 
+def gain_of(ratio: float, metric: Metric) -> float:
+    """Of a figure that is `ratio` times another."""
+    return 1 / ratio if metric.better == "lower" else ratio
+
+
 def times(ratio: float) -> str:
     """`1.22×`, `4.1×`, `29×`. Under 1 it is for axes: in a sentence, use `compared`."""
     return f"{_digits(ratio)}×"

@@ -10,6 +10,7 @@ from site_builder import urls
 from site_builder.analysis.results import (
     Bar,
     Change,
+    Level,
     OutcomeKind,
     PeakShare,
     Place,
@@ -23,6 +24,7 @@ from site_builder.model import (
     Machine,
     Metric,
     Parameter,
+    Revision,
     Status,
     Workload,
 )
@@ -64,6 +66,12 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     def is_wrong(self) -> bool:
         """Here, or on another of the kernel's workloads."""
         return self.status in WRONG_OUTPUT or "wrong-elsewhere" in self.doubts
+
+    @property
+    def is_correct(self) -> bool:
+        """A model's attempt may be correct and yet have no time."""
+        claimed = self.attempt and self.attempt.correct and not self.is_wrong
+        return self.status == "passed" or bool(claimed)
 
 
 class Absence(Struct, frozen=True, gc=False):
@@ -150,16 +158,30 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
         return first, ratio if self.metric.better == "lower" else 1 / ratio
 
 
-class TimelineSummary(Struct, frozen=True, gc=False):
+class TimelineSummary(Struct, frozen=True, gc=False, kw_only=True):
+    id: str
     implementation: str
+    workload: str
     machine: Machine
     metric: Metric
-    changes: tuple[Change, ...]
-    # Of each sitting that passed, its revision or else its time, and its value. None of a baseline.
-    marks: Sequence[str | datetime]
+    is_baseline: bool
+    # Of each point, its revision or else its time, and its value or else 0. Empty without dates.
+    marks: Sequence[str | datetime | None]
     values: Sequence[float]
+    # By the point's index, how a run of it failed.
+    failures: dict[int, Status]
+    levels: tuple[Level, ...]
+    changes: tuple[Change, ...]
+    threshold: float
     last_timed: datetime | None
     is_short: bool
+
+
+class DatedRevision(Struct, frozen=True, gc=False):
+    revision: Revision
+    # Of its commit, or else of the last of its sittings.
+    moment: datetime
+    tags: frozenset[str]
 
 
 class KernelSummary(Struct, frozen=True, gc=False):
@@ -180,8 +202,8 @@ class KernelSummary(Struct, frozen=True, gc=False):
     # Runs that live on only as points of their timelines, and are not among `runs`.
     compacted: int
     compacted_failures: int
-    # The moment of each revision and tag that a timeline has.
-    revisions: dict[str, datetime]
+    # Those that a timeline has, by name.
+    revisions: dict[str, DatedRevision]
     # How many of the failures, whole or not, are runs that were only skipped.
     skipped: int = 0
 

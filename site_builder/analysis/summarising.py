@@ -1,6 +1,5 @@
 """Makes a kernel's summary from its analysis."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
@@ -13,7 +12,6 @@ from site_builder.analysis.results import (
     Cohort,
     KernelAnalysis,
     Result,
-    Timeline,
     measured,
 )
 from site_builder.analysis.summaries import (
@@ -22,8 +20,8 @@ from site_builder.analysis.summaries import (
     CohortSummary,
     KernelSummary,
     Outcome,
-    TimelineSummary,
 )
+from site_builder.analysis.summarising_history import revisions_of, summary_of
 from site_builder.model import (
     Credit,
 )
@@ -74,11 +72,11 @@ def summarise(
         runs=dict(runs),
         failures=dict(failures),
         credits=_credits_by_host(analysis),
-        timelines=tuple(map(_followed, analysis.timelines)),
+        timelines=tuple(map(summary_of, analysis.timelines)),
         last_run=_last_runs(analysis.cohorts),
         compacted=analysis.compacted,
         compacted_failures=len(analysis.compacted_failures),
-        revisions=_revisions(analysis.timelines),
+        revisions=revisions_of(analysis.timelines),
         skipped=skipped,
     )
 
@@ -131,38 +129,6 @@ def _last_runs(cohorts: Sequence[Cohort]) -> dict[str, datetime]:
         if cohort.host.software:
             dates[cohort.host.id] += [when for r in cohort.results if (when := r.run.observed_at)]
     return {host_id: max(own) for host_id, own in dates.items() if own}
-
-
-def _followed(timeline: Timeline) -> TimelineSummary:
-    marks: list[str | datetime] = []
-    values = array("d")
-    if timeline.ordered and not timeline.is_baseline:
-        for point in timeline.points:
-            if point.value and (began := point.sitting.began):
-                marks.append(point.revision_name or began)
-                values.append(point.value)
-    return TimelineSummary(
-        implementation=timeline.implementation,
-        machine=timeline.machine,
-        metric=timeline.metric,
-        changes=timeline.changes,
-        marks=marks,
-        values=values,
-        last_timed=timeline.points[-1].timed_at,
-        is_short=timeline.is_short,
-    )
-
-
-def _revisions(timelines: Sequence[Timeline]) -> dict[str, datetime]:
-    """Each is dated by its commit, or else by the last of its sittings."""
-    points = [point for timeline in timelines for point in timeline.points]
-    last = {point.revision: point.observed_at for point in points if point.observed_at}
-    return {
-        name: when
-        for revision, tags in {(point.revision, point.tags): None for point in points}
-        if revision and (when := revision.committed_at or last.get(revision))
-        for name in filter(None, (revision.name, *tags))
-    }
 
 
 def _summary(

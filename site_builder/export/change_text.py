@@ -9,25 +9,29 @@ from urllib.parse import quote
 from site_builder import urls
 from site_builder.analysis.across_kernels.events import Story, moment_of, timed_at
 from site_builder.analysis.results import Change, ChangeSide
-from site_builder.model import MODIFIED, Metric, Revision
+from site_builder.model import MODIFIED, Machine, Metric, Revision
 from site_builder.stats.steps import POINTS_TO_JUDGE
 from site_builder.units import counted, factor_of, listed, shortened
-from site_builder.words import compared_range
+from site_builder.words import compared_range, gain_of
 
 
 def story_text(story: Story) -> str:
     """`Triton softmax got 1.25× slower on 4 of 4 workloads between a1b2c3d and e4f5a6b`."""
-    alike: dict[tuple[str, bool], list[Change]] = defaultdict(list)
+    return f"{subject(story.gravest)} {what_happened(story)} {span(story.before, story.gravest)}"
+
+
+def what_happened(story: Story) -> str:
+    """`got 1.25× slower on 4 of 4 workloads`."""
+    if story.workloads == 1:
+        return happened(story.changes)
+    alike: dict[bool, list[Change]] = defaultdict(list)
     for change in story.changes:
-        alike[change.direction, change.size is None].append(change)
-    what = happened(story.changes)
-    if story.workloads > 1:
-        parts = [
-            f"{happened(own)} on {len({change.timeline_id for change in own}):,}"
-            for own in alike.values()
-        ]
-        what = f"{listed(parts)} of {counted(story.workloads, 'workload')}"
-    return f"{subject(story.gravest)} {what} {span(story.before, story.gravest)}"
+        alike[change.size is None].append(change)
+    parts = [
+        f"{happened(changes)} on {len({change.timeline_id for change in changes}):,}"
+        for changes in alike.values()
+    ]
+    return f"{listed(parts)} of {counted(story.workloads, 'workload')}"
 
 
 def change_text(change: Change) -> str:
@@ -42,16 +46,16 @@ def happened(alike: Sequence[Change]) -> str:
     ratios = [1 + size for change in alike if (size := change.size) is not None]
     if not ratios:
         return "began to fail" if worse else "stopped failing"
-    verb = "drifted" if first.drift else "got" if first.metric.is_speed else "took"
-    if first.drift and not first.metric.is_speed:
-        verb += " to"
+    if first.metric.is_speed:
+        verb = "drifted" if first.drift else "got"
+    else:
+        verb = "drifted to" if first.drift else "came to use"
     return f"{verb} {by_how_much(ratios, first.metric)}"
 
 
 def by_how_much(ratios: Sequence[float], metric: Metric) -> str:
     """Of new over old, all one way."""
-    gains = [1 / ratio if metric.better == "lower" else ratio for ratio in ratios]
-    return compared_range(gains, metric)
+    return compared_range([gain_of(ratio, metric) for ratio in ratios], metric)
 
 
 def fate(change: Change) -> str:
@@ -63,7 +67,16 @@ def fate(change: Change) -> str:
     where = (
         f"at {name}" if (name := short_revision(end.revision)) else f"on {timed_at(end):%Y-%m-%d}"
     )
-    return f"{'Fixed' if change.direction == 'worse' else 'Lost again'} {where}"
+    return f"{undoing(change)} {where}"
+
+
+def undoing(change: Change) -> str:
+    """What it is called when a later change undoes this one."""
+    if change.direction == "worse":
+        return "Fixed"
+    if change.size is None:
+        return "Failing again"
+    return "Speed-up lost" if change.metric.is_speed else "Saving lost"
 
 
 def _what_remains(change: Change) -> str:
@@ -141,6 +154,13 @@ def story_url(story: Story) -> str:
     return f"{urls.html(urls.CHANGES)}#{story.id}"
 
 
+def commit_url(revision: Revision, repository: str | None) -> str | None:
+    name = revision.name.removesuffix(MODIFIED)
+    if revision.url or not (repository and name):
+        return revision.url
+    return f"{repository}commit/{quote(name, safe='')}"
+
+
 def commits_url(before: ChangeSide, change: Change, repository: str | None) -> str | None:
     after = change.after
     if change.drift or not before.revision or not after.revision:
@@ -157,3 +177,9 @@ def commits_url(before: ChangeSide, change: Change, repository: str | None) -> s
 def subject(change: Change) -> str:
     names = (change.implementation, change.kernel.name)
     return " ".join(dict.fromkeys(shortened(name, 120) for name in names))
+
+
+def machine_name(machine: Machine) -> str:
+    hardware = machine.hardware
+    names = (hardware.name, machine.label) if hardware.known else (machine.label,)
+    return ", ".join(dict.fromkeys(names))

@@ -1,6 +1,6 @@
 """`changes.json`, and the Atom feed of the latest changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -50,12 +50,9 @@ def feed_file(events: Sequence[Event], config: Config) -> urls.Files:
     SubElement(SubElement(feed, "author"), "name").text = _xml_text(config.title)
     for story in stories:
         entry = SubElement(feed, "entry")
-        title = change_text.story_text(story)
-        marks = list(_marks(story))
-        title += f" ({', '.join(marks)})" if marks else ""
-        _describe(entry, story.id, title, _seen(story))
+        _describe(entry, story.id, _title(story), _seen(story))
         SubElement(entry, "published").text = timestamp(timed_at(story.gravest.after))
-        SubElement(entry, "link", href=root + change_text.chart_url(story.gravest))
+        SubElement(entry, "link", href=root + change_text.marked_chart_url(story.gravest))
         if commits := change_text.commits_url(story.before, story.gravest, config.repository):
             SubElement(entry, "link", rel="related", href=commits)
         SubElement(entry, "summary").text = _xml_text(_summary(story))
@@ -105,13 +102,19 @@ def _side(side: ChangeSide) -> ChangeSideData:
     )
 
 
-def _marks(story: Story) -> Iterator[str]:
+def _title(story: Story) -> str:
+    """What became of it comes first, so that a gain that was lost is not read as good news."""
+    title = change_text.story_text(story)
+    if story.status == "accepted":
+        title = f"Accepted: {title}"
+    elif story.status == "recovered":
+        title = f"{change_text.undoing(story.gravest)}: {title}"
+    doubts = []
     if not story.confirmed:
-        yield "unconfirmed"
+        doubts.append("unconfirmed")
     if story.is_collapse:
-        yield "output not checked"
-    if story.status != "open":
-        yield story.status
+        doubts.append("output not checked")
+    return f"{title} ({', '.join(doubts)})" if doubts else title
 
 
 def _seen(story: Story) -> datetime:

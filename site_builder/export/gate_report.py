@@ -7,6 +7,8 @@ from itertools import groupby
 
 from site_builder.analysis.gate.differences import Difference
 from site_builder.analysis.gate.findings import Finding, GateResult, Side, sittings_among
+from site_builder.analysis.gate.overall import overall
+from site_builder.export.change_text import by_how_much
 from site_builder.export.gate_settings import settings_to_paste
 from site_builder.export.gate_summary import conclusion, kernel_lines
 from site_builder.export.job_summary import COMMENT_CHARACTERS, literal
@@ -107,6 +109,10 @@ def as_json(result: GateResult) -> str:
         "caveats": result.caveats,
         "counts": Counter(finding.outcome for finding in result.findings),
         "not_judged": result.not_judged,
+        "overall": [
+            {"metric": metric.name, "change": ratio - 1, "results": results}
+            for metric, ratio, results in overall(result.findings)
+        ],
         "decisions": [decision.text for decision in result.decisions],
         "settings": "\n".join(settings for _, settings in settings_to_paste(result)) or None,
         "results": [_result(finding, result.options.relative) for finding in result.findings],
@@ -164,7 +170,7 @@ def _cells(finding: Finding, relative: bool) -> list[str]:
         benchmark.result.name,
         benchmark.cohort.host.label,
         *(_value(side, relative) if side else "" for side in (finding.old, finding.new)),
-        "" if finding.change is None else f"{finding.change:+.1%}",
+        "" if finding.change is None or not metric else by_how_much([1 + finding.change], metric),
         "; ".join(filter(None, _evidence(finding))),
     ]
 

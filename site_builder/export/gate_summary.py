@@ -7,6 +7,7 @@ from statistics import median
 from site_builder.analysis.gate.by_kernel import KernelNews, Movement, by_kernel, is_baseline
 from site_builder.analysis.gate.caveats import UNCHECKED
 from site_builder.analysis.gate.findings import Finding, GateResult
+from site_builder.analysis.gate.overall import overall
 from site_builder.export.change_text import by_how_much
 from site_builder.units import counted, factor_of, listed, shortened
 from site_builder.words import compared
@@ -22,6 +23,18 @@ def conclusion(result: GateResult) -> str:
     if result.not_judged:
         status += f", with {result.not_judged:,} of {len(result.findings):,} not judged"
     return f"{status}. {counts or 'No runs'}; threshold {result.options.threshold * 100:g}%."
+
+
+def _overall_lines(result: GateResult) -> Iterator[str]:
+    baselines = {mean.metric.name: mean for mean in overall(result.findings, of_baselines=True)}
+    for metric, ratio, results in overall(result.findings):
+        text = (
+            f"Overall {metric.name}: {by_how_much([ratio], metric)}, "
+            f"as a geometric mean of {counted(results, 'result')}."
+        )
+        if theirs := baselines.get(metric.name):
+            text += f" The baselines: {by_how_much([theirs.ratio], metric)}."
+        yield text
 
 
 def kernel_lines(result: GateResult) -> tuple[list[tuple[str, str]], list[str]]:
@@ -42,6 +55,9 @@ def kernel_lines(result: GateResult) -> tuple[list[tuple[str, str]], list[str]]:
         remarks.append(
             f"No clear change in {counted(quiet, 'other kernel' if told_of else 'kernel')}."
         )
+    # No mean may seem to excuse a slowdown in a gate.
+    if not result.is_gate:
+        remarks += _overall_lines(result)
     return lines, remarks
 
 

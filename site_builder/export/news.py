@@ -13,7 +13,7 @@ from site_builder.units import counted, shortened
 
 _LINE_LENGTH = 1_000
 _UNCONFIRMED = "Unconfirmed, until more reruns agree"
-_SETTLED = {"accepted": "Accepted", "recovered": "Since undone"}
+_SETTLED = {"accepted": "Accepted", "recovered": "Since fixed or lost"}
 
 
 # By title, each distinct sentence and the change that it tells.

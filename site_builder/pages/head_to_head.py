@@ -23,6 +23,7 @@ _MOST_HOSTS_LISTED = 200
 # These are read by static/head-to-head/data.js.
 _BOUND_STEP = 1e-5
 _HAS_INTERVAL, _DOUBTED, _BASELINE, _WIN, _TIE, _LOSS = 1, 2, 4, 8, 16, 32
+_FAILED, _WRONG, _CORRECT = 64, 128, 256
 _FLAGS = {"baseline": _BASELINE, "win": _WIN, "tie": _TIE, "loss": _LOSS}
 
 
@@ -129,11 +130,12 @@ def _host_data(
 def _run(
     outcome: Outcome, baseline: float | None, metric: Metric, texts: Numbering[str]
 ) -> tuple[float, ...]:
-    """A name and why it failed; or a name, flags, the value, and how far its bounds lie from it."""
+    """A name and flags; then why it failed, or else its value and how far its bounds lie off."""
     name, value = texts[outcome.implementation], outcome.value
     if not value or not outcome.bounds:
-        return name, texts[shortened(failure_text(outcome.status, outcome.reason), 120)]
-    flags = outcome.has_interval * _HAS_INTERVAL + outcome.doubted * _DOUBTED
+        flags = _FAILED + outcome.is_wrong * _WRONG + outcome.is_correct * _CORRECT
+        return name, flags, texts[shortened(failure_text(outcome.status, outcome.reason), 120)]
+    flags = outcome.has_interval * _HAS_INTERVAL + outcome.doubted * _DOUBTED + _CORRECT
     flags += _FLAGS.get(outcome.kind, 0)
     # Rounded outwards, so that rounding never makes a tie into a win.
     below = math.ceil((1 - outcome.bounds[0] / value) / _BOUND_STEP)

@@ -15,7 +15,7 @@ from site_builder.config import Project
 from site_builder.diagnostics import Level
 from site_builder.pages import hardware_pages, head_to_head, index_pages
 from site_builder.pages.badges import badge_jobs
-from site_builder.pages.changes_page import changes_page
+from site_builder.pages.changes import changes_page
 from site_builder.pages.colours import colours_of
 from site_builder.pages.implementation_pages import ImplementationPages
 from site_builder.pages.kernel_page import KernelPages

@@ -177,6 +177,7 @@
       worse: colour("serious"),
       unconfirmed: colour("caution"),
       neutral: colour("range"),
+      ...Object.fromEntries(seriesColours().map((ink, slot) => [`is-colour-${slot}`, ink])),
     };
     const ranges = { color: seriesColours(), shape: SHAPES, strokeDash: DASHES };
     const fill = (key, value) => {

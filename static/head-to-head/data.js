@@ -4,6 +4,8 @@
 {
   const BOUND_STEP = 1e-5;
   const [HAS_INTERVAL, DOUBTED, BASELINE, WIN, TIE, LOSS] = [1, 2, 4, 8, 16, 32];
+  const [FAILED, WRONG, CORRECT] = [64, 128, 256];
+  const STANDINGS = { [WIN]: 1, [TIE]: 0, [LOSS]: -1 };
   const EDITION = document.getElementById("report").dataset.edition;
   const hosts = [];
   // The hosts that each implementation ran on.
@@ -14,23 +16,34 @@
 
   const load = async (name) => {
     await siteBuild.load(`head-to-head/${name}.js?${EDITION}`);
-    if (isOutdated) throw new Error("The site has been updated since this page was opened. Reload the page.");
+    if (isOutdated)
+      throw new Error("The site has been updated since this page was opened. Reload the page.");
   };
 
   /** Hosts that share a label and hardware are told apart by their software. */
   const withName = (host, namesakes) => {
-    const varying = Object.entries(host.software).filter(([name, version]) => namesakes.some((other) => other.software[name] !== version));
-    const mark = namesakes.length > 1 ? varying.map((pair) => pair.join(" ")).join(", ") || host.id.slice(0, 6) : "";
-    const own = [host.label, mark].filter(Boolean).join(", ");
-    return { ...host, own, name: own ? `${host.hardware} (${own})` : host.hardware };
+    const varying = Object.entries(host.software).filter(([name, version]) =>
+      namesakes.some((other) => other.software[name] !== version),
+    );
+    const mark =
+      namesakes.length > 1
+        ? varying.map((pair) => pair.join(" ")).join(", ") || host.id.slice(0, 6)
+        : "";
+    const machine = [host.label, mark].filter(Boolean).join(", ");
+    return { ...host, machine, name: machine ? `${host.hardware} (${machine})` : host.hardware };
   };
 
   siteBuild.receiveDirectory = (edition, allKernels, allHosts, names) => {
     isOutdated ||= edition !== EDITION;
     kernels = allKernels;
     for (const listed of allHosts) {
-      const namesakes = allHosts.filter(({ label, hardware }) => label === listed.label && hardware === listed.hardware);
-      const host = { ...withName(listed, namesakes), implementations: listed.implementations.map((at) => names[at]) };
+      const namesakes = allHosts.filter(
+        ({ label, hardware }) => label === listed.label && hardware === listed.hardware,
+      );
+      const host = {
+        ...withName(listed, namesakes),
+        implementations: listed.implementations.map((at) => names[at]),
+      };
       hosts.push(host);
       for (const name of host.implementations) {
         if (!homes.has(name)) homes.set(name, []);
@@ -40,26 +53,45 @@
   };
 
   const runOf = ([, flags, value, below, above, speedup], texts) => {
-    if (value === undefined) return { failure: texts[flags] };
+    const isCorrect = Boolean(flags & CORRECT);
+    if (flags & FAILED)
+      return { failure: texts[value], isWrong: Boolean(flags & WRONG), isCorrect };
     return {
       value,
+      isCorrect,
       low: value * (1 - below * BOUND_STEP),
       high: value * (1 + above * BOUND_STEP),
       hasInterval: Boolean(flags & HAS_INTERVAL),
       doubted: Boolean(flags & DOUBTED),
       isBaseline: Boolean(flags & BASELINE),
       // As the standings count it: against the baseline, or else against the field.
-      standing: flags & WIN ? 1 : flags & TIE ? 0 : flags & LOSS ? -1 : undefined,
+      standing: STANDINGS[flags & (WIN | TIE | LOSS)],
       speedup,
     };
+  };
+
+  /** The address of a workload that its page has only in the table of a dense sweep. */
+  const shapeOf = (workload, hostId) => {
+    const sizes = workload
+      .split(", ")
+      .map((pair) => [pair.split("=")[0], pair.slice(pair.indexOf("=") + 1)]);
+    return `?${new URLSearchParams([...sizes, ["host", hostId]])}#shape`;
   };
 
   siteBuild.receiveResults = (edition, hostId, texts, workloads, measures, cohorts) => {
     isOutdated ||= edition !== EDITION;
     if (isOutdated) return;
-    const keyed = measures.map(([protocolKey, protocol, metric, outdated]) => ({ key: JSON.stringify([protocolKey, metric]), protocol, metric, outdated }));
+    const keyed = measures.map(([protocolKey, protocol, metric, outdated]) => ({
+      key: JSON.stringify([protocolKey, metric]),
+      protocol,
+      metric,
+      outdated,
+    }));
     const unpack = ([id, kernelAt, workloadAt, measureAt, ...runs]) => {
-      const [[kernelId, name, detail, suspect], [workloadKey, workload]] = [kernels[kernelAt], workloads[workloadAt]];
+      const [[kernelId, name, detail, suspect], [workloadKey, workload]] = [
+        kernels[kernelAt],
+        workloads[workloadAt],
+      ];
       return {
         kernelId,
         name,
@@ -68,7 +100,7 @@
         hasWorkload: Boolean(workloadKey),
         // Its page says that some hosts probably gave it other inputs.
         suspect: suspect && !workloadKey,
-        link: `kernels/${kernelId}.html${id ? `#${id}` : `?${new URLSearchParams([...workload.split(", ").map((pair) => [pair.split("=")[0], pair.slice(pair.indexOf("=") + 1)]), ["host", hostId]])}#shape`}`,
+        link: `kernels/${kernelId}.html${id ? `#${id}` : shapeOf(workload, hostId)}`,
         measure: keyed[measureAt],
         runs: new Map(runs.map((run) => [texts[run[0]], runOf(run, texts)])),
       };

@@ -2,9 +2,12 @@
 "use strict";
 
 {
-  // As in analysis/cohorts/verdicts.py: a smaller lead is none.
-  const CLOSE = 1.02;
-  const OTHER_INPUTS = 2;
+  const { words, versus } = siteBuild;
+  // Launch overheads alone part two machines several times more on small kernels than on large.
+  // Among KernelBench's, the same inputs gave up to 7.6×, and other inputs 13× or more.
+  const OTHER_INPUTS = 10;
+  // As in the standings: a mean over less of what was tried says little.
+  const WIDE_ENOUGH = 0.8;
 
   /** Highest first, by scores that are compared in order. */
   const sortedBy = (entries, scoresOf) =>
@@ -25,68 +28,89 @@
     const areAlone = () => [...runs.values()].filter(({ value }) => value).length === 2;
     if (a.isBaseline && b.standing !== undefined) return 0 - b.standing;
     if (a.standing !== undefined && (b.isBaseline || areAlone())) return a.standing;
-    const lower = a.high < b.low && a.value * CLOSE <= b.value ? 1 : b.high < a.low && b.value * CLOSE <= a.value ? -1 : 0;
-    return measure.metric.better === "lower" ? lower : 0 - lower;
+    const isUnder = (one, other) => one.high < other.low && one.value * words.CLOSE <= other.value;
+    return measure.metric.better === "lower"
+      ? isUnder(a, b) - isUnder(b, a)
+      : isUnder(b, a) - isUnder(a, b);
   };
 
   /** Whether two hosts differ far more on the suspect kernels than on the rest. `pairs` are in order. */
   const hadOtherInputs = (pairs) => {
-    const [suspect, rest] = [true, false].map((is) => pairs.filter(({ cohort }) => Boolean(cohort.suspect) === is));
-    const [ours, theirs] = [suspect, rest].map((own) => own[own.length >> 1]?.ratio);
-    return Boolean(ours) && !(Math.max(ours / theirs, theirs / ours) < OTHER_INPUTS);
+    const [suspect, rest] = [true, false].map((is) =>
+      pairs.filter(({ cohort }) => Boolean(cohort.suspect) === is),
+    );
+    const [ours, theirs] = [suspect, rest].map((group) => group[group.length >> 1]?.ratio);
+    return Boolean(ours) && (!theirs || words.factorOf(ours / theirs) >= OTHER_INPUTS);
   };
 
-  /** A side is an implementation's `name` and its host's `cohorts`. Measures are never pooled. */
-  const compare = (sides, isOneHost) => {
+  /** By measure, each kernel and workload that either side tried. Measures are never pooled. */
+  function casesByMeasure(sides, isOneHost) {
     const measures = new Map();
-    sides.forEach(({ name, cohorts }, side) => {
-      for (const cohort of cohorts) {
-        if (!cohort.runs.has(name)) continue;
+    for (const [side, { name, cohorts }] of sides.entries()) {
+      for (const cohort of cohorts.filter(({ runs }) => runs.has(name))) {
         // As in the standings, what has since been measured with other software is kept apart.
         const outdated = isOneHost && cohort.measure.outdated;
         const key = cohort.measure.key + outdated;
-        if (!measures.has(key)) measures.set(key, { ...cohort.measure, outdated, cases: new Map() });
+        if (!measures.has(key))
+          measures.set(key, { ...cohort.measure, outdated, cases: new Map() });
         const { cases } = measures.get(key);
         if (!cases.has(cohort.key)) cases.set(cohort.key, { cohort, runs: [], links: [] });
         cases.get(cohort.key).runs[side] = cohort.runs.get(name);
         cases.get(cohort.key).links[side] = cohort.link;
       }
-    });
-    const comparisons = [...measures.values()].map(({ protocol, metric, outdated, cases }) => {
-      const all = [...cases.values()];
-      const pairs = all
-        .filter(({ runs: [a, b] }) => a?.value && b?.value)
-        .map((one) => ({ ...one, ratio: ratioOf(...one.runs, metric), result: isOneHost ? resultOf(...one.runs, one.cohort) : undefined }))
-        .sort((first, second) => second.ratio - first.ratio);
-      return {
-        protocol,
-        metric,
-        outdated,
-        pairs,
-        otherInputs: !isOneHost && hadOtherInputs(pairs),
-        total: all.length,
-        noun: new Set(all.map(({ cohort }) => cohort.kernelId)).size === all.length ? "kernel" : "workload",
-        mean: Math.exp(pairs.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / pairs.length),
-        failures: all.filter(({ runs }) => runs.some((run) => run.failure)),
-        // For each side, the cases that it passed and the other never tried.
-        unmatched: [0, 1].map((side) => all.filter(({ runs }) => runs[side]?.value && !runs[1 - side]).length),
-      };
-    });
-    return sortedBy(comparisons, ({ pairs, metric, outdated }) => [pairs.length > 0, !outdated, metric.role === "primary", pairs.length]);
-  };
-
-  /** Whoever met `name` most often, or was met most often at all. A baseline goes first among equals. */
-  const usualRival = (cohorts, name) => {
-    const scores = new Map();
-    for (const { runs } of cohorts) {
-      const met = runs.size > 1 && (name === undefined || runs.has(name));
-      for (const [other, run] of runs) {
-        const score = !met ? 0 : !run.value ? 0.1 : run.isBaseline ? 1.5 : run.standing > 0 ? 1.001 : 1;
-        if (other !== name) scores.set(other, (scores.get(other) ?? 0) + score);
-      }
     }
-    return [...scores].sort((a, b) => b[1] - a[1])[0]?.[0];
-  };
+    return [...measures.values()];
+  }
 
-  Object.assign(siteBuild.headToHead, { sortedBy, compare, usualRival });
+  function comparisonOf({ protocol, metric, outdated, cases }, isOneHost) {
+    const all = [...cases.values()];
+    const bothTried = all.filter(({ runs: [a, b] }) => a && b);
+    const pairs = bothTried
+      .filter(({ runs: [a, b] }) => a.value && b.value)
+      .map((one) => ({
+        ...one,
+        ratio: ratioOf(...one.runs, metric),
+        result: isOneHost ? resultOf(...one.runs, one.cohort) : undefined,
+      }))
+      .sort((first, second) => second.ratio - first.ratio);
+    const countOf = (listed, holds) =>
+      [0, 1].map((side) => listed.filter(({ runs }) => holds(runs[side], runs[1 - side])).length);
+    const hasWrong = all.some(({ runs }) => runs.some((run) => run.isWrong));
+    return {
+      protocol,
+      metric,
+      outdated,
+      pairs,
+      otherInputs: !isOneHost && hadOtherInputs(pairs),
+      noun:
+        new Set(all.map(({ cohort }) => cohort.kernelId)).size === all.length
+          ? "kernel"
+          : "workload",
+      mean: versus.geometricMean(pairs.map(({ ratio }) => ratio)),
+      failures: all.filter(({ runs }) => runs.some((run) => run.failure)),
+      tried: bothTried.length,
+      hasWrong,
+      correct: countOf(bothTried, (run) => run.isCorrect),
+      // Speed is no answer where either is wrong, or where it is known of only a part.
+      correctnessFirst:
+        bothTried.some(({ runs }) => runs.some((run) => run.isWrong)) ||
+        pairs.length < WIDE_ENOUGH * bothTried.length,
+      triedAlone: countOf(all, (run, other) => run && !other),
+    };
+  }
+
+  /** A side is an implementation's `name` and its host's `cohorts`. The fullest comparison is first. */
+  function compare(sides, isOneHost) {
+    const comparisons = casesByMeasure(sides, isOneHost).map((measure) =>
+      comparisonOf(measure, isOneHost),
+    );
+    return sortedBy(comparisons, ({ pairs, tried, metric, outdated }) => [
+      tried > 0,
+      !outdated,
+      metric.role === "primary",
+      pairs.length,
+    ]);
+  }
+
+  Object.assign(siteBuild.headToHead, { sortedBy, compare });
 }

@@ -42,7 +42,8 @@ def test_a_step_is_told_with_its_commits_on_every_surface(project):
     assert "triton softmax 1.25× slower" in site.page("index.html").text
     (entry,) = ElementTree.parse(site.folder / "changes.atom").iterfind("{*}entry")
     assert entry.findtext("{*}title") == sentence
-    assert entry.find("{*}link").get("href") == f"https://example.org/site/{first['url']}"
+    marked = first["url"].replace("#", "?change=9#")
+    assert entry.find("{*}link").get("href") == f"https://example.org/site/{marked}"
     assert crawl_folder(site.folder)[1] == []
 
 

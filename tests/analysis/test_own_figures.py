@@ -73,14 +73,14 @@ def test_no_changes_says_how_many_histories_were_too_short(project):
 
 def test_an_open_regression_gives_what_remains(project):
     project.rows(*history([1] * 7 + [2] * 7 + [1.08] * 7))
-    assert "still 1.08× slower" in opening(project.build())
+    assert "softmax: 1.08× slower" in opening(project.build())
     assert "When last timed, 1.08× slower than before it" in project.run("changes").out
 
 
 def test_a_regression_that_its_newest_sittings_no_longer_show_is_not_still_there(project):
     project.rows(*history([1] * 8 + [3.1] * 8 + [1] * 2))
     text = opening(project.build())
-    assert "seems gone" in text and "No regression is still open" in text
+    assert "seems gone" in text and "Nothing is known to be slower now" in text
 
 
 def test_a_gross_error_fixes_no_regression(project):

@@ -39,19 +39,22 @@ def test_a_fixed_regression_stays_listed_and_a_relapse_is_open(project):
     site = project.build()
     worse = [(c["after"]["revision"], c["status"]) for c in changes(site) if c["change"] > 0]
     assert worse == [("r36", "open"), ("r12", "recovered")]
-    assert "1 regression still open" in opening(site) and "still 1.50× slower" in opening(site)
+    assert "1 benchmark is slower now. The worst confirmed is a softmax: 1.50× slower" in opening(
+        site
+    )
     text = site.page("changes.html").text
     assert "Fixed at r16" in text and "1.50× faster" in text and "% faster" not in text
 
 
-def test_open_regressions_add_up_and_those_no_longer_timed_come_last(project):
+def test_open_regressions_add_up_and_are_newest_first_with_those_no_longer_timed_last(project):
     project.rows(
         *history([1] * 14 + [1.2] * 13 + [1.44] * 13, kernel="twice"),
         *history([1] * 20 + [1.3] * 20, kernel="once"),
         *history([1] * 8 + [3] * 8, kernel="gone"),
     )
     order = (
-        r"twice.*1.44× slower in 2 changes.*once.*1.30×.*gone.*not timed since 2026-01-16.*was 3.0×"
+        r"01-28 a twice.*1.44× slower in 2 steps.*01-21 a once.*1.30×"
+        r".*gone.*not timed since 2026-01-16.*was 3.0×"
     )
     assert re.search(order, opening(project.build()), re.S)
 
@@ -72,11 +75,19 @@ def test_a_feed_entry_keeps_its_id_and_is_updated_when_confirmed_and_when_it_rec
     assert len(dict(seen)) == 1 and seen[0] < seen[1] < seen[2]
 
 
+def test_the_feed_says_that_a_gain_was_lost_and_links_to_that_change(project):
+    project.rows(*history([2] * 8 + [1] * 8 + [2] * 8))
+    feed = ElementTree.parse(project.build().folder / "changes.atom")
+    (entry,) = (e for e in feed.iterfind("{*}entry") if "faster" in e.findtext("{*}title"))
+    assert entry.findtext("{*}title").startswith("Speed-up lost: a softmax got 2.0× faster")
+    assert "?change=8#" in entry.find("{*}link").get("href")
+
+
 def test_an_accepted_change_alarms_nobody_and_gives_its_reason(project):
     project.write("site.toml", '[[decision]]\nrevision = "r8"\naccept = "Room to fuse"')
     project.rows(*history([1] * 8 + [1.5] * 8))
     site = project.build("--strict")
-    assert "No regression is still open" in opening(site)
+    assert "Nothing else is known to be slower now" in opening(site)
     (change,) = project.run("changes", "--format=json").json["changes"]
     assert (change["status"], change["accepted"]) == ("accepted", "Room to fuse")
     for path in ("changes.html", "changes.atom", site.url()):
@@ -89,7 +100,7 @@ def test_the_trend_does_not_jump_when_benchmarks_come_and_go(project):
         *history([500] * 8, kernel="gone"),
         *history([0.01] * 8, 12, kernel="new"),
     )
-    assert "Within 2% of where it started" in opening(project.build())
+    assert "level with the start" in opening(project.build())
     project.rows(*history([1] * 10 + [4] * 10), *history([9] * 20, kernel="other"))
     assert "2.0× slower than at the start" in opening(project.build())
 
@@ -148,7 +159,7 @@ def test_a_tag_is_known_though_a_later_sitting_of_its_commit_lacks_it(project):
     rows = history([1] * 8 + [1.5] * 8)
     project.rows(*rows)
     project.record("tagged.json", [rows[3] | {"observed_at": "2026-01-03T12:00:00Z"}])
-    assert 'value="v1"' in (project.build().folder / "changes.html").read_text("utf-8")
+    assert "r3 v1" in project.build().page("changes.html").text
 
 
 def test_a_revision_that_was_never_timed_is_refused_with_those_that_were(project):

@@ -26,7 +26,7 @@ def tracked(tmp_path_factory):
     return project.build()
 
 
-def test_filters_and_two_revisions_live_in_the_address(tracked, open_page):
+def test_filters_live_in_the_address(tracked, open_page):
     page = open_page(tracked.folder / "changes.html")
     stories = page.locator(".story")
     check_width_and_axe(page)
@@ -35,11 +35,41 @@ def test_filters_and_two_revisions_live_in_the_address(tracked, open_page):
     expect(stories).to_have_text([re.compile("scan got 1.50× slower")])
     page.go_back()
     expect(stories).to_have_count(2)
-    for query, text in (("from=r15&to=r25", "1.50× faster"), ("kernel=matmul", "gemm got")):
-        page.goto(f"{(tracked.folder / 'changes.html').as_uri()}?{query}")
-        expect(stories).to_have_text([re.compile(text)])
-    page.fill("[name=from]", "nowhere")
-    expect(page.locator("#narrowed")).to_contain_text("Left out: “nowhere”")
+    page.goto(f"{(tracked.folder / 'changes.html').as_uri()}?kernel=matmul")
+    expect(stories).to_have_text([re.compile("gemm got")])
+
+
+def test_counts_and_filters_agree(project, open_page):
+    project.write("site.toml", 'baseline = ["eager"]')
+    step = [1] * 8 + [1.5] * 16
+    project.rows(
+        *history([1] * 8 + [1.5] * 8 + [3] * 8, kernel="twice"),
+        *history(step, kernel="twice", implementation="eager"),
+        *history(step, kernel="mixed", parameters={"n": 1}),
+        *history([1 / scale for scale in step], kernel="mixed", parameters={"n": 2}),
+    )
+    page = open_page(project.build().folder / "changes.html")
+    expect(page.locator(".answer")).to_contain_text("2 benchmarks are slower now.")
+    page.select_option("[name=status]", "open")
+    expect(page.locator("#narrowed")).to_have_text("3 changes in 2 benchmarks, and 1 of baselines.")
+    page.go_back()
+    page.select_option("[name=direction]", "better")
+    expect(page.locator(".story")).to_have_text(["a mixed got 1.50× faster on 1 of 2 workloads"])
+    page.fill("[name=kernel]", "mixed")
+    expect(page.locator(".regressions tbody tr:visible")).to_have_text([re.compile("a mixed")])
+
+
+def test_a_point_of_the_trend_tells_its_commit_and_leads_to_it(project, open_page):
+    tagging = """[[source]]\npath = '(?P<tag>v\\d+)'"""
+    project.write("site.toml", f'repository = "https://example.org/o/r"\n{tagging}')
+    for n, night in enumerate(history([1] * 8 + [1.5] * 8)):
+        project.rows(night | {"subject": f"Edit {n}"}, name=f"v{n}.jsonl")
+    page = open_page(project.build().folder / "changes.html")
+    expect(page.locator(".trend text")).to_contain_text(["1.20× slower", "start"])
+    expect(page.locator(".event h3")).to_have_text("r8 v8 Edit 8")
+    page.locator(".trend a").last.press("ArrowLeft")
+    expect(page.locator(".trend figcaption")).to_contain_text("1.50× slower · r14 v14 · Edit 14")
+    expect(page.locator(":focus")).to_have_attribute("href", "https://example.org/o/r/commit/r14")
 
 
 def test_a_link_singles_out_its_change_and_the_chart_narrows_and_leads_to_the_commits(
@@ -48,13 +78,14 @@ def test_a_link_singles_out_its_change_and_the_chart_narrows_and_leads_to_the_co
     page = open_page(tracked.folder / "changes.html")
     points = page.locator(".timeline .mark-symbol.role-mark path")
     # What is still slower is by the newest sittings, so its link must not crop them out.
-    page.locator("#open a").first.click()
+    page.locator("#open td + td a").first.click()
     expect(points).to_have_count(60)
     page.go_back()
-    page.locator("a.story", has_text="between r29 and r30").first.click()
+    page.locator("a.story", has_text="gemm").first.click()
     expect(points).to_have_count(32)
     page.get_by_role("button", name="All").click()
     expect(points).to_have_count(60)
+    expect(page.get_by_label("From rerun")).to_have_value("1")
     page.get_by_label("From rerun").select_option("51")
     expect(points).to_have_count(10)
     page.go_back()

@@ -7,7 +7,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from site_builder.words import against, compared
 from tests.browser.charts import chart_in, data_of, point_at
+from tests.browser.tabs import check_width_and_axe
 from tests.read.examples import liger, paired, table
 from tests.support import Project, by_name, row
 
@@ -40,7 +42,7 @@ def site(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("pairs"))
     project.rows(*_rows())
     # The second is twice as fast in most rounds, though the two medians are equal.
-    rounds = [(2, 1), (4, 2), (8, 4), (16, 8), (32, 16), (64, 32), (1, 64)]
+    rounds = [*((2 * 2**n, 2**n) for n in range(10)), (1, 1024)]
     project.record("report.json", paired(rounds=rounds))
     fast, slow, light = liger()
     heavy = light | {"kernel_provider": "huggingface"} | {f"y_value_{p}": 16 for p in (20, 50, 80)}
@@ -53,7 +55,7 @@ def compare(site, open_page):
     def open_one(options=None, **choice):
         address = f"{(site.folder / 'head-to-head.html').as_uri()}?{urlencode(choice)}"
         page = open_page(address, **options or {})
-        expect(page.locator("#report h2").first).to_be_visible()
+        expect(page.locator("#report .answer")).to_be_visible()
         return page
 
     return open_one
@@ -66,7 +68,7 @@ def choice_in(page):
 def tally(section):
     return dict(
         zip(
-            *(section.locator(tag).all_inner_texts() for tag in (".tally dt", ".tally dd")),
+            *(section.locator(tag).all_inner_texts() for tag in (".record dt", ".record dd")),
             strict=True,
         )
     )
@@ -80,10 +82,18 @@ def test_the_default_pair_matches_the_json(site, compare):
         if runs.get("triton", {}).get("speedup_interval")
     ]
     mean = math.prod(ours["speedup"] for ours, _ in pairs) ** (1 / len(SCALES))
+    assert mean == pytest.approx(1, abs=0.02)
     time = page.locator("#report section")
-    expect(time.locator("h2")).to_contain_text(f"triton is {mean:.2f}× as fast as eager")
-    expect(time).to_contain_text("on 16 of 18 kernels; 1 measured only by eager")
-    assert tally(time) == {"wins": "6", "ties": "2", "losses": "8", "failed: triton": "1"}
+    expect(time.locator(".answer")).to_have_text(
+        "triton is level with eager, averaged over 16 of 17 kernels."
+    )
+    expect(time).to_contain_text("1 more tried only by eager")
+    assert tally(time) == {
+        "triton is faster on": "6",
+        "No clear difference on": "2",
+        "eager is faster on": "8",
+        "triton failed on": "1",
+    }
     expect(time.locator(".failures")).to_contain_text("timeout: It hung.")
 
     chart = chart_in(time, "versus")
@@ -92,30 +102,30 @@ def test_the_default_pair_matches_the_json(site, compare):
         pytest.approx(pair, rel=1e-5)
         for pair in sorted((a["value"] / 1e3, b["value"] / 1e3) for a, b in pairs)
     ]
-    expect(point_at(chart, title="k0")).to_have_text("k0triton25.01 µseager100.1 µs4.00×, a win")
+    expect(point_at(chart, title="k0")).to_have_text("k0triton25.01 µseager100.1 µs4.0× faster")
 
-    time.get_by_role("button", name="Show the other 6").click()
-    expect(time.locator(".ratios b")).to_have_text([f"{1 / scale:.2f}×" for scale in SCALES])
+    time.get_by_role("button", name="Show the other 8").click()
+    expect(time.locator(".ratios b")).to_have_text([compared(1 / scale) for scale in SCALES])
     time.get_by_role("link", name="k15").click()
     page.wait_for_url(f"**/{site.url('k15')}#{site.kernel('k15')['cohorts'][0]['id']}")
 
 
 def test_the_pickers_keep_the_choice_in_the_address(compare):
     page = compare(a="triton", b="eager")
-    heading = page.locator("#report h2").first
+    heading = page.locator("#report .answer")
     page.get_by_role("button", name="Swap sides").click()
     expect(heading).to_contain_text("eager is")
     first = page.locator("#report section").first
-    assert tally(first) == {"wins": "8", "ties": "2", "losses": "6", "failed: triton": "1"}
+    assert [*tally(first).values()] == ["8", "2", "6", "1"]
     # Neither of these is the baseline.
     page.select_option("[name=a]", "cutlass")
-    expect(heading).to_contain_text("cutlass is 1.41× as fast as triton")
-    assert tally(first) == {"wins": "1", "ties": "1", "losses": "0", "failed: triton": "1"}
+    expect(heading).to_contain_text("cutlass is 1.41× faster than triton")
+    assert [*tally(first).values()] == ["1", "1", "0", "1"]
     assert choice_in(page).items() >= {"a": "cutlass", "b": "triton"}.items()
     page.reload()
-    expect(heading).to_contain_text("cutlass is 1.41× as fast as triton")
-    page.get_by_label("One on two hosts").check()
-    expect(heading).to_contain_text(f"eager was 4.00× as fast on {H100} as on {L4}")
+    expect(heading).to_contain_text("cutlass is 1.41× faster than triton")
+    page.get_by_label("One on two machines").check()
+    expect(heading).to_contain_text(f"eager is 4.0× faster on {H100} than on {L4}")
     assert choice_in(page).keys() == {"a", "host", "host2"}
 
 
@@ -124,13 +134,16 @@ def test_across_hosts_only_like_is_paired_and_nothing_is_ranked(site, compare):
     phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
     page = compare(phone, a="eager", host=ids[L4], host2=ids[H100])
     report = page.locator("#report")
-    expect(report.locator("h2")).to_contain_text(f"eager was 0.25× as fast on {L4} as on {H100}")
+    expect(report.locator(".answer")).to_contain_text(
+        f"eager is 4.0× slower on {L4} than on {H100}"
+    )
     expect(report.locator(".ratios td:first-child a")).to_have_text(["k0", "k1"])
-    assert tally(report) == {f"failed: {L4}": "1"}
-    for text in ("not a ranking", "2.9 against 2.10", "workload is not recorded for 2 kernels"):
+    assert tally(report) == {f"{L4} failed on": "1"}
+    for text in ("not a ranking", "2.9 against 2.10", "sizes are not recorded for 2 kernels"):
         expect(report).to_contain_text(text)
+    report.get_by_text("Not paired").click()
     expect(report.get_by_role("listitem")).to_contain_text(f"1 kernel for {L4}")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    check_width_and_axe(page)
     point_at(chart_in(report, "versus"), touch=True, title="k1").get_by_role("link").tap()
     page.wait_for_url(f"**/{site.url('k1')}#*")
 
@@ -141,14 +154,52 @@ def test_paired_rounds_count_as_they_do_on_the_kernels_page(site, compare):
     (other,) = (run for run in cohort["runs"] if run is not reference)
     assert (other["value"], other["speedup"]) == (reference["value"], 2)
     page = compare(a=other["implementation"])
-    expect(page.locator("#report h2")).to_contain_text("2.00× as fast")
+    expect(page.locator("#report .answer")).to_contain_text("2.0× faster")
 
 
 def test_time_and_memory_are_counted_apart(compare):
-    time, memory = compare(a="liger", b="huggingface").locator("#report section").all()
-    expect(time.locator("h2")).to_contain_text("liger is 3.00× as fast as huggingface")
-    expect(memory.locator("h2")).to_contain_text("liger is 0.25× as light on memory as")
-    assert [tally(time)["wins"], tally(memory)["wins"], tally(memory)["losses"]] == ["1", "0", "1"]
+    report = compare(a="liger", b="huggingface").locator("#report")
+    expect(report.locator(".answer")).to_contain_text("liger is 3.0× faster than huggingface")
+    report.get_by_text("liger uses 4.0× more memory than huggingface").click()
+    assert tally(report.locator("section"))["liger is faster on"] == "1"
+    expect(report.locator("details .record")).to_contain_text("huggingface uses less memory on1")
+
+
+@pytest.fixture(scope="module")
+def contest(tmp_path_factory):
+    """Where `sloppy` is right it is the fastest, but it seldom is."""
+    project = Project(tmp_path_factory.mktemp("contest"))
+    rows = []
+    for at, scale in enumerate(SCALES):
+        setting = {"kernel": f"k{at}", "suite": "ops", "baseline": "eager"}
+        sloppy = {"scale": 0.1} if at < 3 else {"status": "incorrect_numerical"}
+        careful = {"scale": scale} if at != 5 else {"status": "timeout"}
+        rows += [row("eager", **setting), row("sloppy", **sloppy, **setting)]
+        rows.append(row("careful", **careful, **setting))
+    project.rows(*rows)
+    return project.build()
+
+
+def test_correctness_comes_before_speed(contest, open_page):
+    page = open_page(f"{(contest.folder / 'head-to-head.html').as_uri()}?a=sloppy&b=careful")
+    expect(page.locator("#report .answer")).to_have_text(
+        "careful is correct on 15 of 16 kernels, and sloppy on 3. "
+        "On the 3 that both passed, sloppy is 4.0× faster than careful."
+    )
+    check_width_and_axe(page)
+
+
+def test_its_counts_and_its_mean_are_the_leaderboards(contest, open_page):
+    (board,) = contest.json("leaderboard.json")["boards"]
+    assert len(board["rows"]) == 2
+    for score in board["rows"]:
+        name = score["implementation"]
+        page = open_page(f"{(contest.folder / 'head-to-head.html').as_uri()}?a={name}&b=eager")
+        expect(page.locator("#report .answer")).to_contain_text(against(score["geomean"], "eager"))
+        counts = {term: int(count) for term, count in tally(page.locator("#report")).items()}
+        assert counts[f"{name} is faster on"] == score["clear_wins"]
+        assert counts.pop(f"{name} failed on") == score["attempted"] - score["correct"]
+        assert sum(counts.values()) == score["timed"]
 
 
 def test_what_was_since_measured_with_other_software_is_counted_apart(project, open_page):
@@ -161,14 +212,14 @@ def test_what_was_since_measured_with_other_software_is_counted_apart(project, o
     )
     page = open_page(f"{(project.build().folder / 'head-to-head.html').as_uri()}?a=a")
     page.select_option("[name=host]", label=f"{L4} (torch 2.9)")
-    expect(page.locator("#report h2")).to_contain_text(["2.00×", "8.00×"])
-    expect(page.locator("#report h2").last).to_contain_text("with other software")
+    expect(page.locator("#report .answer")).to_contain_text("2.0× faster")
+    expect(page.locator("#report summary")).to_contain_text("with older software a is 8.0× faster")
 
 
 def test_a_stale_link_says_what_is_gone(compare):
     page = compare(a="triton", b="renamed", host="0123456789ab")
-    expect(page.get_by_role("alert")).to_contain_text("“renamed” and the host “0123456789ab”")
-    expect(page.locator("#report h2").first).to_contain_text("triton is")
+    expect(page.get_by_role("alert")).to_contain_text("“renamed” and the machine “0123456789ab”")
+    expect(page.locator("#report .answer")).to_contain_text("triton is")
 
 
 def test_data_that_is_missing_or_from_another_build_is_never_shown(site, project, open_page):

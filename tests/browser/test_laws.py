@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from site_builder.units import factor_of
+from site_builder.words import CLOSE, compared
 from tests.laws.worlds import BASELINE, seeds
 
 SAME = ("basis", "clear", "lead", "caveat", "reason")
@@ -53,12 +55,13 @@ def test_head_to_head_counts_what_the_other_pages_do(lab, open_page):
                 continue
             url = (lab.site.folder / "head-to-head.html").as_uri()
             report = open_page(f"{url}?a={name}&b={BASELINE}&host={environment}").locator("#report")
-            expect(report.locator(".tally")).to_be_visible()
+            expect(report.locator(".record").first).to_be_visible()
             terms, numbers = (
-                report.locator(f".tally {tag}").all_inner_texts() for tag in ("dt", "dd")
+                report.locator(f"section .record {tag}").all_inner_texts() for tag in ("dt", "dd")
             )
-            tally = dict(zip(terms, map(int, numbers), strict=True))
-            shown = [
-                sum(n for term, n in tally.items() if term.startswith(kind)) for kind in counts
-            ]
-            assert shown == list(counts.values())
+            shown = dict(zip(terms, map(int, numbers), strict=True))
+            named = (f"{name} is faster", "No clear difference", f"{BASELINE} is faster")
+            kinds = [f"{term} on" for term in (*named, f"{name} failed")]
+            assert [shown.get(kind, 0) for kind in kinds] == list(counts.values())
+            if factor_of(mean) >= CLOSE and shown[kinds[0]] + shown[kinds[2]]:
+                expect(report.locator(".answer")).to_contain_text(compared(mean))

@@ -92,8 +92,16 @@ def test_hosts_that_ran_other_inputs_get_no_ratio_and_a_link_to_a_sound_pair(
     ids = {c["host"]: c["environment"]["id"] for c in everything_site.kernel("Softmax")["cohorts"]}
     address = f"{everything_site.folder.as_uri()}/head-to-head.html?a=PyTorch+eager"
     page = open_page(f"{address}&host={ids['H100_Modal']}&host2={ids['A100-80GB_modal']}")
-    expect(page.locator("#report h2").first).to_contain_text("probably ran other inputs")
+    expect(page.locator("#report .answer")).to_contain_text("probably ran other inputs")
     page.locator(".instead a").click()
-    expect(page.locator("#report h2").first).to_contain_text("2.27×")
+    expect(page.locator("#report .answer")).to_contain_text("2.3× faster")
     page.goto(f"{address}&host=H100&host2=A100")
-    expect(page.locator("#report h2").first).to_contain_text("× as fast")
+    expect(page.locator("#report .answer")).to_contain_text("× faster on")
+
+
+def test_hosts_of_one_snapshot_get_their_ratio_though_small_kernels_part_them_more(
+    everything_site, open_page
+):
+    address = f"{everything_site.folder.as_uri()}/head-to-head.html?a=PyTorch+eager"
+    page = open_page(f"{address}&host=B200_together&host2=H100_together")
+    expect(page.locator("#report .answer")).to_contain_text("is 1.50× slower on NVIDIA B200")

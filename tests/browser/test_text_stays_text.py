@@ -114,6 +114,6 @@ def test_in_titles_tables_keys_tooltips_and_search(project, open_page):
 
     page.goto(f"{(site.folder / 'head-to-head.html').as_uri()}?b=other&a={SHOWN}")
     expect(page.get_by_role("alert")).to_contain_text("<img src=x")
-    expect(page.locator("#report h2")).to_contain_text(f"{NAME} is 2.00× as fast")
+    expect(page.locator("#report .answer")).to_contain_text(f"{NAME} is 2.0× faster")
     expect(point_at(chart_in(page, "versus"))).to_contain_text(NAME)
     assert page.locator("img").count() == 0

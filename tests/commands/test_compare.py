@@ -169,7 +169,7 @@ def test_a_median_that_leaps_between_two_modes_is_told_beside_the_size_over_all_
 
     (result,) = compare([modes(1, 49)], [modes(1.3, 51)]).json["results"]
     assert (result["verdict"], result["change"]) == ("slower", pytest.approx(-0.35, abs=0.01))
-    assert "over all samples it is +29.9%" in result["note"]
+    assert "over all samples, 1.30× slower" in result["note"]
 
 
 def test_a_tie_does_not_hide_a_change_among_many_kernels(compare):

@@ -150,7 +150,7 @@ def test_sixty_nights_leave_exactly_the_one_real_regression_open(
         commits[12],
     )
     still = site.page("changes.html").text.partition("The whole project")[0]
-    assert "1 regression still open" in still and "gemm" in still
+    assert "1 benchmark is slower now" in still and "gemm" in still
     (timeline,) = site.kernel("gemm")["timelines"]
     assert len(timeline["points"] + timeline["runs"]) == 60
     assert "No changes" in news[1] and "No new changes" in news[60]

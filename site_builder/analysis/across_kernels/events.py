@@ -6,15 +6,19 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder.analysis.inventory.sittings import LONG_AGO
 from site_builder.analysis.results import Change, ChangeSide
-from site_builder.analysis.summaries import KernelSummary
+from site_builder.analysis.summaries import DatedRevision, KernelSummary
 from site_builder.identity import fingerprint, natural_key
 
 
 class Story(Struct, frozen=True, gc=False):
-    """What happened to one implementation of one kernel, on one machine and in one metric."""
+    """What happened to one implementation of one kernel, on one machine and in one metric.
+
+    Its changes all went one way.
+    """
 
     id: str
     # The gravest first.
@@ -38,9 +42,9 @@ class Story(Struct, frozen=True, gc=False):
 
     @property
     def status(self) -> str:
-        """Open while any of its changes that went the gravest one's way is."""
-        found = {c.status for c in self.changes if c.direction == self.gravest.direction}
-        return next(status for status in ("open", "accepted", "recovered") if status in found)
+        """Open while any of its changes is."""
+        statuses = {change.status for change in self.changes}
+        return next(status for status in ("open", "accepted", "recovered") if status in statuses)
 
     @property
     def before(self) -> ChangeSide:
@@ -74,6 +78,24 @@ def when(change: Change) -> datetime:
     return timed_at(new) if new.revision == old.revision else moment_of(new)
 
 
+def subject_of(change: Change) -> Hashable:
+    """What readers call a benchmark: all the workloads of an implementation, in one setting."""
+    return change.kernel_id, change.implementation, change.machine, change.metric
+
+
+def revisions_in(kernels: Sequence[KernelSummary]) -> dict[str, DatedRevision]:
+    """By name, oldest first."""
+    merged: dict[str, DatedRevision] = {}
+    for kernel in kernels:
+        for name, dated in kernel.revisions.items():
+            known = merged.setdefault(name, dated)
+            if known != dated:
+                fuller = known if known.revision.subject else dated
+                moment, tags = max(known.moment, dated.moment), known.tags | dated.tags
+                merged[name] = replace(fuller, moment=moment, tags=tags)
+    return dict(sorted(merged.items(), key=lambda pair: (pair[1].moment, natural_key(pair[0]))))
+
+
 def events_of(kernels: Sequence[KernelSummary]) -> list[Event]:
     """Newest first."""
     followed: Counter[Hashable] = Counter()
@@ -104,21 +126,25 @@ def _event(mark: str, changes: list[Change], followed: Counter[Hashable]) -> Eve
         return where, change.metric, change.direction, change.size is None
 
     moved = {setting(change) for change in changes if change.is_baseline}
-    subjects: dict[Hashable, list[Change]] = defaultdict(list)
+    alike: dict[tuple[Hashable, str], list[Change]] = defaultdict(list)
     for change in sorted(changes, key=_gravity):
-        key = change.kernel_id, change.implementation, change.machine, change.metric
-        subjects[key].append(change)
-    stories = []
-    for subject, own in subjects.items():
-        first = own[0]
+        alike[subject_of(change), change.direction].append(change)
+    stories: dict[str, Story] = {}
+    for (subject, direction), told in alike.items():
+        first = told[0]
         where = first.machine.label, first.machine.hardware.id
         what = first.kernel_id, first.implementation, first.metric.name, first.metric.statistic
-        shared = (c.timeline_id for c in own if not c.is_baseline and setting(c) in moved)
+        shared = (c.timeline_id for c in told if not c.is_baseline and setting(c) in moved)
         story_id = fingerprint(mark, where, what, first.metric.unit)
-        stories.append(Story(story_id, tuple(own), followed[subject], frozenset(shared)))
+        # Some workloads got worse and others better, and the worse have taken the plain id.
+        if story_id in stories:
+            story_id = fingerprint(story_id, direction)
+        stories[story_id] = Story(story_id, tuple(told), followed[subject], frozenset(shared))
     earliest = min(changes, key=when)
     software = sorted({change.software for change in changes} - {""})
-    return Event(fingerprint(mark), earliest.after, when(earliest), tuple(stories), tuple(software))
+    return Event(
+        fingerprint(mark), earliest.after, when(earliest), tuple(stories.values()), tuple(software)
+    )
 
 
 def _gravity(change: Change) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from site_builder.analysis.across_kernels.events import Event, events_of
+from site_builder.analysis.across_kernels.events import Event, events_of, revisions_in
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.kernel_runs import Inventory
 from site_builder.analysis.scoreboard.majority import Majority, majority
@@ -17,7 +17,12 @@ from site_builder.analysis.scoreboard.result_sets import (
     across_label,
     result_sets,
 )
-from site_builder.analysis.summaries import CohortSummary, KernelSummary, TimelineSummary
+from site_builder.analysis.summaries import (
+    CohortSummary,
+    DatedRevision,
+    KernelSummary,
+    TimelineSummary,
+)
 from site_builder.config import Config
 from site_builder.identity import natural_key
 from site_builder.model import Credit, Facts, Hardware
@@ -63,6 +68,10 @@ class Overview:
     @cached_property
     def timelines(self) -> list[TimelineSummary]:
         return [timeline for kernel in self.kernels for timeline in kernel.timelines]
+
+    @cached_property
+    def revisions(self) -> dict[str, DatedRevision]:
+        return revisions_in(self.kernels)
 
     @cached_property
     def cohorts_by_host(self) -> dict[str, list[CohortSummary]]:

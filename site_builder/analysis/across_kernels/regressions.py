@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from site_builder.analysis.across_kernels.events import Story
+from site_builder.analysis.across_kernels.events import Story, subject_of, when
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.results import Change
 from site_builder.analysis.summaries import TimelineSummary
@@ -22,6 +22,9 @@ class OpenRegression(NamedTuple):
     # The largest open change of the workload that is worst off.
     change: Change
     story: Story
+    # The newest open change of any workload.
+    latest: Change
+    latest_story: Story
     # How many times worse its newest measurements are than before it began to slow down.
     # Infinite if it fails, and None if they no longer show it, which is yet to be confirmed.
     factor: float | None
@@ -44,8 +47,7 @@ def open_regressions(overview: Overview) -> list[OpenRegression]:
     for story in (story for event in overview.events for story in event.stories):
         for change in story.changes:
             if change.direction == "worse" and change.status == "open":
-                subject = change.kernel_id, change.implementation, change.machine, change.metric
-                subjects[subject][change.timeline_id].append(change)
+                subjects[subject_of(change)][change.timeline_id].append(change)
                 stories[id(change)] = story
     regressions = []
     for timelines in subjects.values():
@@ -53,10 +55,14 @@ def open_regressions(overview: Overview) -> list[OpenRegression]:
             timelines.values(), key=lambda own: (own[0].timeline_id not in dropped, _still(own))
         )
         change = max(worst, key=lambda change: (change.still_shows, _size(change)))
+        every = (change for changes in timelines.values() for change in changes)
+        latest = max(every, key=lambda change: (change.still_shows, when(change), _size(change)))
         regressions.append(
             OpenRegression(
                 change=change,
                 story=stories[id(change)],
+                latest=latest,
+                latest_story=stories[id(latest)],
                 factor=_still(worst) or None,
                 changes=len(worst),
                 workloads=len(timelines),
@@ -68,12 +74,12 @@ def open_regressions(overview: Overview) -> list[OpenRegression]:
 
 def _dropped(timelines: Sequence[TimelineSummary]) -> dict[str, datetime]:
     """By the id of each timeline that has changes and is no longer timed, when it last was."""
-    dated = [(timeline, when) for timeline in timelines if (when := timeline.last_timed)]
-    newest = {own.machine: when for own, when in sorted(dated, key=lambda pair: pair[1])}
+    dated = [(timeline, last) for timeline in timelines if (last := timeline.last_timed)]
+    newest = {timeline.machine: last for timeline, last in sorted(dated, key=lambda pair: pair[1])}
     return {
-        own.changes[0].timeline_id: when
-        for own, when in dated
-        if own.changes and newest[own.machine] - when > _DROPPED_AFTER
+        timeline.id: last
+        for timeline, last in dated
+        if timeline.changes and newest[timeline.machine] - last > _DROPPED_AFTER
     }
 
 

@@ -6,65 +6,82 @@ So a benchmark that starts or stops moves nothing.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from site_builder.analysis.summaries import KernelSummary, TimelineSummary
+from site_builder.analysis.inventory.sittings import middle
+from site_builder.analysis.summaries import DatedRevision, TimelineSummary
 from site_builder.model import Machine, Metric
 from site_builder.stats.steps import POINTS_TO_JUDGE
+
+# A revision's name, or the time of a sitting that has none.
+Mark = str | datetime
+
+
+class TrendPoint(NamedTuple):
+    moment: datetime
+    revision: DatedRevision | None
+    # The mean, as a multiple of the first point's.
+    value: float
 
 
 class Trend(NamedTuple):
     machine: Machine
     metric: Metric
     timelines: int
-    # In seconds, and the mean at each as a multiple of the first.
-    moments: list[float]
-    values: list[float]
-
-    @property
-    def overall(self) -> float:
-        return self.values[-1]
+    points: list[TrendPoint]
 
 
-def trends(kernels: Sequence[KernelSummary]) -> list[Trend]:
+def trends(
+    timelines: Sequence[TimelineSummary], revisions: Mapping[str, DatedRevision]
+) -> list[Trend]:
     """Without baselines. Speed comes first, and then the most measured."""
-    alike: dict[tuple[Machine, Metric], list[TimelineSummary]] = defaultdict(list)
-    for timeline in (timeline for kernel in kernels for timeline in kernel.timelines):
-        if len(timeline.marks) > 1:
-            alike[timeline.machine, timeline.metric].append(timeline)
-    dated = {name: at for kernel in kernels for name, at in kernel.revisions.items()}
+    alike: dict[tuple[Machine, Metric], list[dict[Mark, float]]] = defaultdict(list)
+    for timeline in timelines:
+        if not timeline.is_baseline and len(figures := _own_figures(timeline, revisions)) > 1:
+            alike[timeline.machine, timeline.metric].append(figures)
+    every = [Trend(*key, len(series), _chained(series, revisions)) for key, series in alike.items()]
+    long = [trend for trend in every if len(trend.points) >= POINTS_TO_JUDGE]
+    return sorted(long, key=lambda t: (not t.metric.is_speed, -t.timelines * len(t.points)))
 
-    @cache
-    def moment_of(mark: str | datetime) -> float:
-        return (dated[mark] if isinstance(mark, str) else mark).timestamp()
 
-    found = [Trend(*key, len(own), *_chained(own, moment_of)) for key, own in alike.items()]
-    long = [trend for trend in found if len(trend.moments) >= POINTS_TO_JUDGE]
-    return sorted(long, key=lambda t: (not t.metric.is_speed, -t.timelines * len(t.moments)))
+def _own_figures(
+    timeline: TimelineSummary, revisions: Mapping[str, DatedRevision]
+) -> dict[Mark, float]:
+    """Of several sittings of one revision, the middle one stands for it."""
+    values_at: dict[Mark, list[float]] = defaultdict(list)
+    for mark, value in zip(timeline.marks, timeline.values, strict=True):
+        if value and mark and (mark in revisions or isinstance(mark, datetime)):
+            values_at[mark].append(value)
+    higher = timeline.metric.better == "higher"
+    return {
+        mark: middle(sorted(values, reverse=higher)) if len(values) > 1 else values[0]
+        for mark, values in values_at.items()
+    }
 
 
 def _chained(
-    timelines: list[TimelineSummary], moment_of: Callable[[str | datetime], float]
-) -> tuple[list[float], list[float]]:
-    moves: dict[float, float] = defaultdict(float)
-    joining: Counter[float] = Counter()
-    for timeline in timelines:
-        # Of several sittings of one commit, the last stands for it.
-        points = sorted(
-            dict(zip(map(moment_of, timeline.marks), timeline.values, strict=True)).items()
-        )
-        joining[points[0][0]] += 1
-        joining[points[-1][0]] -= 1
-        for (_, before), (moment, after) in pairwise(points):
-            moves[moment] += math.log(after / before)
-    moments, values = sorted(moves.keys() | joining), []
-    spanning, total = 0, 0.0
-    for moment in moments:
-        total += moves[moment] / spanning if spanning else 0
-        values.append(math.exp(total))
-        spanning += joining[moment]
-    return moments, values
+    series: Sequence[dict[Mark, float]], revisions: Mapping[str, DatedRevision]
+) -> list[TrendPoint]:
+    def moment_of(mark: Mark) -> datetime:
+        return revisions[mark].moment if isinstance(mark, str) else mark
+
+    marks = sorted(set().union(*series), key=lambda mark: (moment_of(mark), str(mark)))
+    position = {mark: number for number, mark in enumerate(marks)}
+    moves = [0.0] * len(marks)
+    joining: Counter[int] = Counter()
+    for figures in series:
+        steps = sorted([(position[mark], value) for mark, value in figures.items()])
+        joining[steps[0][0]] += 1
+        joining[steps[-1][0]] -= 1
+        for (_, before), (number, after) in pairwise(steps):
+            moves[number] += math.log(after / before)
+    points, spanning, total = [], 0, 0.0
+    for number, mark in enumerate(marks):
+        total += moves[number] / spanning if spanning else 0
+        revision = revisions[mark] if isinstance(mark, str) else None
+        points.append(TrendPoint(moment_of(mark), revision, math.exp(total)))
+        spanning += joining[number]
+    return points

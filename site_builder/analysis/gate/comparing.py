@@ -28,6 +28,7 @@ from site_builder.config import RELATIVE, Config
 from site_builder.identity import natural_key
 from site_builder.model import Run
 from site_builder.units import listed
+from site_builder.words import compared, gain_of
 
 _MOST_POOLS_NAMED = 6
 
@@ -106,7 +107,9 @@ def _finding(pair: Pair, trial: Trial, ruling: Ruling) -> Finding:
     elif may_be_slower and not ruling.note:
         notes.append("it may be slower, but the noise is as large")
     if trial.ratio != ratio:
-        notes.append(f"the median leaps; over all samples it is {trial.ratio - 1:+.1%}")
+        metric = pair.old.cohort.metric
+        typically = compared(gain_of(trial.ratio, metric), metric)
+        notes.append(f"the median leaps; over all samples, {typically}")
     return Finding(
         pair,
         outcome,

@@ -2,6 +2,7 @@
 
 Each side is that revision's own figure. The rest of the timeline only judges, and it does so by
 the levels and changes that the changes page shows, so a change there is a change here.
+static/changes/between.js follows these rules in the browser, and is tested against them.
 """
 
 import math

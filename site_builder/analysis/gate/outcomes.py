@@ -12,7 +12,7 @@ from site_builder.analysis.gate.sides import Benchmark
 from site_builder.analysis.inventory.wrong_output import gross_error_text, is_gross
 from site_builder.analysis.results import Cohort, Result
 from site_builder.stats.jumps import LARGEST_SPIKE
-from site_builder.words import times
+from site_builder.words import against, times
 
 
 class Matched(NamedTuple):
@@ -135,7 +135,9 @@ def _had_no_time(matched: Matched) -> Finding | None:
     ratio = ratio if old.cohort.metric.better == "lower" else 1 / ratio
     is_worse = ratio > 1 + options.threshold
     note = f"was {was}" + (
-        f", and is {times(ratio)} worse than when it last passed" if is_worse else ""
+        f", and now {against(1 / ratio, 'when it last passed', old.cohort.metric)}"
+        if is_worse
+        else ""
     )
     return Finding(pair, "fixed" if old.is_broken else "not comparable", note, unsure=is_worse)
 

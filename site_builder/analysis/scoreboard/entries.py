@@ -32,11 +32,7 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def is_correct(self) -> bool:
-        """A model's attempt may be correct and yet have no time."""
-        attempt = self.outcome.attempt
-        return self.outcome.status == "passed" or bool(
-            attempt and attempt.correct and not self.outcome.is_wrong
-        )
+        return self.outcome.is_correct
 
     @property
     def compiled(self) -> bool:

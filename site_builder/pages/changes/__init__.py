@@ -1,0 +1,72 @@
+"""What is slower now, how the whole has moved, and then every change by its revision."""
+
+from site_builder import urls
+from site_builder.analysis.across_kernels.overview import Overview
+from site_builder.analysis.across_kernels.regressions import open_regressions
+from site_builder.analysis.across_kernels.trend import trends
+from site_builder.export import change_text
+from site_builder.pages.changes import worse_now
+from site_builder.pages.changes.events import event_blocks
+from site_builder.pages.changes.histories import histories
+from site_builder.pages.changes.trend_chart import trend_chart
+from site_builder.pages.paging import Page, paginate
+from site_builder.pages.renderer import Renderer
+
+_REGRESSIONS_SHOWN = 6
+_MOST_TRENDS = 4
+# What stands above the list of changes weighs about as much as this many of its rows.
+_ROWS_ABOVE = 120
+
+
+def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
+    page = Page(renderer, urls.CHANGES, "Changes", overview.inventory.credits)
+    config, timelines = overview.config, overview.timelines
+    stories = [story for event in overview.events for story in event.stories]
+    machines = {timeline.machine: None for timeline in timelines}
+    regressions = open_regressions(overview)
+    ours = [regression for regression in regressions if not regression.change.is_baseline]
+    of_baselines = [regression for regression in regressions if regression.change.is_baseline]
+    shared = {
+        "text": change_text,
+        "repository": config.repository,
+        "several_machines": len({story.gravest.machine for story in stories}) > 1,
+    }
+    tables = {
+        key: page.table(
+            "changes/regressions.html",
+            key,
+            caption,
+            worse_now.rows(listed),
+            shown=_REGRESSIONS_SHOWN,
+            kind="regressions",
+            **shared,
+        )
+        for key, caption, listed in (
+            ("open", "Worse now", ours),
+            ("baselines", "Baselines that are worse now", of_baselines),
+        )
+        if listed
+    }
+    blocks = event_blocks(overview, regressions, renderer, shared)
+    can_compare = len(overview.revisions) > 1
+    return page.write_filtered(
+        "changes.html",
+        paginate(list(blocks), _ROWS_ABOVE),
+        timelines=len(timelines),
+        machines=len(machines),
+        has_changes=bool(stories),
+        answer=worse_now.answer(ours),
+        tables=tables,
+        worse_baselines=sum(not regression.seems_gone for regression in of_baselines),
+        accepted=sum(story.status == "accepted" for story in stories),
+        trends=[
+            trend_chart(trend, config.repository)
+            for trend in trends(timelines, overview.revisions)[:_MOST_TRENDS]
+        ],
+        decisions=config.decision,
+        hardware=list({machine.hardware: None for machine in machines}),
+        histories=page.data("histories", histories(overview)) if can_compare else None,
+        too_short=change_text.too_short(sum(t.is_short for t in timelines), len(timelines)),
+        threshold=f"{config.change_threshold:g}%",
+        **shared,
+    )

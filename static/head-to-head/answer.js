@@ -1,0 +1,100 @@
+// What a comparison comes to, in words. `sides` has the two `labels`; and, if it spans hosts, the
+// `implementation` and the two `hosts`.
+"use strict";
+
+{
+  const { words, count, headToHead } = siteBuild;
+
+  /** A mean is no lead if it is within 2%, or if no single pair is told apart. */
+  function ofSpeed({ mean, metric, pairs }, { labels: [first, second], implementation }) {
+    const tie = words.factorOf(mean) < words.CLOSE || pairs.every(({ result }) => result === 0);
+    if (implementation === undefined) return words.claim(first, mean, second, metric, { tie });
+    return `${words.claim(implementation, mean, "", metric, { tie })} on ${first} ${tie ? "and" : "than on"} ${second}`;
+  }
+
+  /** The better side comes first. */
+  function ofCorrectness({ correct, tried, noun, hasWrong }, { labels, implementation }) {
+    const [better, worse] = correct[0] >= correct[1] ? [0, 1] : [1, 0];
+    const verb = hasWrong ? "is correct on" : "ran";
+    const share = `${count(correct[better])} of ${words.counted(tried, noun)}`;
+    if (implementation === undefined)
+      return `${labels[better]} ${verb} ${share}, and ${labels[worse]} ${hasWrong ? "on " : ""}${count(correct[worse])}`;
+    return `${implementation} ${verb} ${share} on ${labels[better]}, and ${count(correct[worse])} on ${labels[worse]}`;
+  }
+
+  /** The finding, and the rest of its sentence. */
+  function answer(comparison, sides) {
+    const { pairs, noun, otherInputs, correctnessFirst, tried } = comparison;
+    if (!tried) return ["These two have nothing in common", "."];
+    if (otherInputs)
+      return ["These machines probably ran other inputs", ", so there is no ratio to give."];
+    if (!pairs.length)
+      return [ofCorrectness(comparison, sides), `. No ${noun} was timed for both.`];
+    // In a sentence that has just named the first side, it need not be named again.
+    const isNamed =
+      correctnessFirst && !sides.hosts && comparison.correct[0] >= comparison.correct[1];
+    const speed = ofSpeed(comparison, isNamed ? { labels: ["the first", ""] } : sides);
+    if (correctnessFirst)
+      return [
+        ofCorrectness(comparison, sides),
+        `. On the ${count(pairs.length)} that both passed, ${speed}.`,
+      ];
+    const share =
+      pairs.length < tried
+        ? `${count(pairs.length)} of ${words.counted(tried, noun)}`
+        : words.counted(tried, noun);
+    return [speed, `, ${pairs.length > 1 ? "averaged over" : "on"} ${share}.`];
+  }
+
+  function measureOf({ metric: { name, statistic, unit }, protocol, outdated }) {
+    const isVague = ["reported", "single", "unspecified", "value", "median"].includes(statistic);
+    const quantity = isVague ? name : `${statistic} ${name}`;
+    return [
+      unit === "ns" ? quantity : `${quantity} (${unit})`,
+      protocol,
+      outdated && "since measured again with other software",
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  }
+
+  /** What the answer leaves out, and what it rests on. */
+  function coverage(comparison, { labels, implementation }) {
+    const { pairs, triedAlone } = comparison;
+    const bare = pairs.filter(({ runs }) => !runs.every((run) => run.hasInterval)).length;
+    const only = implementation === undefined ? "only by" : "only on";
+    const lacking = bare === pairs.length ? "no intervals" : `${count(bare)} without intervals`;
+    return [
+      measureOf(comparison),
+      ...triedAlone.map(
+        (number, side) => number && `${count(number)} more tried ${only} ${labels[side]}`,
+      ),
+      bare && implementation === undefined && `${lacking}, so a small lead may be noise`,
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  }
+
+  function cautions({ pairs, noun, otherInputs }, { implementation }) {
+    const counted = (holds) => pairs.filter(holds).length;
+    if (otherInputs) {
+      const suspects = words.counted(
+        counted(({ cohort }) => cohort.suspect),
+        "kernel",
+      );
+      return [
+        `${suspects} record no sizes, and differ over five times between machines with the same GPU. These two differ on them far more than on the rest.`,
+      ];
+    }
+    const unsized = implementation === undefined ? 0 : counted(({ cohort }) => !cohort.hasWorkload);
+    const doubted = counted(({ runs }) => runs.some((run) => run.doubted));
+    return [
+      unsized &&
+        `The sizes are not recorded for ${words.counted(unsized, "kernel")}, so the two machines may have run different ones.`,
+      doubted &&
+        `The average includes ${words.counted(doubted, noun)} with a run marked doubted, which carries a serious warning.`,
+    ].filter(Boolean);
+  }
+
+  Object.assign(headToHead, { answer, measureOf, coverage, cautions });
+}
