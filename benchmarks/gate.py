@@ -31,7 +31,7 @@ Name = tuple[str, str, str]
 
 def runs_in(path: Path, scratch: Path) -> list[Run]:
     (config := scratch / "site.toml").touch()
-    return Loader(open_project(config), [path]).load(Workers(1)).runs
+    return list(Loader(open_project(config), [path]).load(Workers(1)).runs)
 
 
 def slowed(run: Run, factor: float) -> Run:

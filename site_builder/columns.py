@@ -95,6 +95,14 @@ class Coded(Generic[Value]):
         """With each item in its row."""
         return self.appended(rows, items).map(lambda value: value)
 
+    def overlaid(self, parts: Iterable[tuple[Rows, "Coded[Value]"]]) -> "Coded[Value]":
+        """With each of these shorter columns in its rows."""
+        codes, values = self.codes.astype(np.intp), list(self.values)
+        for rows, part in parts:
+            codes[rows] = part.codes.astype(np.intp) + len(values)
+            values += part.values
+        return Coded(codes, values)[:].map(lambda value: value)
+
     def spread(self, rows: Rows, length: int, rest: Answer) -> "Coded[Value | Answer]":
         """This column in those `rows` of a longer one, and `rest` in the others."""
         codes = np.full(length, len(self.values))
@@ -176,6 +184,12 @@ def places_in(ordered: Ints) -> Ints:
     """How many rows come before each in its stretch of equal numbers."""
     starts = starts_of(ordered)
     return np.arange(len(ordered)) - np.repeat(starts, np.diff(starts, append=len(ordered)))
+
+
+def parts_of(group: Ints, rows: Ints) -> Iterator[Ints]:
+    """As `members`, for groups that are large."""
+    ordered = rows[np.argsort(group[rows], kind="stable")]
+    return (ordered[stretch] for stretch in stretches(group[ordered]))
 
 
 def members(group: Ints, rows: Ints) -> Iterator[list[int]]:

@@ -32,6 +32,7 @@ from site_builder.model.setting import (
     Workload,
     facts,
     parameter_of,
+    resized,
     workload_of,
 )
 from site_builder.model.source_code import SourceCode, language_of
@@ -71,6 +72,7 @@ __all__ = [
     "hardware_named",
     "language_of",
     "parameter_of",
+    "resized",
     "revision_of",
     "workload_of",
 ]

@@ -2,11 +2,12 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder.identity import fingerprint, page_id
 from site_builder.model.hardware import Hardware
@@ -71,12 +72,41 @@ def _workload(
 ) -> Workload:
     if not (parameters or label or token):
         return UNKNOWN_WORKLOAD
-    identity = {name.casefold(): _text(value) for name, value in parameters}
-    if len(identity) < len(parameters):
-        identity = {name: _text(value) for name, value in parameters}
-    key = fingerprint(sorted(identity.items()) or label, token, length=16)
-    label = label or ", ".join(f"{name}={_text(value)}" for name, value in parameters)
-    return Workload(key, label, parameters)
+    if not parameters:
+        return Workload(fingerprint(label, token, length=16), label)
+    (workload,) = _workloads([[parameter] for parameter in parameters], token)
+    return replace(workload, label=label) if label else workload
+
+
+def resized(workload: Workload, sizes: Mapping[str, Sequence[int]]) -> list[Workload]:
+    """One for each row of these columns of sizes, with the other parameters as they are."""
+    count = len(next(iter(sizes.values())))
+    columns = []
+    for name, value in workload.parameters:
+        values: Sequence[Parameter] = sizes.get(name) or [value] * count
+        # Workloads share their pairs, which halves their memory.
+        pairs = {own: (name, own) for own in set(values)}
+        columns.append(list(map(pairs.__getitem__, values)))
+    return _workloads(columns, "")
+
+
+def _workloads(columns: Sequence[Sequence[tuple[str, Parameter]]], token: str) -> list[Workload]:
+    """From a column for each parameter, with a row for each workload."""
+    names = [column[0][0] for column in columns]
+    folded = [name.casefold() for name in names]
+    identities, labels = {}, []
+    for name, column in zip(
+        folded if len(set(folded)) == len(names) else names, columns, strict=True
+    ):
+        texts = {pair: _text(pair[1]) for pair in set(column)}
+        identities[name] = map({pair: (name, text) for pair, text in texts.items()}.get, column)
+        labels.append(
+            map({pair: f"{pair[0]}={text}" for pair, text in texts.items()}.__getitem__, column)
+        )
+    in_order = zip(*(identities[name] for name in sorted(identities)), strict=True)
+    keys = [fingerprint(list(identity), token, length=16) for identity in in_order]
+    texts_of_labels = map(", ".join, zip(*labels, strict=True))
+    return list(map(Workload, keys, texts_of_labels, zip(*columns, strict=True)))
 
 
 class Machine(Struct, frozen=True, cache_hash=True, gc=False):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ from site_builder.model import (
     Protocol,
     Revision,
     Run,
+    Runs,
     Workload,
     hardware_named,
     workload_of,
@@ -50,6 +51,7 @@ _LEAD_IN = 200
 _PROSE_LENGTH = 600
 _SUBJECT_LENGTH = 200
 _MOST_FACTS = 40
+_LONGEST_SIZE = 17
 _CHANGED = re.compile(rf" #[0-9a-f]{{6}}$|{re.escape(HIDDEN)}")
 
 
@@ -78,11 +80,11 @@ def cleaned_run(run: Run) -> Run:
     )
 
 
-def changed_names(runs: Iterable[Run]) -> list[str]:
+def changed_names(runs: Runs) -> list[str]:
     """The names among cleaned runs that could not be published as they were written."""
-    parts: set[str | Kernel | Workload | Host] = set()
-    for run in runs:
-        parts.update((run.kernel, run.implementation, run.workload, run.host))
+    parts: set[str | Kernel | Workload | Host] = {*runs.kernels}
+    for run in runs.likes:
+        parts.update((run.implementation, run.workload, run.host))
     return sorted(set().union(*map(_changed_in, parts)))
 
 
@@ -176,6 +178,17 @@ def _workload(workload: Workload) -> Workload:
         # The copy that `add` files holds the public names, and must be the same workload.
         workload = replace(workload, key=workload_of(dict(parameters)).key)
     return replace(workload, label=_label(label), parameters=parameters, details=details)
+
+
+def may_be_resized(workload: Workload, sizes: Sequence[str]) -> bool:
+    """Whether, with any whole numbers for these parameters, it could be published as it is."""
+    if not sizes:
+        return True
+    return (
+        _cleaned(workload) == workload == workload_of(dict(workload.parameters))
+        and len(workload.label) + _LONGEST_SIZE * len(sizes) <= _PROSE_LENGTH
+        and not any(looks_secret(name.upper()) for name in sizes)
+    )
 
 
 def _label(text: str) -> str:

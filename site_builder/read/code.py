@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from site_builder.config import Config
 from site_builder.diagnostics import Diagnostic
-from site_builder.model import MODIFIED, Run, SourceCode
+from site_builder.model import MODIFIED, Run, Runs, SourceCode
 from site_builder.privacy import public_label
 from site_builder.read import cleaning, source_files
 from site_builder.read.formats import site_index
@@ -23,6 +23,7 @@ from site_builder.validation import quoted
 
 # But not a shell's ${NAME}.
 _PLACE = re.compile(r"(?<!\$)\{([^{}]+)\}")
+_SAME_IN_A_SWEEP = {"implementation", "revision"}
 _NOT_FOUND = "is not among the inputs"
 _SEE_THE_MANUAL = "docs/code.md says which files are shown."
 
@@ -37,17 +38,21 @@ class CodeFinder:
         self._shown: set[Path] = set()
         self.not_shown: dict[str, str] = {}
 
-    def runs_of(self, result: FileResult) -> list[Run]:
+    def runs_of(self, result: FileResult) -> Runs:
         """The most particular word wins: the file's, its sitting's, and then a rule's."""
         if result.format == site_index.FORMAT.name:
             self.sources |= {own.id: own for r in result.runs if (own := r.details.source_code)}
             return result.runs
         sitting, runs = result.file.sitting, result.runs
-        if command := (sitting and sitting.command) or self._ruled("command", result):
-            runs = _with_command(runs, cleaning.command(command))
+        command = (sitting and sitting.command) or self._ruled("command", result)
         pattern = self._ruled("source_file", result)
-        if pattern or any(run.details.source_file for run in runs):
-            runs = self._with_sources(runs, pattern and public_label(pattern), result.file)
+        if {*_PLACE.findall(f"{command} {pattern}")} - _SAME_IN_A_SWEEP:
+            runs = Runs(runs)
+        if command:
+            runs = runs.with_likes(_with_command(runs.likes, cleaning.command(command)))
+        if pattern or any(run.details.source_file for run in runs.likes):
+            pattern = pattern and public_label(pattern)
+            runs = runs.with_likes(self._with_sources(runs.likes, pattern, result.file))
         return runs
 
     def without_those_shown(self, paths: list[str]) -> list[str]:

@@ -1,18 +1,17 @@
 """Gives runs the time, revision and sitting that their file leaves to a rule or to `add`."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from site_builder.identity import path_text
-from site_builder.model import MODIFIED, Revision, Run, revision_of
+from site_builder.model import MODIFIED, Revision, Run, Runs, revision_of
 from site_builder.read.cleaning import name, publishable
 from site_builder.read.rules import Applied
 from site_builder.read.stamps import moment_in_name
 
 
-def dated(runs: list[Run], applied: Applied) -> list[Run]:
+def dated(runs: Runs, applied: Applied) -> Runs:
     """The most particular word wins: the file's, its name's, its sitting's, and then a rule's."""
     rule, sitting = applied.rule, applied.file.sitting
     steps: list[tuple[datetime | None, Revision | None, str]] = []
@@ -42,12 +41,10 @@ def dated(runs: list[Run], applied: Applied) -> list[Run]:
             return run
         return replace(run, branch=run.branch or branch, tags=tags)
 
-    return list(map(named, runs)) if branch or tags else runs
+    return runs.with_likes(list(map(named, runs.likes))) if branch or tags else runs
 
 
-def _filled(
-    runs: list[Run], observed: datetime | None, revision: Revision | None, label: str
-) -> list[Run]:
+def _filled(runs: Runs, observed: datetime | None, revision: Revision | None, label: str) -> Runs:
     revision = revision and publishable(revision)
     several = label and _holds_several_sittings(runs)
 
@@ -57,19 +54,22 @@ def _filled(
         # Every night's file may count its own sittings from 1.
         return name(f"{label}/{run.sitting}" if several else label)
 
-    return [
+    likes = [
         replace(
             run,
             observed_at=run.observed_at or observed,
             revision=_joined(run.revision, revision),
             sitting=sitting_of(run),
         )
-        for run in runs
+        for run in runs.likes
     ]
+    return runs.with_likes(likes)
 
 
-def _holds_several_sittings(runs: Sequence[Run]) -> bool:
+def _holds_several_sittings(runs: Runs) -> bool:
     """Whether it times one thing on several occasions. Rows may differ in time without that."""
+    if len({(run.sitting, run.observed_at, run.revision) for run in runs.likes}) < 2:
+        return False
     occasions: dict[object, object] = {}
     for run in runs:
         what = run.kernel, run.workload, run.host, run.protocol, run.metric, run.implementation

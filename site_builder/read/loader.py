@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from site_builder.config import CONFIG_NAME, DEFAULT_RECORDS, Project
 from site_builder.diagnostics import Diagnostic, InputError, Level, errors, escalate
-from site_builder.model import Run, SourceCode
+from site_builder.model import Runs, SourceCode
 from site_builder.read import registry
 from site_builder.read.code import CodeFinder
 from site_builder.read.dating import dated
@@ -36,7 +36,7 @@ _BYTES_PER_FILE = 2_000
 
 @dataclass(frozen=True)
 class Loaded:
-    runs: list[Run]
+    runs: Runs
     diagnostics: list[Diagnostic]
     # The published name of each file that was read, by the name in its diagnostics.
     files: dict[str, str]
@@ -76,7 +76,7 @@ class Loader:
             results = join(results)
         results = with_questions(results, self._setup_command())
         code = CodeFinder(self.project.config, results)
-        runs = [run for result in results for run in code.runs_of(result)]
+        runs = Runs.joined([code.runs_of(result) for result in results])
         level = self._level_for_unused_settings()
         diagnostics = [
             *self.project.diagnostics,
@@ -150,7 +150,7 @@ def _read_applied(applied: Applied) -> FileResult:
     result = read_file(reading)
     result.matched_rules = applied.matched
     if applied.matched or applied.file.sitting:
-        runs, result.runs = result.runs, []
+        runs, result.runs = result.runs, Runs()
         with reading.item(WHOLE_FILE):
             result.runs = dated(runs, applied)
             result.rule_effects = effects_of(applied.rule, applied.sources, result.runs)

@@ -38,7 +38,7 @@ def throwaway_prefix(label: str) -> str | None:
 def _stamped_names(results: Sequence[FileResult]) -> Iterator[Diagnostic]:
     names: dict[tuple[str, str, str], set[str]] = defaultdict(set)
     for result in results:
-        run, file = result.runs[0], result.file
+        run, file = result.runs.likes[0], result.file
         for folder in names_in(run.host.folder or ""):
             if found := pattern_for(folder):
                 names["folder", *found].add(folder)
@@ -63,7 +63,8 @@ def _stamped_names(results: Sequence[FileResult]) -> Iterator[Diagnostic]:
 
 def _runners(project: Project, results: Sequence[FileResult]) -> Iterator[Diagnostic]:
     days: dict[str, set[object]] = defaultdict(set)
-    for label, when in {(run.host.label, run.observed_at) for r in results for run in r.runs}:
+    runs = (run for result in results for run in result.runs.likes)
+    for label, when in {(run.host.label, run.observed_at) for run in runs}:
         if label:
             days[label].add(when and when.date())
     config = project.config

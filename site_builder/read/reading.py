@@ -21,6 +21,7 @@ from site_builder.model import (
     Origin,
     Protocol,
     Run,
+    Runs,
     Workload,
     facts,
     hardware_named,
@@ -41,7 +42,7 @@ class FileResult(Struct):
     file: InputFile
     # None for a file that holds no results.
     format: str | None = None
-    runs: list[Run] = field(default_factory=list)
+    runs: Runs = field(default_factory=Runs)
     # What the file defines for its format's `join`, which alone knows the types.
     definitions: list[object] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -78,6 +79,10 @@ class Reading:
         return _Item(self, place)
 
     def add(self, run: Run) -> None:
+        self.result.runs.single.append(self.prepared(run))
+
+    def prepared(self, run: Run) -> Run:
+        """With what the rule says of it, checked and fit to publish."""
         if self.rule.baseline:
             run = replace(run, baseline=self.rule.baseline)
         if run.measurement and run.details.max_error is not None:
@@ -89,7 +94,7 @@ class Reading:
             except InputError as error:
                 (found,) = error.diagnostics
                 self.report("error", found.message, found.remedy)
-        self.result.runs.append(run)
+        return run
 
     def pass_over(self, what: str, count: int = 1) -> None:
         if count:

@@ -6,6 +6,7 @@ from functools import cache
 
 from site_builder.config import Rule
 from site_builder.diagnostics import InputError, errors, refusal
+from site_builder.model import Runs
 from site_builder.read.cleaning import changed_names
 from site_builder.read.decode import (
     JSON_SUFFIXES,
@@ -43,7 +44,7 @@ def read_file(reading: Reading) -> FileResult:
             _decode_and_read(reading)
         except InputError:
             # A file that cannot be read to its end must not be published in part.
-            reading.result.runs.clear()
+            reading.result.runs = Runs()
             raise
     result = reading.result
     # No rule describes a host that is given by its digest, or that another site published.
@@ -51,7 +52,7 @@ def read_file(reading: Reading) -> FileResult:
         run.measurement
         and not (run.host.hardware.known or run.host.digest)
         and run.origin.format == result.format
-        for run in result.runs
+        for run in result.runs.likes
     ):
         reading.report(
             "info",

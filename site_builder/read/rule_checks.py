@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from site_builder.config import Project, Rule
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.identity import one_spelling
-from site_builder.model import Run, hardware_named
+from site_builder.model import Run, Runs, hardware_named
 from site_builder.privacy import public_name
 from site_builder.read import registry
 from site_builder.read.reading import FileResult
@@ -32,18 +32,18 @@ _REMEDIES = {
 
 
 def effects_of(
-    rule: Rule, sources: Mapping[str, int], runs: Sequence[Run]
+    rule: Rule, sources: Mapping[str, int], runs: Runs
 ) -> tuple[tuple[int, str, str | None], ...]:
     """For each setting: its rule, its name, and what the file has if no run took it."""
-    effects = []
+    effects, likes = [], runs.likes
     for key in sorted(sources.keys() & _IN_A_RUN.keys()) if runs else ():
         wanted, found = _as_in_a_run(key, rule), _IN_A_RUN[key]
         # Readers may add to a timer's name.
         used = any(
             str(wanted) in str(found(run)) if key == "timer" else found(run) == wanted
-            for run in runs
+            for run in likes
         )
-        effects.append((sources[key], key, None if used else str(found(runs[0]) or "")))
+        effects.append((sources[key], key, None if used else str(found(likes[0]) or "")))
     return tuple(effects)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.columns import Coded, Floats, Mask, Rows
+from site_builder.columns import Coded, Floats, Ints, Mask, Rows, grouped, members, parts_of
 from site_builder.model import (
     NO_DETAILS,
     Details,
@@ -25,7 +25,9 @@ from site_builder.model import (
     Run,
     Runs,
     Status,
+    Sweep,
     Workload,
+    resized,
 )
 
 _FIELDS = Run.__struct_fields__
@@ -63,10 +65,8 @@ class RunTable:
         sizes = [1] * len(single) + [len(sweep.figures) for sweep in sweeps]
         like_of_row = np.repeat(np.arange(len(likes)), sizes)
         columns: dict[str, Any] = {
-            "kernel": Coded.of(chain([r.kernel for r in single], *(s.kernels for s in sweeps))),
-            "workload": Coded.of(
-                chain([run.workload for run in single], *(sweep.workloads for sweep in sweeps))
-            ),
+            "kernel": _kernels(likes, sweeps, like_of_row),
+            "workload": _workloads(likes, sweeps, like_of_row),
             "measurement": Coded(like_of_row, [run.measurement for run in likes]),
             "figure": np.concatenate([np.zeros(len(single)), *(s.figures for s in sweeps)]),
         }
@@ -116,3 +116,40 @@ class RunTable:
     @cached_property
     def is_withdrawn(self) -> Mask:
         return self.details.where(attrgetter("withdrawn"))
+
+
+def _kernels(likes: list[Run], sweeps: list[Sweep], like_of_row: Ints) -> Coded[Kernel]:
+    has_own = [False] * (len(likes) - len(sweeps)) + [bool(sweep.kernels) for sweep in sweeps]
+    listed = Coded.of(chain.from_iterable(sweep.kernels for sweep in sweeps))
+    column = Coded.of([run.kernel for run in likes])[like_of_row]
+    return column.overlaid([(np.array(has_own, bool)[like_of_row], listed)])
+
+
+def _workloads(likes: list[Run], sweeps: list[Sweep], like_of_row: Ints) -> Coded[Workload]:
+    """Each distinct one is made once, however many sweeps have it."""
+    forms = Coded.of([None] * (len(likes) - len(sweeps)) + list(map(_form, sweeps)))
+    form_of_row = forms.codes[like_of_row]
+    parts = []
+    for numbers, rows in zip(
+        members(forms.codes, np.flatnonzero(forms.where())),
+        parts_of(form_of_row, np.flatnonzero(forms.where()[like_of_row])),
+        strict=True,
+    ):
+        alike = [sweeps[number - len(likes)] for number in numbers]
+        sizes = {
+            name: np.concatenate([own.sizes[name] for own in alike]) for name in alike[0].sizes
+        }
+        distinct = grouped(*(np.unique(own, return_inverse=True)[1] for own in sizes.values()))
+        columns = {name: own[distinct.first_rows].tolist() for name, own in sizes.items()}
+        parts.append((rows, Coded(distinct.of_row, resized(alike[0].like.workload, columns))))
+    return Coded.of([run.workload for run in likes])[like_of_row].overlaid(parts)
+
+
+def _form(sweep: Sweep) -> str | None:
+    """Its parameters without their sizes. None if it has none."""
+    parameters = sweep.like.workload.parameters
+    return (
+        repr([own[0] if own[0] in sweep.sizes else own for own in parameters])
+        if sweep.sizes
+        else None
+    )

@@ -19,7 +19,7 @@ from site_builder.commands.printer import Printer, answer
 from site_builder.commands.reporting import usable
 from site_builder.config import DEFAULT_RECORDS, Project, open_project
 from site_builder.diagnostics import Diagnostic, errors, escalate, refusal
-from site_builder.model import Run, hardware_named
+from site_builder.model import Runs, hardware_named
 from site_builder.privacy import HIDDEN, looks_secret, public_name
 from site_builder.read import cleaning
 from site_builder.read.decode.dates import moment
@@ -122,7 +122,7 @@ def _on_its_branch(
     return note, list(branches.unranked(note, followed))
 
 
-def _older_than_the_code(runs: list[Run], note: SittingNote) -> Iterator[Diagnostic]:
+def _older_than_the_code(runs: Runs, note: SittingNote) -> Iterator[Diagnostic]:
     """A day is allowed for dates that have no time or zone."""
     if not note.committed_at:
         return
@@ -138,19 +138,20 @@ def _older_than_the_code(runs: list[Run], note: SittingNote) -> Iterator[Diagnos
         yield Diagnostic("info", message, remedy)
 
 
-def _runner_among(runs: list[Run], project: Project) -> str | None:
+def _runner_among(runs: Runs, project: Project) -> str | None:
     """A label that no other night will have, unless site.toml already deals with it."""
     config = project.config
-    labels = {run.host.label for run in runs} - {rule.host for rule in config.source}
+    labels = {run.host.label for run in runs.likes} - {rule.host for rule in config.source}
     runners = (label for label in sorted(labels) if throwaway_prefix(label) is not None)
     return next((r for r in runners if not config.alias_key(r)), None)
 
 
-def _check_hardware(runs: list[Run], note: SittingNote, printer: Printer) -> None:
-    if len(note.gpus) > 1 and any(r.measurement and not r.host.hardware.known for r in runs):
+def _check_hardware(runs: Runs, note: SittingNote, printer: Printer) -> None:
+    if len(note.gpus) > 1 and any(r.measurement and not r.host.hardware.known for r in runs.likes):
         message = f"the files name no device, and this machine has {listed(list(note.gpus))}"
         raise refusal(message, "Say which one ran them with --hardware.")
-    if note.hardware and hardware_named(note.hardware).id not in {r.host.hardware.id for r in runs}:
+    devices = {run.host.hardware.id for run in runs.likes}
+    if note.hardware and hardware_named(note.hardware).id not in devices:
         message = "--hardware has no effect, because the files name their own"
         remedy = "To rename a device that files name, give it an alias under [hardware]."
         printer.diagnostics([Diagnostic("info", message, remedy)])
@@ -161,8 +162,9 @@ def _check_hardware(runs: list[Run], note: SittingNote, printer: Printer) -> Non
         printer.diagnostics([Diagnostic("info", f"{tool} is installed but named no GPU", remedy)])
 
 
-def _described(runs: list[Run]) -> str:
-    hosts = {", ".join(filter(None, (run.host.hardware.name, run.host.label))) for run in runs}
-    revisions = {name for run in runs if (name := run.revision_name)}
+def _described(runs: Runs) -> str:
+    likes = runs.likes
+    hosts = {", ".join(filter(None, (run.host.hardware.name, run.host.label))) for run in likes}
+    revisions = {name for run in likes if (name := run.revision_name)}
     at = listed(sorted(revisions), 2) or "no known revision"
     return f"{counted(len(runs), 'run')} on {listed(sorted(hosts), 2)} at {at}"

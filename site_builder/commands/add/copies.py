@@ -1,7 +1,7 @@
 """One file's copy, which loses its old rows and what is private, and is then read to prove it."""
 
 import re
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 from pathlib import Path
@@ -164,10 +164,9 @@ def _fields(fields: Iterable[str]) -> str:
     return listed(list(dict.fromkeys(names)), 6)
 
 
-def _comparable(runs: list[Run]) -> list[object]:
-    """Less their prose, and the spelling of names with hidden parts, if those stay apart."""
-    numbers: dict[object, int] = {}
-    found: list[object] = []
+def _comparable(runs: list[Run]) -> Counter[object]:
+    """Less their order, their prose, and the spelling of hidden parts, if names stay apart."""
+    by_name: dict[object, Counter[object]] = defaultdict(Counter)
     for run in runs:
         names = run.kernel, run.workload.key, run.implementation, run.host.label, run.host.software
         # An experiment's id is a digest of all that its report says.
@@ -180,9 +179,12 @@ def _comparable(runs: list[Run]) -> list[object]:
             replace(run.details, notes=(), pairing=pairing and replace(pairing, experiment="")),
             *(run.kernel, run.protocol, run.implementation, run.baseline, run.revision),
         )
-        rest = run.metric, run.measurement, run.status, run.observed_at, run.sitting, run.branch
-        found.append((numbers.setdefault(names, len(numbers)), *map(_unmarked, parts), rest))
-    return found
+        figures = run.measurement and replace(
+            run.measurement, samples=tuple(run.measurement.samples)
+        )
+        rest = run.metric, figures, run.status, run.observed_at, run.sitting, run.branch
+        by_name[names][*map(_unmarked, parts), rest] += 1
+    return Counter(frozenset(alike.items()) for alike in by_name.values())
 
 
 @lru_cache(maxsize=16384)

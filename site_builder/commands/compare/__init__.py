@@ -64,7 +64,7 @@ def _side(
     loaded = Loader(project, [source], strict=strict).load(workers)
     diagnostics = [_for_the_gate(found) for found in loaded.diagnostics if found.level != "info"]
     printer.diagnostics(diagnostics)
-    return [] if errors(diagnostics) else loaded.runs
+    return [] if errors(diagnostics) else list(loaded.runs)
 
 
 def _for_the_gate(found: Diagnostic) -> Diagnostic:

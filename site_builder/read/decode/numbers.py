@@ -34,6 +34,11 @@ def looks_numeric(text: str) -> bool:
     return bool(_possible_marks(text))
 
 
+def plain_number(text: str) -> float:
+    """Zero unless it is digits with perhaps a point and an exponent."""
+    return float(text) if _PLAIN.fullmatch(text) else 0.0
+
+
 class Numbers:
     """Reads `1,234` the way the rest of its column shows to be right.
 

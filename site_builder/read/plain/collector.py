@@ -112,7 +112,7 @@ class RunCollector:
             factor = figures["samples"].factor
             samples = array("d", [sample * factor for sample in times.samples])
             self._reading.add(replace(run, measurement=Measurement(samples=samples)))
-        elif times.time and len(figures) == 1 and run.metric.statistic != "reported":
+        elif times.time and is_a_sample(run, *figures):
             pool, value = self._pool(run, place), scaled(times.time, figures["time"].factor)
             pool.rounding = max(pool.rounding, rounding)
             if run.observed_at:
@@ -124,7 +124,7 @@ class RunCollector:
             return pool
         else:
             values = {name: scaled(getattr(times, name), f.factor) for name, f in figures.items()}
-            self._reading.add(_summarised(run, values, count, rounding))
+            self._reading.add(summarised(run, values, count, rounding))
         return None
 
     def finish(self) -> None:
@@ -176,7 +176,12 @@ def _details_of(row: Row, status: str, was_right: bool) -> Details:
     return NO_DETAILS if details == NO_DETAILS else details
 
 
-def _summarised(run: Run, values: dict[str, float], count: int | None, rounding: float) -> Run:
+def is_a_sample(run: Run, *statistics: str) -> bool:
+    """Whether a row with just these figures is one sample of its run."""
+    return statistics == ("time",) and run.metric.statistic != "reported"
+
+
+def summarised(run: Run, values: dict[str, float], count: int | None, rounding: float) -> Run:
     reported = run.metric.statistic == "reported" and "time" in values
     is_stated = "median" in values
     if "time" in values and not reported:

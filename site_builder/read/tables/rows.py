@@ -1,21 +1,25 @@
 """Reads a table that has been laid out: each series of each row becomes a plain row."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import datetime
 from functools import cache, cached_property, lru_cache
+from itertools import compress, islice
 
+import numpy as np
 from msgspec.structs import replace
 
 from site_builder import limits
+from site_builder.columns import Coded, Floats, Mask, parts_of
 from site_builder.diagnostics import InputError
 from site_builder.model import Metric, Run, Workload
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import evident_order
-from site_builder.read.decode.numbers import MISSING, Numbers
+from site_builder.read.decode.numbers import MISSING, Numbers, plain_number
 from site_builder.read.plain.collector import STATISTICS, RunCollector
 from site_builder.read.plain.samples import Samples
 from site_builder.read.plain.schema import ITERATIONS
+from site_builder.read.plain.sweeps import LONE_FIGURES, figure_of, like_of
 from site_builder.read.reading import Reading
 from site_builder.read.tables.cells import NO_VALUE, ZERO_STEP, Absent, Cells
 from site_builder.read.tables.fields import Fields
@@ -23,6 +27,7 @@ from site_builder.read.tables.headings import heading
 from site_builder.read.tables.layout import FIGURE, IGNORE, UNIT, Layout, Series
 from site_builder.read.tables.names import COUNTER_COLUMNS
 from site_builder.read.tables.outcomes import Outcomes
+from site_builder.read.tables.sweeps import Sizes, rows_alike, timed_twice
 from site_builder.read.tables.values import rough_figure, split_unit
 from site_builder.units import Quantity, scaled
 
@@ -32,6 +37,7 @@ _Key = tuple[str, ...]
 
 _MOST_ERRORS = 1_000
 _MOST_REMEMBERED = 50_000
+_ROWS_TO_JUDGE_BY = 2_000
 
 
 class _Lane:
@@ -86,10 +92,11 @@ class RowReader:
     def read(self) -> None:
         series = self._layout.series or [Series()]
         lanes = [_Lane(one, self._plain_samples(one), self._layout) for one in series]
+        unread = self._read_sweeps(lanes)
         errors = 0
-        for row, key in enumerate(self._keys()):
-            for lane in lanes:
-                if row not in lane.rows:
+        for row, key in self._keys(np.logical_or.reduce(unread)):
+            for lane, is_unread in zip(lanes, unread, strict=True):
+                if row not in lane.rows or not is_unread[row]:
                     continue
                 try:
                     pool = lane.pools.get(key)
@@ -102,7 +109,74 @@ class RowReader:
         self._collector.finish()
         self._reading.pass_over("further errors in a table", max(errors - _MOST_ERRORS, 0))
 
-    def _keys(self) -> Iterator[tuple[_Key, _Key]]:
+    def _read_sweeps(self, lanes: list[_Lane]) -> list[Mask]:
+        """Takes plain rows straight into columns. Marks, for each lane, the rows that are left."""
+        table, unread = self._table, [np.ones(len(self._table.lines), bool) for _ in lanes]
+        if not (all(map(self._has_lone_figures, lanes)) and self._is_a_sweep(lanes)):
+            return unread
+        fields = rows_alike(table, self._fields.columns)
+        sizes = Sizes(table, self._fields.parameters, self._numbers.parameter)
+        alike = rows_alike(table, self._layout.having("observed_at"), fields.of_row, sizes.form)
+        blanks = [
+            Coded(fields.of_row, [self._blank_or_none(lane, row) for row in fields.first_rows])
+            for lane in lanes
+        ]
+        repeats = timed_twice(blanks, sizes)
+        # Which stamped samples make a run depends on all the others.
+        sampled = compress(repeats, (lane.samples for lane in lanes))
+        if self._stamps and any(is_repeat.any() for is_repeat in sampled):
+            return unread
+        for lane, is_repeat, is_unread in zip(lanes, repeats, unread, strict=True):
+            figures = self._figures(lane, ~is_repeat if lane.samples else is_unread)
+            for rows in parts_of(alike.of_row, np.flatnonzero(figures)):
+                if like := self._like(lane, rows[0], sizes.named_in(rows[0])):
+                    self._reading.result.runs.sweeps.append(sizes.sweep(like, rows, figures))
+                    is_unread[rows] = False
+        return unread
+
+    def _has_lone_figures(self, lane: _Lane) -> bool:
+        sources = list(lane.series.sources)
+        is_lone = len(sources) == 1 and sources[0] in LONE_FIGURES and self._is_plain(lane.series)
+        return is_lone and isinstance(lane.rows, range) and not (lane.repeats or self._adapt)
+
+    def _is_a_sweep(self, lanes: list[_Lane]) -> bool:
+        """Whether its first rows differ mostly in their parameters. If not, columns are no gain."""
+        names = self._fields.parameters.values()
+        keys = list(islice(self._every_key(), _ROWS_TO_JUDGE_BY))
+        varies = not any(lane.samples for lane in lanes) or 2 * len(set(keys)) > len(keys)
+        shares_fields = 2 * len({fields for fields, _ in keys}) <= len(keys)
+        return bool(keys) and varies and shares_fields and len(set(names)) == len(names)
+
+    def _figures(self, lane: _Lane, wanted: Mask) -> Floats:
+        """Zero for a cell that needs a closer look."""
+        main, figures = lane.series.main, np.zeros(len(wanted))
+        factor = main.quantity.factor if main.quantity else 0
+        cells = Coded.of(compress(self._table.cells[main.column], wanted.tobytes()))
+        figures[wanted] = cells.numbers(lambda cell: figure_of(plain_number(cell), factor))
+        return figures
+
+    def _blank_or_none(self, lane: _Lane, row: int) -> Run | None:
+        try:
+            return self._blank(lane, self._cells_in(self._fields.columns, row), row)[0]
+        except InputError:
+            return None
+
+    def _like(self, lane: _Lane, row: int, sizes: list[str]) -> Run | None:
+        fields = self._fields
+        key = self._cells_in(fields.columns, row), self._cells_in(fields.parameters, row)
+        try:
+            run, count = self._unmeasured(lane, key, row)
+        except InputError:
+            return None
+        return like_of(run, next(iter(lane.series.sources)), count, sizes, self._reading)
+
+    def _cells_in(self, columns: Iterable[str], row: int) -> _Key:
+        return tuple([self._table.cells[column][row] for column in columns])
+
+    def _keys(self, wanted: Mask) -> Iterable[tuple[int, tuple[_Key, _Key]]]:
+        return compress(enumerate(self._every_key()), wanted.tobytes()) if wanted.any() else ()
+
+    def _every_key(self) -> Iterator[tuple[_Key, _Key]]:
         """Each row's fields and parameters. A check that one sample failed is failed by its run."""
         fields, table = self._fields, self._table
         keys = zip(table.keys(fields.columns), table.keys(fields.parameters), strict=True)
@@ -118,10 +192,13 @@ class RowReader:
         return (failed.get(run, key) for run, key in rows)
 
     def _plain_samples(self, series: Series) -> list[str]:
-        if list(series.sources) != ["time"] or self._cells.half_digit or self._layout.having(UNIT):
-            return []
-        column = series.main.column
-        return [] if self._numbers.mark(column) == "," else self._table.cells[column]
+        is_sampled = list(series.sources) == ["time"] and self._is_plain(series)
+        return self._table.cells[series.main.column] if is_sampled else []
+
+    def _is_plain(self, series: Series) -> bool:
+        """Whether a bare number in its column needs nothing from the rest of the table."""
+        is_plain = not (self._cells.half_digit or self._layout.having(UNIT))
+        return is_plain and self._numbers.mark(series.main.column) != ","
 
     def _add_sample(self, pool: Samples, error: float | None, lane: _Lane, row: int) -> bool:
         """False if the cell needs a closer look."""
@@ -141,16 +218,23 @@ class RowReader:
             pool.note_error(error)
         return True
 
-    def _add(self, lane: _Lane, key: tuple[_Key, _Key], row: int) -> None:
-        place, series = Place(self._table.lines[row]), lane.series
-        if key[0] not in lane.runs:
+    def _blank(self, lane: _Lane, cells: _Key, row: int) -> tuple[Run, int | None]:
+        if cells not in lane.runs:
             if len(lane.runs) > _MOST_REMEMBERED:
                 lane.runs.clear()
-            lane.runs[key[0]] = self._blank_run(key[0], series, place)
-        run, count = lane.runs[key[0]]
+            lane.runs[cells] = self._blank_run(cells, lane.series, Place(self._table.lines[row]))
+        return lane.runs[cells]
+
+    def _unmeasured(self, lane: _Lane, key: tuple[_Key, _Key], row: int) -> tuple[Run, int | None]:
+        """A row's run but for its figures, and the number of samples behind them."""
+        run, count = self._blank(lane, key[0], row)
         stamp = self._stamp(row) if self._stamps else None
         run = replace(run, workload=self._workload(run.workload, key[1]), observed_at=stamp)
-        run = self._adapt(run) if self._adapt else run
+        return self._adapt(run) if self._adapt else run, count
+
+    def _add(self, lane: _Lane, key: tuple[_Key, _Key], row: int) -> None:
+        place, series = Place(self._table.lines[row]), lane.series
+        run, count = self._unmeasured(lane, key, row)
         if run.status != "passed" or not series.sources:
             self._collector.add(run, {}, place)
             return

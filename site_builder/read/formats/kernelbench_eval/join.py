@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from site_builder.config import literal_glob, toml_table
 from site_builder.diagnostics import Diagnostic
-from site_builder.model import Host, Kernel, Protocol, Run
+from site_builder.model import Host, Kernel, Protocol, Run, Runs
 from site_builder.read.reading import FileResult
 from site_builder.read.suites import KERNELBENCH_TIMINGS
 from site_builder.units import listed
@@ -34,7 +34,9 @@ def join(results: list[FileResult]) -> list[FileResult]:
         elif result is evaluations[0]:
             advice = _advice_without_baselines(evaluations)
         runs = [baselines.named(run) for run in result.runs]
-        joined[result.file] = replace(result, runs=runs, diagnostics=[*result.diagnostics, *advice])
+        joined[result.file] = replace(
+            result, runs=Runs(runs), diagnostics=[*result.diagnostics, *advice]
+        )
     return [joined.get(result.file, result) for result in results]
 
 
@@ -55,7 +57,11 @@ class _Baselines:
         return replace(run, kernel=next(iter(options))) if len(options) == 1 else run
 
     def advice(self, result: FileResult) -> Iterator[Diagnostic]:
-        host, ours, shown = result.runs[0].host, result.runs[0].protocol, result.file.shown
+        host, ours, shown = (
+            result.runs.single[0].host,
+            result.runs.single[0].protocol,
+            result.file.shown,
+        )
         theirs = {p for h, found in self._protocols.items() if h.label == host.label for p in found}
         if not theirs:
             message = "no baseline timings share this file's machine, so it has no speed-ups"
@@ -85,7 +91,7 @@ class _Baselines:
 
     def _other_devices(self, result: FileResult) -> str:
         """Those of its host's baselines, if none of its own runs was on any of them."""
-        label = result.runs[0].host.label
+        label = result.runs.single[0].host.label
         theirs = {h.hardware.id: h.hardware.name for h in self._protocols if h.label == label}
         ours = {run.host.hardware.id for run in result.runs if run.host.hardware.known}
         return listed(sorted(theirs.values())) if ours and ours.isdisjoint(theirs) else ""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic
 from site_builder.identity import slug
-from site_builder.model import GivenIds, Host, Kernel, Protocol, Revision, Run, Workload
+from site_builder.model import GivenIds, Host, Kernel, Protocol, Revision, Run, Runs, Workload
 from site_builder.read.formats.kernelindex.manifests import Definition, Implementation
 from site_builder.read.formats.kernelindex.runs import Title
 from site_builder.read.reading import FileResult
@@ -59,7 +59,9 @@ class _Manifests:
 
     def complete(self, result: FileResult) -> FileResult:
         joined = replace(result, diagnostics=list(result.diagnostics))
-        joined.runs = [self._complete(run, title, joined) for run, title in _with_titles(result)]
+        joined.runs = Runs(
+            self._complete(run, title, joined) for run, title in _with_titles(result)
+        )
         return joined
 
     def _complete(self, run: Run, title: tuple[str, ...], result: FileResult) -> Run:

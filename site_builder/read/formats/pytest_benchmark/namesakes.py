@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from site_builder.model import Kernel, Run
+from site_builder.model import Kernel, Run, Runs
 from site_builder.read.reading import FileResult
 
 NAME = "pytest-benchmark"
@@ -35,7 +35,7 @@ def join(results: list[FileResult]) -> list[FileResult]:
 
 def _renamed(result: FileResult, names: dict[Test, str]) -> FileResult:
     runs = [replace(run, implementation=names.get(test, test.name)) for run, test in _tests(result)]
-    return replace(result, runs=runs)
+    return replace(result, runs=Runs(runs))
 
 
 def _tests(result: FileResult) -> list[tuple[Run, Test]]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from site_builder.config import ASK
 from site_builder.diagnostics import refusal
 from site_builder.model import Run
-from site_builder.read.decode import Records
-from site_builder.read.plain.collector import WAS_RIGHT, Figure, RunCollector
+from site_builder.read.decode import Place, Records
+from site_builder.read.formats.rows.sweeps import Described, SweepFiller
+from site_builder.read.plain.collector import WAS_RIGHT, Figure, RunCollector, is_a_sample
 from site_builder.read.plain.schema import (
     CHECKS,
     COUNTERS,
@@ -33,17 +34,28 @@ def read_records(records: Records, reading: Reading) -> None:
     collector = RunCollector(reading)
     # Row after row repeats everything but its parameters and its times.
     blanks: dict[str, Run] = {}
+
+    def described(value: Any, place: Place) -> Described:
+        fields, figures, counter = _sort_keys(value, reading)
+        parameters = fields.pop("parameters") if type(fields.get("parameters")) is dict else {}
+        if not (run := blanks.get(key := repr(fields))):
+            if len(blanks) > _MOST_REMEMBERED:
+                blanks.clear()
+            run = blanks[key] = collector.blank_run(fields, place)
+        run = replace(run, workload=reading.workload(parameters)) if parameters else run
+        count = fields.get("count")
+        return Described(run, figures, count and int(count), counter)
+
+    sweeps = SweepFiller(reading, collector, described)
     for value, place in records:
+        if sweeps.add(value, place):
+            continue
         with reading.item(place):
-            fields, figures, counter = _sort_keys(value, reading)
-            parameters = fields.pop("parameters") if type(fields.get("parameters")) is dict else {}
-            if not (run := blanks.get(key := repr(fields))):
-                if len(blanks) > _MOST_REMEMBERED:
-                    blanks.clear()
-                run = blanks[key] = collector.blank_run(fields, place)
-            run = replace(run, workload=reading.workload(parameters)) if parameters else run
-            count = fields.get("count")
-            collector.add(run, figures, place, count=count and int(count), counter=counter)
+            run, figures, count, counter = described(value, place)
+            if run.status == "passed" and is_a_sample(run, *figures):
+                sweeps.give_up_samples()
+            collector.add(run, figures, place, count=count, counter=counter)
+    sweeps.finish()
     collector.finish()
 
 
