@@ -199,11 +199,11 @@ class Point(Struct, frozen=True, gc=False):
     repeats: tuple[Result, ...] = ()
 
     @staticmethod
-    def of(result: Result, cohort: Cohort) -> "Point":
+    def of(result: Result, cohort_id: str, host: KnownHost) -> "Point":
         run, interval = result.run, result.estimate.interval if result.estimate else None
         when = result.sitting, run.revision, run.committed_at, run.observed_at, run.tags
         rest = run.details, result.origins, 0, lambda _: result
-        return Point(result.id, result.value, interval, cohort.id, cohort.host, *when, *rest)
+        return Point(result.id, result.value, interval, cohort_id, host, *when, *rest)
 
     @property
     def result(self) -> Result:

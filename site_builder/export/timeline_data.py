@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import lru_cache
 
-from site_builder.analysis.results import Point, Result, Timeline
+from site_builder.analysis.results import Point, Timeline
 from site_builder.model import Metric
 from site_builder.published.kernel import (
     LevelData,
@@ -26,14 +26,14 @@ def metric_data(metric: Metric) -> MetricData:
 
 def timeline_data(timeline: Timeline) -> TimelineData:
     points, first_whole = timeline.points, timeline.compacted
-    stacks = [(point.software, point.result.run.details.software) for point in points]
+    stacks = [(point.software, point.details.software) for point in points]
     return TimelineData(
         id=timeline.id,
         implementation=timeline.implementation,
         cohort=timeline.cohort_id,
         ordered=timeline.ordered,
         points=[_point(point) for point in points[:first_whole]],
-        runs=[point.result.id for point in points[first_whole:]],
+        runs=[point.id for point in points[first_whole:]],
         levels=[
             LevelData(level.start, level.end - 1, level.value, level.final)
             for level in timeline.levels
@@ -48,25 +48,29 @@ def timeline_data(timeline: Timeline) -> TimelineData:
 
 
 def _point(point: Point) -> PointData:
-    data = _outcome(point.result)
+    data = _outcome(point)
     if point.repeats:
-        data.repeats = [_outcome(other) for other in point.repeats if other is not point.result]
+        others = (result for result in point.repeats if result.id != point.id)
+        data.repeats = [_outcome(Point.of(own, point.cohort_id, point.host)) for own in others]
     return data
 
 
-def _outcome(result: Result) -> PointData:
+def _outcome(point: Point) -> PointData:
     """A point has no `max_error`, so one that erred grossly is kept as wrong output."""
-    run, found = result.run, result.estimate if result.value else None
-    return PointData(
-        id=result.id,
-        value=found.value if found else None,
-        interval=found.interval if found else None,
-        revision=run.revision_name,
-        committed_at=run.committed_at,
-        observed_at=run.observed_at,
-        status="incorrect_numerical" if result.gross_error else run.status,
-        reason=None if found else result.gross_error or run.reason,
-        too_small=run.details.too_small,
-        subject=run.subject,
-        tags=run.tags,
+    data = PointData(
+        id=point.id,
+        value=point.value,
+        interval=point.interval,
+        revision=point.revision_name,
+        committed_at=point.committed_at,
+        observed_at=point.observed_at,
+        status="passed",
+        subject=(point.revision and point.revision.subject) or None,
+        tags=point.tags,
     )
+    if not point.value:
+        result = point.result
+        data.status = "incorrect_numerical" if result.gross_error else result.run.status
+        data.reason = result.gross_error or result.run.reason
+        data.interval, data.too_small = None, point.details.too_small
+    return data

@@ -144,7 +144,7 @@ def _benchmarks(
 
 def lone(cohort: Cohort, results: Sequence[Result]) -> Sittings:
     """With no other sitting, its repeats are all that shows how far its runs stray."""
-    return Sittings(tuple(Point.of(result, cohort) for result in results))
+    return Sittings(tuple(Point.of(result, cohort.id, cohort.host) for result in results))
 
 
 def _newest(timeline: Timeline, end: int) -> Sittings:

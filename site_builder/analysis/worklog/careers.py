@@ -65,7 +65,7 @@ def _careers(analysis: KernelAnalysis) -> Iterator[Career]:
         timed_once = defaultdict(list)
         for result in cohort.current:
             if (cohort.id, result.name) not in followed and result.bar != "off the branch":
-                timed_once[result.name].append(Point.of(result, cohort))
+                timed_once[result.name].append(Point.of(result, cohort.id, cohort.host))
         for name, points in timed_once.items():
             yield Career(name, cohort, points, None)
 

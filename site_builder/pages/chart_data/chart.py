@@ -7,6 +7,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from site_builder.analysis.estimate import Estimate
+from site_builder.analysis.results import Point
 from site_builder.pages.axis import needs_log
 
 # As many as there are colours, dashes and shapes.
@@ -62,9 +63,9 @@ def short(value: float) -> float:
     return float(f"{value:.6g}")
 
 
-def with_interval(found: Estimate, unit_size: float) -> list[float]:
+def with_interval(found: Estimate | Point, unit_size: float) -> list[float]:
     """The value, followed by the two ends of its interval if it has one."""
-    return [float(f"{x / unit_size:.5g}") for x in (found.value, *(found.interval or ()))]
+    return [float(f"{x / unit_size:.5g}") for x in (found.value or 0, *(found.interval or ()))]
 
 
 def thinned(shown: int, total: int, what: str) -> str:

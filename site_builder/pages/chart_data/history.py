@@ -92,9 +92,8 @@ def _series(
     points, notes = [], []
     for index in _kept(timeline, values, most, upgrades):
         point = timeline.points[index]
-        found = point.result.estimate if point.value else None
         sitting = sittings.setdefault(_sitting(point), len(sittings))
-        points.append((index, sitting, *(with_interval(found, unit.size) if found else ())))
+        points.append((index, sitting, *(with_interval(point, unit.size) if point.value else ())))
         if note := _note(point):
             notes.append((index, note))
     return {
@@ -157,8 +156,7 @@ def _extremes(values: Sequence[float | None], stretches: int) -> Iterator[int]:
 
 
 def _sitting(point: Point) -> _Sitting:
-    run = point.result.run
-    return short_revision(run.revision), _minutes(run.observed_at), _minutes(run.committed_at)
+    return short_revision(point.revision), _minutes(point.observed_at), _minutes(point.committed_at)
 
 
 def _minutes(when: datetime | None) -> int | None:
