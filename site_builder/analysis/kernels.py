@@ -3,7 +3,7 @@
 They copy their judgements from the table. Only words, and a cohort's warnings, are made here.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 import numpy as np
@@ -13,12 +13,13 @@ from site_builder.analysis.checks import cohort_warnings, kernel_warnings
 from site_builder.analysis.cohorts.grouping import in_cohorts
 from site_builder.analysis.cohorts.ranking import NONE
 from site_builder.analysis.cohorts.verdicts import verdict
-from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns
+from site_builder.analysis.inventory.kernel_runs import Batch, Inventory, KernelRuns
 from site_builder.analysis.inventory.sittings import LONG_AGO, ages
 from site_builder.analysis.judging import Judged, judge
 from site_builder.analysis.results import Cohort, KernelAnalysis, Result
 from site_builder.columns import Ints, split
 from site_builder.config import Config
+from site_builder.model import Workload
 
 _by_name = attrgetter("name", "id")
 
@@ -32,9 +33,17 @@ def every_workload(
 ) -> Iterator[KernelAnalysis]:
     """Of these kernels, or of all, whatever `workload_detail` says."""
     for batch in inventory.batches(inventory.kernels if kernels is None else kernels):
-        table = in_cohorts(batch, by_size=np.zeros(len(batch.kernels), bool))
-        judged = judge(table, config, every_branch=every_branch)
-        yield from as_objects(judged, judged.exists.astype(np.intp))
+        yield from some_workloads(batch, config, lambda _: True, every_branch=every_branch)
+
+
+def some_workloads(
+    batch: Batch, config: Config, is_wanted: Callable[[Workload], bool], *, every_branch: bool
+) -> list[KernelAnalysis]:
+    """All are judged, and only these have cohorts. If none is wanted, all have."""
+    table = in_cohorts(batch, by_size=np.zeros(len(batch.kernels), bool))
+    judged = judge(table, config, every_branch=every_branch)
+    is_made = judged.exists & table.cohorts.workload.where(is_wanted)
+    return as_objects(judged, (is_made if is_made.any() else judged.exists).astype(np.intp))
 
 
 def as_objects(judged: Judged, weights: Ints) -> list[KernelAnalysis]:

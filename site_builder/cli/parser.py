@@ -124,6 +124,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     options.command = words[0]
     if words[0] == "compare" and (mistake := _mistake_in_compare(options)):
         commands.choices["compare"].error(mistake)
+    if words[0] == "show" and options.last and options.by != "revision":
+        commands.choices["show"].error("--last goes with --by revision")
     if words[0] == "pick" and bool(options.words) == bool(options.workloads):
         commands.choices["pick"].error("give a kernel and its sizes, or else --workloads")
     return options
@@ -176,6 +178,7 @@ def _add_show_options(parser: argparse.ArgumentParser) -> None:
     add("--by", choices=("workload", "revision"), default="workload", help=rows)
     measures, figures = ("time", "rate", "speedup", "peak"), "what the figures are; default: time"
     add("--as", dest="measure", choices=measures, default="time", help=figures)
+    add("--last", type=values.revisions, metavar="N", help="with --by revision, only the newest N")
     add("--all-branches", action="store_true", help="count the runs of every branch")
     add("--format", choices=("text", "markdown", "csv", "json"), default="text")
     markers = "put the table between this file's <!-- site-build --> and <!-- /site-build -->"

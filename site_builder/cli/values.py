@@ -62,6 +62,10 @@ def sittings(text: str) -> int:
     return _whole_number(text, 1, 100)
 
 
+def revisions(text: str) -> int:
+    return _whole_number(text, 1, 100_000)
+
+
 def command(text: str) -> str:
     if "{results}" not in text:
         example = "'./benchmark.sh {results}' or './bench > {results}/out.csv'"

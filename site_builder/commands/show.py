@@ -9,12 +9,13 @@ from urllib.parse import quote
 from site_builder.analysis.across_kernels.operations import best_named
 from site_builder.analysis.dense import analysed
 from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns, take_inventory
-from site_builder.analysis.kernels import every_workload
+from site_builder.analysis.kernels import some_workloads
 from site_builder.commands.printer import Printer, answer, inert
 from site_builder.commands.reporting import usable
 from site_builder.commands.saving import save
 from site_builder.config import Config, open_project
 from site_builder.diagnostics import choice_needed, refusal
+from site_builder.model import Workload
 from site_builder.read.loader import Loader
 from site_builder.show import formats
 from site_builder.show.kernel import KernelReports
@@ -48,10 +49,7 @@ def run(options: Namespace, printer: Printer) -> int:
     if len(kernels) > 1:
         reports = [_listing(inventory, kernels, project.config, selection)]
     else:
-        whole = project.config.model_copy(update={"history_detail": None})
-        (analysis,) = every_workload(inventory, whole, kernels, every_branch=options.all_branches)
-        tables = KernelReports(analysis, selection, options.measure)
-        reports = tables.by_revision() if options.by == "revision" else tables.by_workload()
+        reports = _tables(inventory, kernels[0], project.config, selection, options)
     if options.chart:
         _draw(reports, options.chart, printer)
     if readme:
@@ -79,6 +77,26 @@ def _kernels_asked_for(
         choices = [f"--kernel {name}" for name in distinct_names([k.kernel for k in kernels])]
         raise choice_needed(f"there are {counted(len(kernels), 'kernel')}", "Add one of:", choices)
     return kernels
+
+
+def _tables(
+    inventory: Inventory,
+    kernel: KernelRuns,
+    config: Config,
+    selection: Selection,
+    options: Namespace,
+) -> list[Report]:
+    by_revision = options.by == "revision"
+
+    def is_needed(workload: Workload) -> bool:
+        """A worklog says whether each revision was right on every workload."""
+        return by_revision or selection.has_workload(workload.label, workload.parameters)
+
+    whole = config.model_copy(update={"history_detail": None})
+    batch = inventory.batch([kernel])
+    (analysis,) = some_workloads(batch, whole, is_needed, every_branch=options.all_branches)
+    reports = KernelReports(kernel, analysis, selection, options.measure)
+    return reports.by_revision(options.last) if by_revision else reports.by_workload()
 
 
 def _listing(

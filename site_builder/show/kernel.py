@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from site_builder.analysis.cohorts.panels import by_setting
+from site_builder.analysis.inventory.hosts import KnownHost
+from site_builder.analysis.inventory.kernel_runs import KernelRuns
+from site_builder.analysis.inventory.result_table import Setting
 from site_builder.analysis.results import Cohort, KernelAnalysis
 from site_builder.analysis.summarising import summarise
 from site_builder.analysis.worklog import worklogs_of
 from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import natural_key
-from site_builder.model import Machine
+from site_builder.model import Machine, Metric
 from site_builder.pages.kernel.labels import host_notes, protocol_notes
 from site_builder.pages.result_tables.by_revision import RevisionTable, timed_results
 from site_builder.pages.result_tables.by_workload import WorkloadRows
@@ -23,6 +26,7 @@ from site_builder.show.selection import Selection
 from site_builder.units import listed
 from site_builder.validation import quoted
 
+_SettingKey = tuple[KnownHost, str, Metric]
 _EVERY = 10**9
 _LACKING: dict[Kind, tuple[str, str]] = {
     "rate": ("no run records its work, so there is no rate", "Give the rows `flops` or `bytes`."),
@@ -38,7 +42,11 @@ _LACKING: dict[Kind, tuple[str, str]] = {
 
 
 class KernelReports:
-    def __init__(self, analysis: KernelAnalysis, selection: Selection, kind: Kind) -> None:
+    """`analysis` need have cohorts only for the workloads that are to be shown."""
+
+    def __init__(
+        self, kernel: KernelRuns, analysis: KernelAnalysis, selection: Selection, kind: Kind
+    ) -> None:
         self._analysis, self._kind = analysis, kind
         self._name = analysis.kernel.name
         summaries = summarise(analysis, None, {}, is_dense=False).cohorts
@@ -46,9 +54,10 @@ class KernelReports:
         self._wanted = {summary.id for summary in summaries if selection.has(summary)}
         if not self._wanted:
             raise selection.refusal_among(summaries)
+        self._names_in = _names_by_setting(kernel, analysis)
         self._names_on: dict[Machine, set[str]] = defaultdict(set)
-        for cohort in analysis.cohorts:
-            self._names_on[cohort.host.machine].update(result.name for result in cohort.results)
+        for (host, *_), names in self._names_in.items():
+            self._names_on[host.machine] |= names
 
     def by_workload(self) -> list[Report]:
         """Software that a machine has left behind is shown only if nothing newer was asked for."""
@@ -65,7 +74,7 @@ class KernelReports:
         as_speedups = self._kind == "speedup"
         if not measure or (as_speedups and not any(cohort.baseline for cohort in cohorts)):
             return None
-        names = self._names_beside(first)
+        names = sorted(self._names_in[_setting_of(first)], key=natural_key)
         pairs = [(cohort, self._summaries[cohort.id]) for cohort in cohorts]
         rows = WorkloadRows(pairs, names, measure, as_speedups=as_speedups)
         finding = finding_in([summary for _, summary in pairs])
@@ -74,17 +83,6 @@ class KernelReports:
         return Report(
             rows.table(self._name, setting, finding, notes), records, rows, _choice(first)
         )
-
-    def _names_beside(self, first: Cohort) -> list[str]:
-        """Of every implementation in its setting, whichever workloads were asked for."""
-        names = {
-            result.name
-            for cohort in self._analysis.cohorts
-            if cohort.host is first.host
-            if (cohort.metric, cohort.protocol.key) == (first.metric, first.protocol.key)
-            for result in cohort.results
-        }
-        return sorted(names, key=natural_key)
 
     def _omissions(self, rows: WorkloadRows) -> Iterator[str]:
         cohorts, names = rows.cohorts, rows.names
@@ -99,8 +97,10 @@ class KernelReports:
                 "Choose others with --where, or take them all with --format csv."
             )
 
-    def by_revision(self) -> list[Report]:
-        worklogs = list(worklogs_of(self._analysis, lambda cohort: cohort.id in self._wanted))
+    def by_revision(self, newest: int | None) -> list[Report]:
+        worklogs = list(
+            worklogs_of(self._analysis, lambda cohort: cohort.id in self._wanted, newest)
+        )
         if not worklogs:
             remedy = (
                 "File each revision's results with `site-build add`, or give the rows a `revision`."
@@ -112,17 +112,21 @@ class KernelReports:
             cohort, results = worklog.cohort, timed_results(worklog)
             if measure := measure_of(self._kind if results else "time", cohort.metric, results):
                 rows = RevisionTable(worklog, measure, as_speedups=self._kind == "speedup")
-                table = rows.table(self._name, setting, self._left_out_of(rows))
+                table = rows.table(self._name, setting, self._left_out_of(rows, newest))
                 records = partial(revision_records, self._name, worklog)
                 reports.append(Report(table, records, rows, _choice(cohort)))
         return self._any_of(reports)
 
-    def _left_out_of(self, rows: RevisionTable) -> Iterator[str]:
+    def _left_out_of(self, rows: RevisionTable, newest: int | None) -> Iterator[str]:
         worklog = rows.worklog
+        is_cut = newest and worklog.revisions > newest
         names = self._names_on[worklog.cohort.host.machine] - {*rows.names, worklog.baseline or ""}
         if names:
             who = listed(sorted(names, key=natural_key), _EVERY)
-            yield f"Withdrawn, on another branch, or measured in another way: {who}."
+            earlier = "timed only earlier, " if is_cut else ""
+            yield f"Withdrawn, {earlier}on another branch, or timed in another way: {who}."
+        if is_cut:
+            yield f"These are the last {newest:,} of {worklog.revisions:,} revisions."
         if worklog.branches:
             yield f"Runs on {listed(worklog.branches)} are left out. --all-branches adds them."
 
@@ -135,6 +139,26 @@ class KernelReports:
     def _lack(self) -> InputError:
         message, remedy = _LACKING[self._kind]
         return refusal(f"{quoted(self._name)}: {message}", remedy)
+
+
+def _setting_of(measured: Cohort | Setting) -> _SettingKey:
+    return measured.host, measured.protocol.key, measured.metric
+
+
+def _names_by_setting(kernel: KernelRuns, analysis: KernelAnalysis) -> dict[_SettingKey, set[str]]:
+    """Of every implementation, whichever workloads were asked for. Namesakes are marked apart."""
+    spellings: dict[tuple[_SettingKey, str], set[str]] = defaultdict(set)
+    for cohort in analysis.cohorts:
+        setting = _setting_of(cohort)
+        for result in cohort.results:
+            spellings[setting, result.run.implementation].add(result.name)
+    names: dict[_SettingKey, set[str]] = defaultdict(set)
+    for (setting, _), marked in spellings.items():
+        names[setting] |= marked
+    for ran_in, lineup in kernel.lineups.items():
+        setting = _setting_of(ran_in)
+        names[setting] |= {name for name in lineup if (setting, name) not in spellings}
+    return names
 
 
 def _setting_notes(cohorts: Sequence[Cohort]) -> list[str]:

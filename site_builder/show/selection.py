@@ -15,6 +15,7 @@ from site_builder.validation import quoted
 _MOST_CHOICES = 12
 # `--where workload=LABEL` selects a workload that has no parameters.
 _LABEL = "workload"
+_Parameters = Sequence[tuple[str, Parameter]]
 
 
 class Selection:
@@ -51,7 +52,10 @@ class Selection:
     def has(self, cohort: CohortSummary) -> bool:
         if cohort.host_id not in self._host_ids or not self.has_metric(cohort.metric):
             return False
-        values = _values_of(cohort) if self._where else {}
+        return self.has_workload(cohort.workload, cohort.parameters)
+
+    def has_workload(self, label: str, parameters: _Parameters) -> bool:
+        values = _values_of(label, parameters) if self._where else {}
         return all(
             name in values and any(_is_spelled(values[name], text) for text in texts)
             for name, texts in self._where.items()
@@ -65,13 +69,16 @@ class Selection:
 
     def _mistakes(self, cohorts: Sequence[CohortSummary]) -> Iterator[tuple[str, str]]:
         hosts = [self.hosts[cohort.host_id] for cohort in cohorts]
+        there = " at those parameters" if self._where else ""
         if not any(map(self._is_wanted, hosts)):
             asked = " and ".join(map(quoted, filter(None, (self._hardware, self._host))))
-            yield f"nothing was measured on {asked}", _choices(map(_host_words, hosts))
+            yield f"nothing was measured on {asked}{there}", _choices(map(_host_words, hosts))
         if not any(self.has_metric(cohort.metric) for cohort in cohorts):
-            message = f"nothing measures {quoted(self._metric or 'more than set-up costs')}"
+            message = "there are only set-up costs, which are shown when named"
+            if self._metric:
+                message = f"nothing measures {quoted(self._metric)}{there}"
             yield message, _choices(f"--metric {quoted(c.metric.title)}" for c in cohorts)
-        workloads = list(map(_values_of, cohorts))
+        workloads = [_values_of(cohort.workload, cohort.parameters) for cohort in cohorts]
         for name, texts in self._where.items():
             values = [workload[name] for workload in workloads if name in workload]
             if not values:
@@ -82,8 +89,8 @@ class Selection:
                 yield message, _choices(f"{name}={value}" for value in values)
 
 
-def _values_of(cohort: CohortSummary) -> dict[str, Parameter]:
-    return {_LABEL: cohort.workload} | {name.casefold(): v for name, v in cohort.parameters}
+def _values_of(label: str, parameters: _Parameters) -> dict[str, Parameter]:
+    return {_LABEL: label} | {name.casefold(): v for name, v in parameters}
 
 
 def _is_spelled(value: Parameter, text: str) -> bool:

@@ -137,8 +137,9 @@ def test_a_small_build_ends_by_saying_who_won(project):
 
 
 def test_a_long_table_says_what_it_leaves_to_the_csv(project):
-    project.rows(*(row(median_us=n, parameters={"n": n}) for n in range(1, 251)))
-    assert "the first 200 of 250 workloads" in project.run("show").out
+    project.rows(*(row(median_us=n, parameters={"m": n // 240, "n": n}) for n in range(1, 251)))
+    out = project.run("show").out
+    assert "the first 200 of 250 workloads" in out and "m=0" not in out.splitlines()[0]
     assert len(project.run("show", "--format=csv").out.splitlines()) == 251
 
 

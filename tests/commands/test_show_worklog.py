@@ -142,3 +142,16 @@ def test_the_fold_keeps_to_the_newest_revisions_and_needs_something_to_tell(proj
     project.rows(*(commit(number, scale=1 + (number > 15)) for number in range(20)))
     assert "the last 12 of 20 revisions" in project.build().page().text
     assert len(cells(worklog(project))) == 21
+
+
+def test_a_drift_that_is_no_change_is_no_gain_on_the_first_either(project):
+    project.rows(*(commit(number, scale=scale) for number, scale in enumerate([1, 0.99, 0.96])))
+    assert cells(worklog(project))[-1][3:5] == ["within 5%", "within 5%"]
+
+
+def test_last_keeps_the_newest_revisions_and_their_baseline(project):
+    project.rows(commit(0, "numpy", baseline=True), *(commit(n, scale=8 / 2**n) for n in range(4)))
+    out = worklog(project, "--last=2")
+    assert [row[0] for row in cells(out)[1:]] == ["r2", "r3"]
+    assert "numpy was timed at r0" in out and "the last 2 of 4 revisions" in out
+    assert project.run("show", "--last=2").status == 2

@@ -80,13 +80,13 @@ class WorkloadRows:
         as_speedups: bool = False,
     ) -> None:
         self.all_workloads = len(cohorts)
+        self.labels = workload_labels(cohort for cohort, _ in cohorts)
         cohorts = cohorts[:_MOST_WORKLOADS]
         self.cohorts = [cohort for cohort, _ in cohorts]
         self.measure, self.as_speedups = measure, as_speedups
         self.baselines = list({c.baseline.name: None for c in self.cohorts if c.baseline})
         self.names = sorted(names, key=lambda name: (name not in self.baselines, natural_key(name)))
         self.showings = [showings_in(*pair, self.names) for pair in cohorts]
-        self.labels = workload_labels(self.cohorts)
         self._metric = self.cohorts[0].metric
         cautions = [_cautions(cohort) for cohort in self.cohorts]
         self._shared_cautions = [text for text in cautions[0] if all(text in c for c in cautions)]
