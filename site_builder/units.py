@@ -104,23 +104,6 @@ def factor_of(ratio: float) -> float:
     return max(ratio, 1 / ratio)
 
 
-def times(ratio: float) -> str:
-    return f"{_ratio(ratio, 2)}×"
-
-
-def ratio_span(low: float, high: float) -> str:
-    """A ratio's interval, with the decimals needed to show on which side of 1 it lies."""
-    closest = min(abs(low - 1), abs(high - 1))
-    decimals = 2 if closest == 0 or closest >= 0.005 else 3 if closest >= 0.0005 else 4
-    return f"{_ratio(low, decimals)}–{_ratio(high, decimals)}"
-
-
-def _ratio(ratio: float, decimals: int) -> str:
-    if 0.1 <= ratio < 10:
-        return f"{ratio:.{decimals}f}"
-    return "∞" if math.isinf(ratio) else figure(ratio, 2 if ratio < 1 else 3)
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -64,6 +64,17 @@ window.siteBuild = {
 
   count: (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ","),
 
+  /** As `Map.groupBy`, which Safari 16 lacks. */
+  groupBy(entries, keyOf) {
+    const groups = new Map();
+    for (const entry of entries) {
+      const key = keyOf(entry);
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(entry);
+    }
+    return groups;
+  },
+
   /** Lower case with no separators, so that "log softmax" and "24_Log" meet "24_LogSoftmax". */
   fold: (text) =>
     text

@@ -177,6 +177,9 @@ class TimelineSummary(Struct, frozen=True, gc=False, kw_only=True):
     is_short: bool
 
 
+TaggedRevision = tuple[Revision, tuple[str, ...]]
+
+
 class DatedRevision(Struct, frozen=True, gc=False):
     revision: Revision
     # Of its commit, or else of the last of its sittings.
@@ -202,8 +205,8 @@ class KernelSummary(Struct, frozen=True, gc=False):
     # Runs that live on only as points of their timelines, and are not among `runs`.
     compacted: int
     compacted_failures: int
-    # Those that a timeline has, by name.
-    revisions: dict[str, DatedRevision]
+    # The moment of each that a timeline has.
+    revisions: dict[TaggedRevision, datetime]
     # How many of the failures, whole or not, are runs that were only skipped.
     skipped: int = 0
 

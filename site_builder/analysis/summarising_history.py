@@ -1,11 +1,11 @@
 """What the changes page needs of a kernel's timelines."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from site_builder.analysis.results import Point, Timeline
-from site_builder.analysis.summaries import DatedRevision, TimelineSummary
+from site_builder.analysis.summaries import TaggedRevision, TimelineSummary
 from site_builder.model import Status
 
 
@@ -39,14 +39,11 @@ def _failures(points: Sequence[Point]) -> Iterator[tuple[int, Status]]:
             yield index, "incorrect_numerical" if gravest.gross_error else gravest.run.status
 
 
-def revisions_of(timelines: Sequence[Timeline]) -> dict[str, DatedRevision]:
+def revisions_of(timelines: Sequence[Timeline]) -> dict[TaggedRevision, datetime]:
+    """Each is dated by its commit, or else by the last of its sittings."""
     points = [point for timeline in timelines for point in timeline.points]
-    last_timed = {point.revision: point.observed_at for point in points if point.observed_at}
-    tags: dict[str, set[str]] = defaultdict(set)
-    dated = {}
-    for revision, names in {(point.revision, point.tags): None for point in points}:
-        moment = revision and (revision.committed_at or last_timed.get(revision))
-        if revision and revision.name and moment:
-            tags[revision.name].update(names)
-            dated[revision.name] = DatedRevision(revision, moment, frozenset(tags[revision.name]))
-    return dated
+    return {
+        (point.revision, point.tags): moment
+        for point in points
+        if point.revision and (moment := point.committed_at or point.observed_at)
+    }

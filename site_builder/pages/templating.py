@@ -7,7 +7,7 @@ from site_builder.pages.devices import device_name
 from site_builder.pages.findings import NO_ERROR_BARS
 from site_builder.pages.flags import flag_words
 from site_builder.pages.kernel_rows import detail_of
-from site_builder.units import counted, times
+from site_builder.units import counted
 
 # A template's name to its source and the path of its file.
 Sources = dict[str, tuple[str, str]]
@@ -40,7 +40,7 @@ def _environment(sources: Sources) -> jinja2.Environment:
         "version": __version__,
         "no_error_bars": NO_ERROR_BARS,
     }
-    environment.filters |= {"counted": counted, "times": times, "number": "{:,}".format}
+    environment.filters |= {"counted": counted, "times": words.times, "number": "{:,}".format}
     environment.filters |= {"device": device_name, "detail": detail_of, "flag_words": flag_words}
     return environment
 

@@ -169,7 +169,7 @@
   function overall(all) {
     const compared = all.filter(({ ratio }) => ratio);
     const speed = ({ metric }) => siteBuild.words.isSpeed(metric);
-    return [...Map.groupBy(compared, ({ timeline }) => timeline.metric.name).values()]
+    return [...siteBuild.groupBy(compared, ({ timeline }) => timeline.metric.name).values()]
       .map((alike) => ({
         metric: alike[0].timeline.metric,
         ratio: siteBuild.versus.geometricMean(alike.map(({ ratio }) => ratio)),

@@ -118,7 +118,7 @@
   }
 
   function sections(findings, shown) {
-    const byOutcome = Map.groupBy(findings, ({ outcome }) => outcome);
+    const byOutcome = siteBuild.groupBy(findings, ({ outcome }) => outcome);
     const present = OUTCOMES.filter(({ outcome }) => byOutcome.has(outcome));
     const hasNews = present.some(({ tone }) => tone);
     return present.map(({ outcome, title, tone }, number) => {
@@ -141,9 +141,8 @@
 
   changes.report = (findings, revisions) => {
     const [from, to] = revisions;
-    const { ours = [], baselines = [] } = Object.groupBy(findings, ({ timeline }) =>
-      timeline.isBaseline ? "baselines" : "ours",
-    );
+    const ours = findings.filter(({ timeline }) => !timeline.isBaseline);
+    const baselines = findings.filter(({ timeline }) => timeline.isBaseline);
     // What every row would repeat is said once.
     const parts = ["implementation", "workload", "machine"];
     const telling = parts.filter((part) =>

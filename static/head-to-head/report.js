@@ -217,9 +217,8 @@
   /** The fullest comparison is the answer, and each other measure is a fold that gives its own. */
   headToHead.report = ([first, ...others], sides) => {
     const [finding, rest] = headToHead.answer(first, sides);
-    const { shown = [], apart } = Object.groupBy(others, ({ tried, failures }) =>
-      tried || failures.length ? "shown" : "apart",
-    );
+    const shown = others.filter(({ tried, failures }) => tried || failures.length);
+    const apart = others.filter((comparison) => !shown.includes(comparison));
     const foldOf = (comparison) => {
       const title =
         capitalised(comparison.metric.name) + (comparison.outdated ? ", with older software" : "");
@@ -237,7 +236,7 @@
     return [
       element("section", {}, ...opening, ...figures),
       ...shown.map(foldOf),
-      apart ? unpaired(apart, sides) : "",
+      apart.length ? unpaired(apart, sides) : "",
     ];
   };
 }

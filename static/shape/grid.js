@@ -10,14 +10,7 @@
   const lessAligned = (point, { points }) => [...point.keys()].filter((at) => points.every(([own]) => alignment(point[at]) < alignment(own[at])));
   const extremes = ({ points }) => [Math.min(...points.map(([, value]) => value)) / LEAST_RANGE, Math.max(...points.map(([, value]) => value)) * LEAST_RANGE];
 
-  const groupBy = (entries, keyOf) => {
-    const groups = new Map();
-    for (const entry of entries) {
-      const key = keyOf(entry);
-      if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-    }
-    return groups;
-  };
+  const { groupBy } = siteBuild;
 
   class Grid {
     constructor(points, depth = 0) {

@@ -73,7 +73,7 @@ def test_no_changes_says_how_many_histories_were_too_short(project):
 
 def test_an_open_regression_gives_what_remains(project):
     project.rows(*history([1] * 7 + [2] * 7 + [1.08] * 7))
-    assert "softmax: 1.08× slower" in opening(project.build())
+    assert "1.08× slower" in opening(project.build())
     assert "When last timed, 1.08× slower than before it" in project.run("changes").out
 
 

@@ -39,9 +39,7 @@ def test_a_fixed_regression_stays_listed_and_a_relapse_is_open(project):
     site = project.build()
     worse = [(c["after"]["revision"], c["status"]) for c in changes(site) if c["change"] > 0]
     assert worse == [("r36", "open"), ("r12", "recovered")]
-    assert "1 benchmark is slower now. The worst confirmed is a softmax: 1.50× slower" in opening(
-        site
-    )
+    assert re.search("1 benchmark is slower now.*2026-02-06 a softmax r36 1.50× s", opening(site))
     text = site.page("changes.html").text
     assert "Fixed at r16" in text and "1.50× faster" in text and "% faster" not in text
 
@@ -56,7 +54,9 @@ def test_open_regressions_add_up_and_are_newest_first_with_those_no_longer_timed
         r"01-28 a twice.*1.44× slower in 2 steps.*01-21 a once.*1.30×"
         r".*gone.*not timed since 2026-01-16.*was 3.0×"
     )
-    assert re.search(order, opening(project.build()), re.S)
+    text = opening(project.build())
+    assert "3 benchmarks are slower now. The worst is a twice: 1.44× slower." in text
+    assert re.search(order, text, re.S)
 
 
 def test_an_acceptance_that_just_misses_its_change_names_the_right_commit(project):

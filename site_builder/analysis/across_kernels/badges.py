@@ -108,11 +108,11 @@ def badge_diagnostics(inventory: Inventory, project: Project, level: Level) -> I
         if file in taken:
             yield about(level, f'two badges are both named "{file}"', "Give one another name.")
         elif not matches:
-            remedy = "Name a kernel, suite, host or hardware as the site shows it."
+            remedy = "Name a kernel, suite, `host` or `hardware` as the site shows it."
             yield about(level, f'the badge "{title}" matches no run', remedy)
         elif len(machines) > 1:
             message = f'the badge "{title}" shows only one of {listed(machines)}'
-            remedy = "Give it a host or hardware, or it follows the one that compares the most."
+            remedy = "Give it a `host` or `hardware`, or it follows the one that compares the most."
             yield about("info", message, remedy)
         elif wanted.kernel and len({kernel.id for kernel, _ in matches}) > 1:
             remedy = "Give it a suite, or use the id in the kernel's address."

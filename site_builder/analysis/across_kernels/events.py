@@ -6,11 +6,10 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from site_builder.analysis.inventory.sittings import LONG_AGO
 from site_builder.analysis.results import Change, ChangeSide
-from site_builder.analysis.summaries import DatedRevision, KernelSummary
+from site_builder.analysis.summaries import DatedRevision, KernelSummary, TaggedRevision
 from site_builder.identity import fingerprint, natural_key
 
 
@@ -85,14 +84,16 @@ def subject_of(change: Change) -> Hashable:
 
 def revisions_in(kernels: Sequence[KernelSummary]) -> dict[str, DatedRevision]:
     """By name, oldest first."""
-    merged: dict[str, DatedRevision] = {}
+    moments: dict[TaggedRevision, datetime] = {}
     for kernel in kernels:
-        for name, dated in kernel.revisions.items():
-            known = merged.setdefault(name, dated)
-            if known != dated:
-                fuller = known if known.revision.subject else dated
-                moment, tags = max(known.moment, dated.moment), known.tags | dated.tags
-                merged[name] = replace(fuller, moment=moment, tags=tags)
+        moments |= kernel.revisions
+    merged: dict[str, DatedRevision] = {}
+    # One commit may have come with its tags or its subject in some files, and without in others.
+    for (revision, tags), moment in sorted(moments.items(), key=lambda pair: pair[1]):
+        known = merged.get(revision.name) or DatedRevision(revision, moment, frozenset())
+        fuller = known.revision if known.revision.subject else revision
+        merged[revision.name] = DatedRevision(fuller, moment, known.tags.union(tags))
+    merged.pop("", None)
     return dict(sorted(merged.items(), key=lambda pair: (pair[1].moment, natural_key(pair[0]))))
 
 

@@ -22,9 +22,10 @@ class OpenRegression(NamedTuple):
     # The largest open change of the workload that is worst off.
     change: Change
     story: Story
-    # The newest open change of any workload.
+    # The newest open change of any workload, and the moment of its event.
     latest: Change
     latest_story: Story
+    since: datetime
     # How many times worse its newest measurements are than before it began to slow down.
     # Infinite if it fails, and None if they no longer show it, which is yet to be confirmed.
     factor: float | None
@@ -42,6 +43,7 @@ class OpenRegression(NamedTuple):
 def open_regressions(overview: Overview) -> list[OpenRegression]:
     """The project's own before its baselines', and in each metric the worst first."""
     dropped = _dropped(overview.timelines)
+    moments = {story.id: event.moment for event in overview.events for story in event.stories}
     stories: dict[int, Story] = {}
     subjects: dict[Hashable, dict[str, list[Change]]] = defaultdict(lambda: defaultdict(list))
     for story in (story for event in overview.events for story in event.stories):
@@ -63,6 +65,7 @@ def open_regressions(overview: Overview) -> list[OpenRegression]:
                 story=stories[id(change)],
                 latest=latest,
                 latest_story=stories[id(latest)],
+                since=moments[stories[id(latest)].id],
                 factor=_still(worst) or None,
                 changes=len(worst),
                 workloads=len(timelines),

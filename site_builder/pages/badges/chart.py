@@ -14,7 +14,8 @@ from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import natural_key
 from site_builder.pages.axis import log_ticks
 from site_builder.pages.badges.text import fitted
-from site_builder.units import amount, counted, shortened, times
+from site_builder.units import amount, counted, shortened
+from site_builder.words import compared
 
 _MOST_WORKLOADS = 6
 _MOST_ROWS = 8
@@ -130,7 +131,7 @@ def _standings(title: str, board: Board) -> Chart:
     for row in board.rows[:_MOST_ROWS]:
         tried = f" of {row.attempted:,} tried" if row.attempted < board.problems else ""
         figure = f"{row.correct:,} correct{tried}"
-        figure += f" · {times(row.geomean)}" if row.geomean else ""
+        figure += f" · {compared(row.geomean)}" if row.geomean else ""
         figure += f" · {len(row.flagged):,} flagged" if row.flagged else ""
         name, segments = fitted(row.name, _NAME_PIXELS), _outcome_bar(row, board.problems)
         bars.append(Bar(name, segments, figure, is_fault=bool(row.flagged)))
@@ -138,7 +139,7 @@ def _standings(title: str, board: Board) -> Chart:
     note = f"Of {counted(board.problems, 'problem')}. "
     if board.baseline:
         key.insert(0, ("faster", "faster"))
-        note += f"× is the geometric mean speed-up over {fitted(board.baseline, _NAME_PIXELS)}."
+        note += f"Speed is the geometric mean against {fitted(board.baseline, _NAME_PIXELS)}."
     else:
         note += "No baseline was timed, so there are no speed-ups."
     if any(row.flagged_over(1) for row in board.rows[:_MOST_ROWS]):

@@ -3,10 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple
 
-from site_builder.analysis.across_kernels.events import when
 from site_builder.analysis.across_kernels.regressions import OpenRegression
 from site_builder.export.change_text import subject
 from site_builder.units import listed
@@ -15,7 +13,6 @@ from site_builder.words import comparative, compared
 
 class Row(NamedTuple):
     regression: OpenRegression
-    since: datetime
     how_much: str
 
 
@@ -28,9 +25,10 @@ class Answer(NamedTuple):
 
 def rows(regressions: Sequence[OpenRegression]) -> list[Row]:
     """Newest first. What seems gone, or is no longer timed, comes last."""
-    every = [Row(r, when(r.latest), _how_much(r)) for r in regressions]
-    every.sort(key=lambda row: row.since.date(), reverse=True)
-    return sorted(every, key=lambda row: (row.regression.seems_gone, bool(row.regression.dropped)))
+    ordered = sorted(
+        regressions, key=lambda r: (r.seems_gone, bool(r.dropped), -r.since.timestamp())
+    )
+    return [Row(regression, _how_much(regression)) for regression in ordered]
 
 
 def _how_much(regression: OpenRegression) -> str:
@@ -67,9 +65,13 @@ def _verbs(regression: OpenRegression) -> tuple[str, str]:
 
 
 def _worst(regressions: Sequence[OpenRegression]) -> str:
+    if len(regressions) < 2:
+        return ""
+    are_all_confirmed = all(regression.change.confirmed for regression in regressions)
     for regression in regressions:
         change, factor = regression.change, regression.factor
         if factor and math.isfinite(factor) and not (regression.dropped or change.is_masked):
             worst = "The worst confirmed" if change.confirmed else "The worst, as yet unconfirmed,"
+            worst = "The worst" if are_all_confirmed else worst
             return f"{worst} is {subject(change)}: {compared(1 / factor, change.metric)}."
     return ""

@@ -177,7 +177,7 @@ def test_the_panel_gives_warnings_as_sentences_and_what_reruns_say(project):
         row("c", samples_us=[990, 1000, 1010], observed_at="2026-01-10"),
     )
     page = project.build().page()
-    assert "It was ahead in all 10 reruns." in panel(page)
+    assert "It won all 10 reruns." in panel(page)
     assert texts(page, "#panel .caveat") == [
         "c has only 3 samples. Why?",
         "b is unsteady here: 200 to 400 µs in 10 reruns. Why?",
