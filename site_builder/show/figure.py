@@ -107,7 +107,6 @@ def _config(colours: dict[str, str]) -> dict[str, Any]:
         "padding": 14,
         "view": {"stroke": None},
         "mark": {"color": text},
-        "line": {"strokeWidth": 1.75},
         "title": {
             "anchor": "start",
             "frame": "bounds",

@@ -49,6 +49,7 @@ class Drawing(NamedTuple):
             f"{'Bands' if is_sweep else 'Bars'} are 95% intervals.": any(
                 row["low"] for row in rows
             ),
+            "Large points lead.": any(row.get("leads") for row in rows),
             "A faint dot is in doubt.": any(row.get("doubted") for row in rows),
         }
         return " ".join(text for text, holds in parts.items() if holds)
