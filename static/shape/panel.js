@@ -35,7 +35,7 @@
     if (isLevel) return [NO_WINNER, `: ${best} and ${next} are level, within 2%.`];
     if (lead === "reported") {
       const head = `${best} has the ${extreme} reported ${quantity}`;
-      return [head, `${by}. With no intervals, the order may be chance.`];
+      return [head, `${by}. The figures have no error bars, so a small lead may be noise.`];
     }
     const why = doubt ?? "the best are too close to tell apart";
     return [NO_WINNER, `: ${best} has the ${extreme} ${quantity}, but ${why}.`];

@@ -175,7 +175,7 @@ def test_a_chart_is_saved_with_its_title_and_its_key(site, open_page):
     assert saved["modes-sweep.png"].startswith(b"\x89PNG")
     texts = list(ElementTree.fromstring(saved["modes-sweep.svg"]).itertext())
     assert {"modes", "Each implementation as n grows", *MODES} <= {*texts} and any(
-        "NVIDIA L4" in text for text in texts
+        "L4 · " in text for text in texts
     )
 
 

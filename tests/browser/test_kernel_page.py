@@ -62,7 +62,7 @@ def test_controls_choose_one_opening_and_the_address_keeps_the_choice(visit):
     page.locator("#choices [name=host]").select_option(index=1)
     for _ in ("as chosen", "reloaded"):
         expect(page.get_by_label("mode")).to_have_value("backward")
-        expect(machine(page)).to_contain_text("NVIDIA H100 PCIe")
+        expect(machine(page)).to_contain_text("H100 PCIe")
         expect(page.locator(".matrix .best:visible").first).to_contain_text("300 µs")
         expect(page.locator("#panel .rival").first).to_contain_text("300 µs")
         expect(page.locator(".answer:visible")).to_have_count(1)
@@ -113,7 +113,8 @@ def test_the_readers_gpu_is_on_show_on_every_kernel(visit, lab):
     expect(page.locator(".others [aria-current]")).to_contain_text("T4")
     expect(page.locator("#panel .rival").first).to_contain_text("900 µs")
 
-    for query in ("?gpu=H100", "?hardware=nvidia-h100-pcie"):
+    (h100,) = (model["id"] for model in lab.index["hardware"] if "H100" in model["name"])
+    for query in ("?gpu=H100", f"?hardware={h100}"):
         expect(machine(visit("softmax", query))).to_contain_text("H100")
     expect(visit("plain", "?gpu=B200").get_by_text("Your GPU has no results")).to_be_visible()
 

@@ -20,6 +20,7 @@ from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.model import Metric
 from site_builder.pages import chart_data
+from site_builder.pages.devices import device_name
 from site_builder.pages.kernel import sentences
 from site_builder.pages.kernel.controls import Choices, addresses_of, controls_for
 from site_builder.pages.kernel.labels import (
@@ -133,7 +134,7 @@ class Openings:
         self.controls = controls_for(choices, names)
 
     def name_of(self, host: KnownHost) -> str:
-        return " · ".join(filter(None, (host.hardware.name, self.notes[host.id])))
+        return " · ".join(filter(None, (device_name(host.hardware), self.notes[host.id])))
 
     def workload_of(self, opening: Opening) -> list[tuple[str, bool]]:
         """Each part of its description, and whether a control shows that already."""

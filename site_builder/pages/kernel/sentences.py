@@ -12,6 +12,7 @@ from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.overall import Ranking
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.model import WRONG_OUTPUT, Metric
+from site_builder.pages.findings import NO_ERROR_BARS
 from site_builder.pages.kernel.labels import readable, spelled
 from site_builder.pages.kernel.notices import title_of
 from site_builder.units import amount, counted, listed, shortened
@@ -38,7 +39,6 @@ class Sentence(NamedTuple):
 _NO_WINNER = "No clear winner"
 _IN_DOUBT = "in doubt"
 _AS_REPORTED = "as reported"
-_SINGLE_VALUES = "With no intervals, the order may be chance."
 _SET_UP = Sentence(
     "This is a set-up cost", ": it is paid once, not on each call, and is not ranked.", "Not ranked"
 )
@@ -89,7 +89,7 @@ def of_contest(cohorts: Sequence[CohortSummary], ranking: Ranking) -> Sentence:
         rest = f" {over}{_on_average(ranking, cohorts[0].metric)}."
         sentence = Sentence(head, rest, _names(names))
     if any(cohort.verdict == "reported" for cohort in cohorts):
-        sentence = sentence._replace(rest=f"{sentence.rest} {_SINGLE_VALUES}")
+        sentence = sentence._replace(rest=f"{sentence.rest} {NO_ERROR_BARS}")
     if doubted := [row.implementation for row in ranking.leaders if row.doubts]:
         sentence = sentence._replace(rest=f"{sentence.rest} {_names(doubted)}: in doubt.")
     return sentence._replace(trouble=_trouble(cohorts, lambda some: ""))
@@ -123,7 +123,7 @@ def _sole_lead(cohort: CohortSummary) -> Sentence:
         return Sentence(head, f": {margin}.", best, doubt=_IN_DOUBT)
     if cohort.verdict != "clear":
         head = f"{best} has {_extreme(metric, 'reported ')}"
-        return Sentence(head, f", {margin}. {_SINGLE_VALUES}", best, doubt=_AS_REPORTED)
+        return Sentence(head, f", {margin}. {NO_ERROR_BARS}", best, doubt=_AS_REPORTED)
     has_third = sum(bool(outcome.value) for outcome in cohort.outcomes) > 2
     rest = ", the next best." if has_third else "."
     return Sentence(words.claim(best, gain, rival, metric), rest, best)
@@ -176,7 +176,7 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
     if doubted := [cohort for cohort in cohorts if cohort.has_sole_leader and _is_doubted(cohort)]:
         rest.append(f"The lead is in doubt at {where(doubted)} ({_why_doubted(doubted)}).")
     if tally.without_interval:
-        rest.append(_SINGLE_VALUES)
+        rest.append(NO_ERROR_BARS)
     return Sentence(head, " ".join(rest), brief, doubt=doubt)
 
 

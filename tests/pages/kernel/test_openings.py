@@ -59,10 +59,10 @@ def test_like_stands_beside_like(project):
         )
     )
     page = project.build().page()
-    assert controls(page) == {"host": ["NVIDIA L4", "T4", "V100"]}
+    assert controls(page) == {"host": ["L4", "T4", "V100, variant not recorded"]}
     assert [matrix[0][0] for matrix in tables(page, "matrix")] == ["tokens", "tokens", "vocabulary"]
     assert tables(page, "others") == [
-        [["Machine", "Fastest"], ["T4", "Only a", ""], ["V100", "Only a", ""]]
+        [["Machine", "Fastest"], ["T4", "Only a", ""], ["V100, variant not recorded", "Only a", ""]]
     ]
 
 

@@ -7,7 +7,7 @@ from tests.read.examples import cuda_graph
 from tests.support import row
 
 NOISY = {"std_us": 200, "count": 100}
-CHANCE = "With no intervals, the order may be chance."
+CHANCE = "The figures have no error bars, so a small lead may be noise."
 
 
 def sweep(**scales):
@@ -134,7 +134,7 @@ def test_it_says_if_the_machines_disagree(project, on_t4, differs):
         row("a"), row("b", 2), row("c", 4), row("a", hardware="T4"), row("b", on_t4, hardware="T4")
     )
     page = project.build().page()
-    assert texts(page, ".opening .meta")[0].startswith("NVIDIA L4")
+    assert texts(page, ".opening .meta")[0].startswith("L4")
     assert [text.endswith("differs between machines.") for text in answers(page)] == [differs] * 2
 
 
