@@ -57,10 +57,10 @@ class KernelJob:
 
     def files(self, analysis: Analysed) -> urls.Files:
         published, summary, _ = analysis
-        table = workload_table(summary.cohorts, self.hosts)
+        table = workload_table(summary.cases, self.hosts)
         table.has_code = has_code(published)
         encoded = msgspec.json.encode(table)
-        files = kernel_exports(published, len(summary.cohorts) - len(published.cohorts))
+        files = kernel_exports(published, summary.cohort_count - len(published.cohorts))
         files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
         return files | self.pages.of(analysis, table, encoded)
 

@@ -16,8 +16,20 @@ Part = str | Sequence["Part"] | None
 
 def fingerprint(*parts: Part, length: int = 12) -> str:
     """The start of the SHA-256 of the parts, written as `('a', None, ['b', 'c'], ('d',))`."""
-    text = repr(parts).encode("utf-8", "backslashreplace")
-    return hashlib.sha256(text).hexdigest()[:length]
+    return _digest(repr(parts), length)
+
+
+def fingerprints(columns: Sequence[Sequence[Part]], last: str, length: int) -> list[str]:
+    """The `fingerprint(list(row), last)` of each row, with each distinct part written once."""
+    written = [
+        map({own: repr(own) for own in set(column)}.__getitem__, column) for column in columns
+    ]
+    rows, end = map(", ".join, zip(*written, strict=True)), repr(last)
+    return [_digest(f"([{row}], {end})", length) for row in rows]
+
+
+def _digest(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:length]
 
 
 def one_spelling(text: str) -> str:

@@ -41,7 +41,7 @@
   };
 
   const row = (
-    [place, kind, doubted, ratio, figure, note],
+    [place, kind, count, doubted, ratio, figure, note],
     { cohorts, metric, colours },
     widest,
   ) => {
@@ -55,6 +55,10 @@
       " ",
       element("small", {}, detail),
     ];
+    if (count > 1) {
+      const others = `and ${siteBuild.count(count - 1)} more, by less`;
+      kernel.push(element("small", { class: "below" }, others));
+    }
     for (const [severity, text] of tags)
       kernel.push(" ", element("span", { class: `tag ${severity}` }, text));
     const cells = ratio
@@ -82,7 +86,7 @@
 
   const listing = (league, data, entries, label) => {
     const widest = entries.reduce(
-      (most, [, , , ratio]) => Math.max(most, Math.abs(Math.log(ratio || 1))),
+      (most, [, , , , ratio]) => Math.max(most, Math.abs(Math.log(ratio || 1))),
       Math.log(1.5),
     );
     const rows = entries.map((entry) => row(entry, data, widest));
@@ -123,7 +127,7 @@
         const link = element(
           "a",
           { href: address(league, name, own) },
-          `${word} ${siteBuild.count(of(own).length)}`,
+          `${word} ${siteBuild.count(of(own).reduce((sum, [, , count]) => sum + count, 0))}`,
         );
         if (own === kind) link.setAttribute("aria-current", "true");
         return link;

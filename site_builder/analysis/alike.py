@@ -1,19 +1,20 @@
 """Finds the cohorts that differ only in their sizes and figures, so that one can speak for all."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from site_builder.analysis.checks.of_table import may_have_peak
-from site_builder.analysis.cohorts.sizes import is_size
+from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.judging import Judged
-from site_builder.analysis.summaries import Alike
-from site_builder.columns import Ints, Mask, grouped, lineups, members, places_in
+from site_builder.analysis.summaries import Alike, Figures
+from site_builder.columns import Ints, Mask, grouped, lineups, parts_of, places_in
 from site_builder.model import Workload
 
 
 def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
-    """The marked cohorts, in sets. Whatever a summary says in words is the same within a set."""
+    """Sets of the marked cohorts. Whatever a summary says in words is the same within a set."""
     if not marked.any():
         return []
     table, cohorts = judged.table, judged.table.cohorts
@@ -23,20 +24,21 @@ def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
         lineups(_kinds_of_run(judged)[rows], table.cohort[rows]).of_row,
         cohorts.kernel[numbers],
         cohorts.setting[numbers],
-        cohorts.workload[numbers].map(_without_sizes),
+        _without_sizes(judged, numbers),
         judged.placing.verdict[numbers],
         judged.history.is_outdated[numbers],
         judged.held[numbers],
     )
-    return [numbers[own] for own in members(sets.of_row, np.arange(len(numbers)))]
+    return [numbers[own] for own in parts_of(sets.of_row, np.flatnonzero(sets.shared()))]
 
 
 def _kinds_of_run(judged: Judged) -> Ints:
     table, runs, ranking = judged.table, judged.table.runs, judged.ranking
     position = np.zeros(len(table), np.intp)
     position[ranking.contenders] = 1 + places_in(table.cohort[ranking.contenders])
-    # What is said of a share of the peak depends on the figure itself.
-    is_unique = np.where(may_have_peak(table), 1 + np.arange(len(table)), 0)
+    # What is said of a share of the peak, or of paired rounds, depends on the figures.
+    is_paired = runs.details.where(lambda details: details.pairing)
+    is_unique = np.where(may_have_peak(table) | is_paired, 1 + np.arange(len(table)), 0)
     return grouped(
         *(table.name, runs.implementation, runs.status, runs.reason, runs.details),
         *(runs.observed_at, table.table.origins, runs.is_timed, table.figures.has_interval),
@@ -45,29 +47,36 @@ def _kinds_of_run(judged: Judged) -> Ints:
     ).of_row
 
 
-def _without_sizes(workload: Workload) -> tuple[object, ...]:
-    parameters = [name if is_size(value) else (name, value) for name, value in workload.parameters]
+def _without_sizes(judged: Judged, numbers: Ints) -> Ints:
+    """A number for each of these cohorts' workloads, which leaves out their kernel's sizes."""
+    cohorts = judged.table.cohorts
+    forms = np.zeros(len(numbers), np.intp)
+    for rows in parts_of(cohorts.kernel[numbers], np.arange(len(numbers))):
+        of_kernel = (cohorts.kernel == cohorts.kernel[numbers[rows[0]]]) & judged.exists
+        sizes = size_names(own.parameters for own in cohorts.workload[of_kernel].values)
+        forms[rows] = cohorts.workload[numbers[rows]].map(partial(_form, sizes)).codes
+    return forms
+
+
+def _form(sizes: set[str], workload: Workload) -> tuple[object, ...]:
+    parameters = [pair[0] if pair[0] in sizes else pair for pair in workload.parameters]
     return bool(workload.key), bool(workload.label), *parameters
 
 
 def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
     """By the id of each set's first cohort."""
     table, ranking, figures = judged.table, judged.ranking, judged.table.figures
+    columns = figures.value, figures.low, figures.high, ranking.behind.ratio, ranking.speedup.ratio
     first_contender = np.cumsum(ranking.rivals) - ranking.rivals
     place = np.zeros(table.cohort_count, np.intp)
     place[judged.exists] = places_in(table.cohorts.kernel[judged.exists])
     found = {}
     for numbers, first_id in zip(sets, table.cohorts.ids([own[0] for own in sets]), strict=True):
-        # A row for each cohort, and a column for each of its contenders.
-        rivals = np.arange(ranking.rivals[numbers[0]])
-        rows = ranking.contenders[first_contender[numbers, np.newaxis] + rivals]
+        first_rows = first_contender[numbers]
+        rivals = [ranking.contenders[first_rows + at] for at in range(ranking.rivals[numbers[0]])]
         found[first_id] = Alike(
             places=place[numbers],
             workloads=table.cohorts.workload.at(numbers),
-            value=figures.value[rows],
-            low=figures.low[rows],
-            high=figures.high[rows],
-            behind=ranking.behind.ratio[rows],
-            speedup=ranking.speedup.ratio[rows],
+            figures=[Figures(*(column[rows] for column in columns)) for rows in rivals],
         )
     return found

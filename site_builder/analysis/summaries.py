@@ -1,10 +1,13 @@
 """The little that pages across kernels need to know of each kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Literal
+from operator import truediv
+from typing import Literal, TypeVar
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder import urls
 from site_builder.analysis.results import (
@@ -32,6 +35,18 @@ from site_builder.published.kernel import VerdictKind
 from site_builder.published.warning import Code
 from site_builder.stats.intervals import Interval
 
+Item = TypeVar("Item")
+
+
+class Figures(Struct, frozen=True, gc=False):
+    """One implementation's, with a row for each of several cohorts. See `Outcome`."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+    behind: Floats
+    speedup: Floats
+
 
 class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     implementation: str
@@ -57,6 +72,33 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     cautions: tuple[Code, ...] = ()
     # Where else its code gave wrong output, as a sentence.
     wrong_elsewhere: str | None = None
+    # Where its cohort stands for others, its figures in all of them.
+    figures: Figures | None = None
+
+    def in_member(self, number: int) -> "Outcome":
+        if not (every := self.figures):
+            return self
+        return replace(
+            self,
+            value=every.value.item(number),
+            bounds=(every.low.item(number), every.high.item(number)),
+            behind=self.behind and every.behind.item(number),
+            speedup=self.speedup and every.speedup.item(number),
+            figures=None,
+        )
+
+    @property
+    def values(self) -> list[float]:
+        """In each cohort that its own stands for. These three are empty where it has none."""
+        return _in_each(self.value, self.figures.value if self.figures else None)
+
+    @property
+    def gaps(self) -> list[float]:
+        return _in_each(self.behind, self.figures.behind if self.figures else None)
+
+    @property
+    def speedups(self) -> list[float]:
+        return _in_each(self.speedup, self.figures.speedup if self.figures else None)
 
     @property
     def doubted(self) -> bool:
@@ -74,6 +116,12 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
         return self.status == "passed" or bool(claimed)
 
 
+def _in_each(first: float | None, every: Floats | None) -> list[float]:
+    if not first:
+        return []
+    return [first] if every is None else every.tolist()
+
+
 class Absence(Struct, frozen=True, gc=False):
     """An implementation that was timed in a cohort, and counts for nothing there."""
 
@@ -89,15 +137,13 @@ class Alike(Struct, frozen=True, gc=False):
     # A row for each cohort: its place among its kernel's, and its workload.
     places: Ints
     workloads: list[Workload]
-    # And a column for each outcome that has a figure. A ratio is 0 where there is none.
-    value: Floats
-    low: Floats
-    high: Floats
-    behind: Floats
-    speedup: Floats
+    # For each outcome that has a figure.
+    figures: list[Figures]
 
 
 class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
+    """Of one cohort, or of the first of several that are `alike`. Count them with `count_of`."""
+
     id: str
     kernel_id: str
     kernel: Kernel
@@ -124,11 +170,35 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     outdated: bool
     # False if `workload_detail` leaves it only in the kernel's table of workloads.
     whole: bool
+    alike: Alike | None = None
+    # How many it stands for, itself among them.
+    weight: int = 1
 
     @property
     def case(self) -> tuple[str, str]:
         """Its kernel and workload, which cohorts on other hosts may share."""
         return self.kernel_id, self.workload_key
+
+    @property
+    def workloads(self) -> list[Workload]:
+        if self.alike:
+            return self.alike.workloads
+        return [Workload(self.workload_key, self.workload, self.parameters)]
+
+    def member(self, number: int) -> "CohortSummary":
+        """One of those that it stands for, on its own."""
+        workload = self.workloads[number]
+        return replace(
+            self,
+            # An id is hashed only where it is published.
+            id=f"{self.id}/{number}" if number else self.id,
+            workload_key=workload.key,
+            workload=workload.label,
+            parameters=workload.parameters,
+            outcomes=tuple([outcome.in_member(number) for outcome in self.outcomes]),
+            alike=None,
+            weight=1,
+        )
 
     @property
     def link(self) -> str:
@@ -146,16 +216,39 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     def has_sole_leader(self) -> bool:
         return bool(self.leaders) and self.outcomes[0].place == "best"
 
-    def against_the_best(self, own: Outcome) -> tuple[Outcome, float]:
+    def against_the_best(self, own: Outcome) -> tuple[Outcome, list[float]]:
         """The best of the others, and how many times better `own` is. Both must have passed."""
         first, second = self.outcomes[:2]
-        assert self.lead and first.value and own.value
         if own is first:
-            return second, self.lead
+            return second, second.gaps
         if own is second:
-            return first, 1 / self.lead
-        ratio = first.value / own.value
-        return first, ratio if self.metric.better == "lower" else 1 / ratio
+            return first, [1 / gap for gap in second.gaps]
+        ratios = list(map(truediv, first.values, own.values))
+        return first, ratios if self.metric.better == "lower" else [1 / ratio for ratio in ratios]
+
+
+def count_of(cohorts: Iterable[CohortSummary]) -> int:
+    return sum([cohort.weight for cohort in cohorts])
+
+
+def each_of(cohorts: Iterable[CohortSummary]) -> list[CohortSummary]:
+    """With those that any stands for, each on its own."""
+    each: list[CohortSummary] = []
+    for cohort in cohorts:
+        each += map(cohort.member, range(cohort.weight)) if cohort.alike else [cohort]
+    return each
+
+
+def in_published_order(cases: Sequence[CohortSummary], items: list[Item]) -> list[Item]:
+    """`items` has one for each cohort of a kernel, case by case."""
+    if len(items) == len(cases):
+        return items
+    places = np.concatenate([case.alike.places if case.alike else [-1] for case in cases])
+    # The others are in order already, and fill the places that are left.
+    is_free = np.ones(len(items), bool)
+    is_free[places[places >= 0]] = False
+    places[places < 0] = np.flatnonzero(is_free)
+    return [items[at] for at in np.argsort(places).tolist()]
 
 
 class TimelineSummary(Struct, frozen=True, gc=False, kw_only=True):
@@ -190,7 +283,8 @@ class DatedRevision(Struct, frozen=True, gc=False):
 class KernelSummary(Struct, frozen=True, gc=False):
     id: str
     kernel: Kernel
-    cohorts: list[CohortSummary]
+    # Its cohorts. In a long sweep, one stands for all that are alike.
+    cases: list[CohortSummary]
     # Some host has more sizes than a table could show.
     is_dense: bool
     # Of its implementations, ranked or not.
@@ -209,6 +303,14 @@ class KernelSummary(Struct, frozen=True, gc=False):
     revisions: dict[TaggedRevision, datetime]
     # How many of the failures, whole or not, are runs that were only skipped.
     skipped: int = 0
+
+    @property
+    def cohort_count(self) -> int:
+        return count_of(self.cases)
+
+    def each_cohort(self) -> list[CohortSummary]:
+        """In their published order. For a long sweep this is slow."""
+        return in_published_order(self.cases, each_of(self.cases))
 
     @property
     def all_credits(self) -> list[Credit]:

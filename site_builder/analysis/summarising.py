@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -66,7 +67,7 @@ def summarise(
     return KernelSummary(
         id=analysis.id,
         kernel=analysis.kernel,
-        cohorts=_each(cohorts, alike),
+        cases=[_standing_for(cohort, alike.get(cohort.id)) for cohort in cohorts],
         is_dense=is_dense,
         names={result.name for cohort in analysis.cohorts for result in cohort.results},
         runs=dict(runs),
@@ -85,30 +86,12 @@ def _skipped(results: Sequence[Result]) -> int:
     return len([result for result in results if result.run.status == "skipped"])
 
 
-def _each(cohorts: list[CohortSummary], alike: Mapping[str, Alike]) -> list[CohortSummary]:
-    others: dict[int, CohortSummary] = {}
-    for first in cohorts:
-        if own := alike.get(first.id):
-            numbers = own.value, own.low, own.high, own.behind, own.speedup
-            rows = zip(
-                own.places.tolist(), own.workloads, *(n.tolist() for n in numbers), strict=True
-            )
-            next(rows)
-            for place, workload, *figures in rows:
-                outcomes = [
-                    replace(o, value=v, bounds=(lo, hi), behind=b or None, speedup=o.speedup and s)
-                    for o, v, lo, hi, b, s in zip(first.outcomes, *figures, strict=False)
-                ]
-                others[place] = replace(
-                    first,
-                    id=f"{first.id}/{place}",
-                    workload_key=workload.key,
-                    workload=workload.label,
-                    parameters=workload.parameters,
-                    outcomes=(*outcomes, *first.outcomes[len(outcomes) :]),
-                )
-    made = iter(cohorts)
-    return [others.get(at) or next(made) for at in range(len(cohorts) + len(others))]
+def _standing_for(cohort: CohortSummary, alike: Alike | None) -> CohortSummary:
+    if not alike:
+        return cohort
+    pairs = zip_longest(cohort.outcomes, alike.figures)
+    outcomes = tuple([replace(outcome, figures=figures) for outcome, figures in pairs])
+    return replace(cohort, outcomes=outcomes, alike=alike, weight=len(alike.workloads))
 
 
 def _credits_by_host(analysis: KernelAnalysis) -> dict[str, set[Credit]]:

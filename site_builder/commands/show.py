@@ -109,7 +109,9 @@ def _listing(
     ]
     if lines := list(lines_of(summaries, selection)):
         return listing(lines)
-    raise selection.refusal_among([cohort for kernel in summaries for cohort in kernel.cohorts])
+    raise selection.refusal_among(
+        [cohort for kernel in summaries for cohort in kernel.each_cohort()]
+    )
 
 
 def _draw(reports: Sequence[Report], path: Path, printer: Printer) -> None:

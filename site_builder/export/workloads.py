@@ -1,19 +1,19 @@
 """A kernel's slim table of workloads, which its page, `pick` and pandas all read."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat, zip_longest
 from types import GenericAlias
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
-from site_builder.analysis.cohorts.sizes import is_size
+from site_builder.analysis.cohorts.sizes import VAST, size_names
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, in_published_order
 from site_builder.export.timeline_data import metric_data
-from site_builder.model import Parameter
+from site_builder.model import Parameter, Workload
 from site_builder.model.number_types import number_type
 from site_builder.published.workloads import SettingData, WorkloadTable
 from site_builder.units import shortened
@@ -22,11 +22,9 @@ COLUMNS = (
     *("implementation", "host", "value", "status", "place", "doubts", "cohort", "setting"),
     *("lead", "reason"),
 )
-_NO_SIZE = re.compile(r"(.*_)?seed|device", re.IGNORECASE)
 _REASON_LENGTH = 200
-# Ratios of numbers within this bound cannot overflow.
-_VAST = 1e60
-_Amount = Annotated[float, msgspec.Meta(ge=1 / _VAST, le=_VAST)] | None
+_Amount = Annotated[float, msgspec.Meta(ge=1 / VAST, le=VAST)] | None
+_Row = tuple[object, ...]
 
 
 def complete_rows(table: WorkloadTable) -> None:
@@ -41,58 +39,53 @@ def complete_rows(table: WorkloadTable) -> None:
     msgspec.convert(table.rows, GenericAlias(list, row))
 
 
-def workload_table(
-    cohorts: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]
-) -> WorkloadTable:
-    shapes = _shapes(cohorts)
-    names = list({name: None for shape in shapes for name in shape})
+def workload_table(cases: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]) -> WorkloadTable:
+    """Of all of one kernel's cohorts."""
+    shapes = _shapes([workload for case in cases for workload in case.workloads])
+    names = list(dict.fromkeys(chain.from_iterable(shapes)))
+    columns = ([shape.get(name) for shape in shapes] for name in names)
+    parameters = zip(*columns, strict=True) if names else repeat(())
     firsts: dict[object, tuple[int, CohortSummary]] = {}
     baselines: Counter[tuple[int, str]] = Counter()
-    rows: list[tuple[object, ...]] = []
-    for cohort, shape in zip(cohorts, shapes, strict=True):
-        key = cohort.host_id, cohort.protocol_key, cohort.metric, cohort.outdated
-        setting, _ = firsts.setdefault(key, (len(firsts), cohort))
-        if cohort.baseline:
-            baselines[setting, cohort.baseline] += 1
-        rows += _rows(cohort, tuple(map(shape.get, names)), hosts[cohort.host_id].label, setting)
+    rows_by_cohort: list[Sequence[_Row]] = []
+    for case in cases:
+        key = case.host_id, case.protocol_key, case.metric, case.outdated
+        setting, _ = firsts.setdefault(key, (len(firsts), case))
+        if case.baseline:
+            baselines[setting, case.baseline] += case.weight
+        own = list(islice(parameters, case.weight))
+        rivals = list(_rows(case, own, hosts[case.host_id].label, setting))
+        rows_by_cohort += zip(*rivals, strict=True) if rivals else [()] * case.weight
     usual = {setting: name for (setting, name), _ in reversed(baselines.most_common())}
-    sizes = [name for name in names if not _NO_SIZE.fullmatch(name) and _are_sizes(shapes, name)]
+    sizes = size_names(shape.items() for shape in shapes)
     return WorkloadTable(
         schema_version=1,
         parameters=names,
-        sizes=sizes,
+        sizes=[name for name in names if name in sizes],
         labels=_labels(shapes, [name for name in names if name not in sizes]) if sizes else [],
         settings=_settings([cohort for _, cohort in firsts.values()], hosts, usual),
         columns=[*(f"parameter.{name}" if name in COLUMNS else name for name in names), *COLUMNS],
-        rows=rows,
+        rows=list(chain.from_iterable(in_published_order(cases, rows_by_cohort))),
     )
 
 
 def _rows(
-    cohort: CohortSummary, parameters: tuple[object, ...], host: str, setting: int
-) -> Iterator[tuple[object, ...]]:
+    cohort: CohortSummary, parameters: list[_Row], host: str, setting: int
+) -> Iterator[list[_Row]]:
+    """For each implementation, its row in each of the cohorts that this one stands for."""
     where = cohort.id if cohort.whole else None, setting
     lead = _lead(cohort)
     for own in cohort.outcomes:
         doubts = " ".join([*cohort.doubts, *own.doubts, *own.cautions]) or None
         reason = own.wrong_elsewhere if own.value else _short(failure_text(own.status, own.reason))
-        yield (
-            *parameters,
-            own.name,
-            host,
-            own.value,
-            own.status,
-            own.place,
-            doubts,
-            *where,
-            lead,
-            reason,
-        )
+        name, rest = own.name, (own.status, own.place, doubts, *where, lead, reason)
+        pairs = zip_longest(parameters, own.values)
+        yield [(*shape, name, host, value, *rest) for shape, value in pairs]
         lead = None
     for absent in cohort.absences:
         reason = f"Withdrawn: {absent.reason}" if absent.why == "withdrawn" else absent.reason
-        figures = None, absent.status, "unranked", None
-        yield *parameters, absent.name, host, *figures, *where, None, _short(reason)
+        row = absent.name, host, None, absent.status, "unranked", None, *where, None, _short(reason)
+        yield [(*shape, *row) for shape in parameters]
 
 
 def _lead(cohort: CohortSummary) -> str | None:
@@ -138,21 +131,15 @@ def _settings(
     ]
 
 
-def _shapes(cohorts: Sequence[CohortSummary]) -> list[dict[str, Parameter]]:
+def _shapes(workloads: Sequence[Workload]) -> list[dict[str, Parameter]]:
     """Workloads that their parameters do not tell apart get one more, `inputs`."""
-    keys = {cohort.workload_key: cohort.parameters for cohort in cohorts}
-    uses = Counter(keys.values())
+    uses = Counter({own.key: own.parameters for own in workloads}.values())
     return [
-        dict(c.parameters)
-        if uses[c.parameters] == 1
-        else dict(c.parameters, inputs=(not c.parameters and c.workload) or c.workload_key[-6:])
-        for c in cohorts
+        dict(own.parameters)
+        if uses[own.parameters] <= 1
+        else dict(own.parameters, inputs=(not own.parameters and own.label) or own.key[-6:])
+        for own in workloads
     ]
-
-
-def _are_sizes(shapes: Sequence[Mapping[str, Parameter]], name: str) -> bool:
-    values: set[Any] = {shape.get(name) for shape in shapes} - {None}
-    return all(is_size(value) and 1 / _VAST <= value <= _VAST for value in values)
 
 
 def _setting(

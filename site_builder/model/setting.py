@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from site_builder.identity import fingerprint, page_id
+from site_builder.identity import fingerprint, fingerprints, page_id
 from site_builder.model.hardware import Hardware
 
 # Named values for display. Pairs rather than a dict, so that they can be hashed.
@@ -94,19 +94,17 @@ def _workloads(columns: Sequence[Sequence[tuple[str, Parameter]]], token: str) -
     """From a column for each parameter, with a row for each workload."""
     names = [column[0][0] for column in columns]
     folded = [name.casefold() for name in names]
+    spellings = folded if len(set(folded)) == len(names) else names
     identities, labels = {}, []
-    for name, column in zip(
-        folded if len(set(folded)) == len(names) else names, columns, strict=True
-    ):
+    for name, spelling, column in zip(names, spellings, columns, strict=True):
         texts = {pair: _text(pair[1]) for pair in set(column)}
-        identities[name] = map({pair: (name, text) for pair, text in texts.items()}.get, column)
-        labels.append(
-            map({pair: f"{pair[0]}={text}" for pair, text in texts.items()}.__getitem__, column)
-        )
-    in_order = zip(*(identities[name] for name in sorted(identities)), strict=True)
-    keys = [fingerprint(list(identity), token, length=16) for identity in in_order]
-    texts_of_labels = map(", ".join, zip(*labels, strict=True))
-    return list(map(Workload, keys, texts_of_labels, zip(*columns, strict=True)))
+        identity = {pair: (spelling, text) for pair, text in texts.items()}
+        label = {pair: f"{name}={text}" for pair, text in texts.items()}
+        identities[spelling] = list(map(identity.__getitem__, column))
+        labels.append(map(label.__getitem__, column))
+    keys = fingerprints([identities[name] for name in sorted(identities)], token, length=16)
+    joined = map(", ".join, zip(*labels, strict=True))
+    return list(map(Workload, keys, joined, zip(*columns, strict=True)))
 
 
 class Machine(Struct, frozen=True, cache_hash=True, gc=False):

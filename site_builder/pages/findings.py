@@ -9,6 +9,7 @@ from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
+from site_builder.analysis.summaries import count_of
 from site_builder.model import Metric
 from site_builder.pages.devices import device_name
 from site_builder.units import counted, listed
@@ -37,7 +38,7 @@ class Finding(NamedTuple):
 
 
 def of_results(results: ResultSet) -> Finding:
-    whole = counted(len(results.cohorts), results.noun)
+    whole = counted(count_of(results.cohorts), results.noun)
     if results.outdated:
         return Finding("", f"{whole}, since measured with newer software.")
     if not results.counts:

@@ -4,19 +4,24 @@ There is a directory of the kernels and hosts, and a file for each host, never f
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import repeat
+from typing import TypeVar
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.summaries import CohortSummary, Outcome
+from site_builder.analysis.summaries import CohortSummary, Outcome, count_of
+from site_builder.columns import Floats
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import Renderer, script
 from site_builder.units import shortened
+
+Number = TypeVar("Number", float, Floats)
 
 _DIRECTORY = "directory"
 _MOST_HOSTS_LISTED = 200
@@ -39,7 +44,7 @@ def data_jobs(overview: Overview) -> urls.Jobs:
 def head_to_head_page(overview: Overview, renderer: Renderer) -> urls.Files:
     path = urls.html(urls.HEAD_TO_HEAD)
     hosts = [
-        (host, len(cohorts))
+        (host, count_of(cohorts))
         for host in overview.hosts.values()
         if (cohorts := [c for c in _ranked(host.id, overview) if len(c.outcomes) > 1])
     ]
@@ -74,7 +79,7 @@ def _directory(overview: Overview, edition: str) -> urls.Files:
             own.id,
             own.kernel.name,
             own.kernel.detail,
-            any("suspect-workload" in c.flags for c in own.cohorts[:1]),
+            any("suspect-workload" in c.flags for c in own.cases[:1]),
         )
         for own in overview.kernels
     ]
@@ -100,8 +105,8 @@ def _listing(
         "software": dict(host.software),
         "details": dict(host.details),
         "protocols": sorted({cohort.protocol_key for cohort in cohorts}),
-        "cohorts": len(cohorts),
-        "contested": sum(len(c.outcomes) > 1 for c in cohorts if not c.outdated),
+        "cohorts": count_of(cohorts),
+        "contested": count_of(c for c in cohorts if len(c.outcomes) > 1 and not c.outdated),
         "implementations": [names[name] for name in sorted(own, key=natural_key)],
     }
 
@@ -112,41 +117,52 @@ def _host_data(
     texts = Numbering[str]()
     workloads = Numbering[tuple[str, str]]()
     measures = Numbering[tuple[str, str, Metric, bool]]()
-    cohorts = [
-        (
-            cohort.id if cohort.whole else "",
-            kernels[cohort.kernel_id],
-            workloads[cohort.workload_key, shortened(cohort.workload, 120)],
-            measures[cohort.protocol_key, cohort.protocol, cohort.metric, cohort.outdated],
-            *[_run(outcome, baseline, cohort.metric, texts) for outcome in cohort.outcomes],
-        )
-        for cohort in _ranked(host_id, overview)
-        for baseline in [next((o.value for o in cohort.outcomes if o.kind == "baseline"), None)]
-    ]
+    cohorts: list[tuple[object, ...]] = []
+    for cohort in _ranked(host_id, overview):
+        baseline = next((o.value for o in cohort.outcomes if o.kind == "baseline"), None)
+        anchor, kernel = cohort.id if cohort.whole else "", kernels[cohort.kernel_id]
+        places = [workloads[own.key, shortened(own.label, 120)] for own in cohort.workloads]
+        measure = measures[cohort.protocol_key, cohort.protocol, cohort.metric, cohort.outdated]
+        runs = [_runs(outcome, baseline, cohort, texts) for outcome in cohort.outcomes]
+        cohorts += zip(repeat(anchor), repeat(kernel), places, repeat(measure), *runs, strict=False)
     tables = [*texts], [*workloads], [*measures]
     return {_data_path(host_id): script("receiveResults", edition, host_id, *tables, cohorts)}
 
 
-def _run(
-    outcome: Outcome, baseline: float | None, metric: Metric, texts: Numbering[str]
-) -> tuple[float, ...]:
-    """A name and flags; then why it failed, or else its value and how far its bounds lie off."""
+def _runs(
+    outcome: Outcome, baseline: float | None, cohort: CohortSummary, texts: Numbering[str]
+) -> Iterable[tuple[float, ...]]:
+    """A name and flags; then why it failed, or else its value and how far its bounds lie off.
+
+    There is one for each of the cohorts that this one stands for.
+    """
     name, value = texts[outcome.implementation], outcome.value
     if not value or not outcome.bounds:
         flags = _FAILED + outcome.is_wrong * _WRONG + outcome.is_correct * _CORRECT
-        return name, flags, texts[shortened(failure_text(outcome.status, outcome.reason), 120)]
+        reason = shortened(failure_text(outcome.status, outcome.reason), 120)
+        return repeat((name, flags, texts[reason]))
     flags = outcome.has_interval * _HAS_INTERVAL + outcome.doubted * _DOUBTED + _CORRECT
     flags += _FLAGS.get(outcome.kind, 0)
-    # Rounded outwards, so that rounding never makes a tie into a win.
-    below = math.ceil((1 - outcome.bounds[0] / value) / _BOUND_STEP)
-    above = math.ceil((outcome.bounds[1] / value - 1) / _BOUND_STEP)
-    run = name, flags, _short(value), below, above
+    if every := outcome.figures:
+        below, above = (
+            own.astype(int).tolist() for own in _margins(every.value, every.low, every.high)
+        )
+        return zip(
+            repeat(name), repeat(flags), map(_short, outcome.values), below, above, strict=False
+        )
+    run = name, flags, _short(value), *map(int, _margins(value, *outcome.bounds))
     # Paired rounds give a speed-up that is not the ratio of the two values.
     if (speedup := outcome.speedup) and baseline:
-        plain = baseline / value if metric.better == "lower" else value / baseline
+        plain = baseline / value if cohort.metric.better == "lower" else value / baseline
         if not math.isclose(speedup, plain):
-            return *run, _short(speedup)
-    return run
+            return [(*run, _short(speedup))]
+    return [run]
+
+
+def _margins(value: Number, low: Number, high: Number) -> tuple[Number, Number]:
+    """Rounded outwards, so that rounding never makes a tie into a win."""
+    below, above = (1 - low / value) / _BOUND_STEP, (high / value - 1) / _BOUND_STEP
+    return -(-below // 1), -(-above // 1)
 
 
 def _short(value: float) -> float:

@@ -56,12 +56,12 @@ class KernelPages:
         shown = cohorts if dense else every or cohorts
         notices, openings = (
             notices_of(analysis),
-            Openings(shown, summary.cohorts, table, dense=dense),
+            Openings(shown, summary.cases, table, dense=dense),
         )
         parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
         parts += evidence_parts(analysis)
         # With only some of its workloads, a worklog could not say where a revision was right.
-        worklogs = worklog_folds(analysis) if len(cohorts) == len(summary.cohorts) else []
+        worklogs = worklog_folds(analysis) if len(cohorts) == summary.cohort_count else []
         taken = openings.rows + len(notes) / 1000 + sum(fold.rows for fold in worklogs)
         pages = paginate(parts, taken)
         links = {at: f"{own}#{at}" for at, own in page.links([[], *pages[1:]]).items()}

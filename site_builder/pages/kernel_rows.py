@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from site_builder import words
 from site_builder.analysis.scoreboard.leads import KernelLead
+from site_builder.analysis.summaries import count_of
 from site_builder.model import Kernel, Metric
 from site_builder.pages.flags import flag_words, flags_of
 from site_builder.published.warning import Code
@@ -41,7 +42,7 @@ def kernel_row(lead: KernelLead, hardware_id: str, said: Collection[Code] = ()) 
     first = lead.cohorts[0]
     link, best = f"{first.kernel_id}.html?gpu={hardware_id}", Sortable()
     detail = detail_of(first.kernel)
-    if len(lead.cohorts) == 1:
+    if count_of(lead.cohorts) == 1:
         link = f"{link}#{first.id}" if first.whole else first.link
         detail = shortened(first.workload, _DETAIL_LENGTH) or detail
         if first.leaders and (value := first.outcomes[0].value):

@@ -8,13 +8,14 @@ from site_builder import urls, words
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import Entry, entries_in, tally
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.identity import fingerprint
 from site_builder.pages.bars import Segment, rival_kinds, stacked
 from site_builder.pages.flags import flag_words, flags_of
 from site_builder.pages.renderer import Renderer
-from site_builder.units import counted, shortened
+from site_builder.units import counted, factor_of, shortened
 
 COUNTED: tuple[OutcomeKind, ...] = ("win", "tie", "loss", "failed")
 # Past this many rows, an implementation with a single result is left to its kernel's page.
@@ -47,7 +48,9 @@ def listed_standings(league: Board) -> list[Score]:
     return [
         standing
         for place, standing in enumerate(league.everyone)
-        if place < _MOST_LONE_RESULTS or len(standing.judged) > 1 or standing is league.of_baseline
+        if place < _MOST_LONE_RESULTS
+        or tally(standing.judged) > 1
+        or standing is league.of_baseline
     ]
 
 
@@ -86,7 +89,7 @@ def coverage(score: Score, league: Board) -> str:
         parts.append(f"{split:,} {'was' if split == 1 else 'were'} timed on different GPUs")
     elif alone := score.results["alone"]:
         parts.append(f"passed {alone:,} more, not compared")
-    if not split and (gaps := score.attempted - len(score.judged)):
+    if not split and (gaps := score.attempted - tally(score.judged)):
         parts.append(f"passed {gaps:,} that the baseline lacks")
     if 0 < score.without_intervals < score.compared:
         parts.append(f"{score.without_intervals:,} with no error bars")
@@ -100,7 +103,8 @@ def outcome_lists(league: Board, colours: Mapping[str, int]) -> dict[str, object
     lists = []
     for standing in listed_standings(league):
         rows: list[tuple[object, ...]] = []
-        for entry in sorted(standing.judged, key=lambda entry: -(entry.ratio or 0)):
+        widest = [(_widest(entry), entry.weight) for entry in standing.judged]
+        for entry, count in sorted(widest, key=lambda pair: -(pair[0].ratio or 0)):
             cohort, outcome, rival = entry.cohort, entry.outcome, entry.rival
             if entry.kind == "alone":
                 continue
@@ -109,7 +113,7 @@ def outcome_lists(league: Board, colours: Mapping[str, int]) -> dict[str, object
                 detail = cohort.workload or cohort.kernel.detail
                 flags = [*map(flag_words, flags_of([cohort]))] if cohort.flags else []
                 cohorts.append((cohort.link, cohort.kernel.name, detail, flags))
-            row = places[cohort.id], entry.kind, entry.doubted
+            row = places[cohort.id], entry.kind, count, entry.doubted
             if rival and entry.ratio:
                 against = "" if rival.kind == "baseline" else rival.implementation
                 rows.append((*row, round(entry.ratio, 6), outcome.value, against))
@@ -123,3 +127,12 @@ def outcome_lists(league: Board, colours: Mapping[str, int]) -> dict[str, object
         "cohorts": cohorts,
         "lists": lists,
     }
+
+
+def _widest(entry: Entry) -> Entry:
+    """Of a long sweep's workloads that ended alike, only the widest gap is listed."""
+    if entry.weight == 1 or not entry.ratios:
+        return entry
+    widest = max(max(entry.ratios), min(entry.ratios), key=factor_of)
+    member = entry.cohort.member(entry.ratios.index(widest))
+    return next(own for own in entries_in(member) if own.outcome.name == entry.outcome.name)

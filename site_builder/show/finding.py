@@ -6,7 +6,7 @@ from functools import partial
 from site_builder.analysis.cohorts.sizes import is_size
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.overall import ranking_of
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.pages.kernel import sentences
 from site_builder.pages.result_tables.by_workload import MOST_COLUMNS
 from site_builder.units import listed
@@ -20,7 +20,7 @@ _DOUBTS = {
 
 def finding_in(cohorts: Sequence[CohortSummary]) -> str:
     """They share a kernel, a host, a protocol and a metric."""
-    if len(cohorts) == 1:
+    if count_of(cohorts) == 1:
         sentence = sentences.of_one(cohorts[0], _why_no_winner(cohorts[0]))
     elif (ranking := ranking_of(cohorts)) and ranking.leaders and len(ranking.rows) > MOST_COLUMNS:
         sentence = sentences.of_contest(cohorts, ranking)
@@ -40,7 +40,7 @@ def _why_no_winner(cohort: CohortSummary) -> str:
 
 def _axis_of(cohorts: Sequence[CohortSummary]) -> str | None:
     """A size that tells them all apart."""
-    workloads = [dict(cohort.parameters) for cohort in cohorts]
+    workloads = [dict(own.parameters) for cohort in cohorts for own in cohort.workloads]
     for name in workloads[0]:
         sizes = {workload.get(name) for workload in workloads}
         if name != "seed" and len(sizes) == len(workloads) and all(map(is_size, sizes)):

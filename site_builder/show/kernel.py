@@ -49,7 +49,7 @@ class KernelReports:
     ) -> None:
         self._analysis, self._kind = analysis, kind
         self._name = analysis.kernel.name
-        summaries = summarise(analysis, None, {}, is_dense=False).cohorts
+        summaries = summarise(analysis, None, {}, is_dense=False).cases
         self._summaries = {summary.id: summary for summary in summaries}
         self._wanted = {summary.id for summary in summaries if selection.has(summary)}
         if not self._wanted:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.summaries import CohortSummary, KernelSummary
+from site_builder.analysis.summaries import CohortSummary, KernelSummary, count_of
 from site_builder.model import Kernel
 from site_builder.pages.result_tables.table import Column, Table, words_column
 from site_builder.show.finding import finding_in
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 def lines_of(kernels: Iterable[KernelSummary], selection: Selection) -> Iterator[Line]:
     for kernel in kernels:
         settings: dict[Hashable, list[CohortSummary]] = defaultdict(list)
-        for cohort in kernel.cohorts:
+        for cohort in kernel.each_cohort() if selection.names_sizes else kernel.cases:
             if selection.has(cohort) and not cohort.outdated:
                 settings[cohort.host_id, cohort.protocol_key, cohort.metric].append(cohort)
         for cohorts in settings.values():
@@ -65,7 +65,7 @@ def _table(lines: Sequence[Line]) -> Table:
 
 def winners(kernels: Sequence[KernelSummary], hosts: Iterable[KnownHost]) -> Iterator[str]:
     """What a build ends with, if it is small enough for a few lines to say all."""
-    if sum(len(kernel.cohorts) for kernel in kernels) > _COHORTS_OF_A_SMALL_BUILD:
+    if sum(kernel.cohort_count for kernel in kernels) > _COHORTS_OF_A_SMALL_BUILD:
         return
     lines = list(lines_of(kernels, Selection(hosts)))
     if 0 < len(lines) <= _LINES_OF_A_SMALL_BUILD:
@@ -95,6 +95,6 @@ def _record(line: Line) -> Record:
         "host": line.host.label,
         "environment_id": line.host.id,
         "metric": line.cohorts[0].metric.title,
-        "workloads": len(line.cohorts),
+        "workloads": count_of(line.cohorts),
         "result": line.finding,
     }

@@ -49,6 +49,10 @@ class Selection:
             return metric.role != "setup"
         return self._metric.casefold() in (metric.name.casefold(), metric.title.casefold())
 
+    @property
+    def names_sizes(self) -> bool:
+        return bool(self._where)
+
     def has(self, cohort: CohortSummary) -> bool:
         if cohort.host_id not in self._host_ids or not self.has_metric(cohort.metric):
             return False

@@ -69,7 +69,10 @@ def subject_of(wanted: BadgeTable, places: list[int], overview: Overview) -> Sub
     """Of several hosts or protocols, the one that compares the most. The badge names it."""
     hosts = overview.hosts
     cohorts = [
-        c for at in places for c in overview.kernels[at].cohorts if _is_workload(wanted, c.workload)
+        c
+        for at in places
+        for c in overview.kernels[at].each_cohort()
+        if _is_workload(wanted, c.workload)
     ]
     cohorts.sort(key=lambda cohort: hosts[cohort.host_id].order)
     groups = [own for own in comparable(cohorts) if _is_host(wanted, hosts[own[0].host_id])]

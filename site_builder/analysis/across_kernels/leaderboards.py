@@ -6,6 +6,7 @@ from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.inventory.kernel_runs import Inventory
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.suites import comparable, suite_boards
+from site_builder.analysis.summaries import each_of
 
 
 def may_have_boards(inventory: Inventory) -> bool:
@@ -25,7 +26,8 @@ def leaderboards(overview: Overview) -> list[Board]:
     if not may_have_boards(overview.inventory):
         return []
     hosts = overview.hosts
-    cohorts = (c for host_id in hosts for c in overview.cohorts_by_host[host_id] if c.kernel.suite)
+    # A board lists its problems one by one.
+    cohorts = each_of(c for key in hosts for c in overview.cohorts_by_host[key] if c.kernel.suite)
     boards = [
         board
         for alike in comparable(cohorts)

@@ -22,6 +22,8 @@ from site_builder.analysis.summaries import (
     DatedRevision,
     KernelSummary,
     TimelineSummary,
+    count_of,
+    each_of,
 )
 from site_builder.config import Config
 from site_builder.identity import natural_key
@@ -75,10 +77,12 @@ class Overview:
 
     @cached_property
     def cohorts_by_host(self) -> dict[str, list[CohortSummary]]:
-        by_host = defaultdict(list)
+        """One may stand for many, except under a label whose devices are matched by workload."""
+        by_host: dict[str, list[CohortSummary]] = defaultdict(list)
         for kernel in self.kernels:
-            for cohort in kernel.cohorts:
-                by_host[cohort.host_id].append(cohort)
+            for case in kernel.cases:
+                is_mixed = self.hosts[case.host_id].mixed_hardware
+                by_host[case.host_id] += each_of([case]) if is_mixed else [case]
         return by_host
 
     @cached_property
@@ -169,7 +173,7 @@ class Overview:
 
     def _breadth(self, host: KnownHost) -> tuple[int, int]:
         cohorts = self.cohorts_by_host[host.id]
-        return len({cohort.kernel_id for cohort in cohorts if cohort.lead}), len(cohorts)
+        return len({cohort.kernel_id for cohort in cohorts if cohort.lead}), count_of(cohorts)
 
     @cached_property
     def _last_run(self) -> dict[str, float]:

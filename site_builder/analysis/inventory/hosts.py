@@ -50,7 +50,12 @@ class KnownHost(Struct, frozen=True, cache_hash=True, gc=False):
 def most_detailed(spellings: Iterable[Spelling]) -> Spelling:
     """Of several descriptions of one thing, the one that says most, whatever their order."""
     first, *rest = spellings
-    return max((first, *rest), key=lambda s: (len(repr(s)), repr(s))) if rest else first
+    return max((first, *rest), key=_detail) if rest else first
+
+
+def _detail(spelling: object) -> tuple[int, str]:
+    text = repr(spelling)
+    return len(text), text
 
 
 class Aliases:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -25,7 +26,7 @@ from site_builder.analysis.inventory.wrong_output import faults_of
 from site_builder.columns import Coded, Ints, combined, grouped, stretches, values_in
 from site_builder.config import Config, Decision
 from site_builder.identity import natural_key
-from site_builder.model import Credit, Hardware, Kernel, Run
+from site_builder.model import Credit, Hardware, Kernel, Run, Workload
 from site_builder.workers import in_batches
 
 Value = TypeVar("Value")
@@ -188,13 +189,20 @@ def _kernels(
                 lineups=dict(lineups),
                 hardware=sorted({setting.host.hardware.id for setting in lineups}),
                 implementations=sorted({name for _, name in entrants}),
-                workloads=sorted({workload.label for workload in workloads} - {""}),
+                workloads=_labels(workloads),
                 workload_details={pair for workload in workloads for pair in workload.details},
                 decisions=about_it,
                 decisions_in_use=about_it and decisions_in_use(about_it, runs, hosts, rows),
             )
         )
     return kernels
+
+
+def _labels(workloads: list[Workload]) -> list[str]:
+    """One for each workload, though files may give its parameters in different orders."""
+    in_order = sorted(workloads, key=attrgetter("label"))
+    labels = {workload.key: workload.label for workload in in_order}
+    return list(dict.fromkeys(filter(None, labels.values())))
 
 
 def _on_several(kernels: list[KernelRuns]) -> list[str]:

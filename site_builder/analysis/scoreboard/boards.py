@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from site_builder.analysis.inventory.hosts import KnownHost
-from site_builder.analysis.scoreboard.entries import Entry, entries_in
+from site_builder.analysis.scoreboard.entries import Entry, entries_in, tally
 from site_builder.analysis.scoreboard.overall import NEARLY_ALL
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import CohortSummary, Outcome
@@ -55,7 +55,7 @@ class Board:
 
     @cached_property
     def problems(self) -> int:
-        return len({cohort.case for cohort in self.cohorts})
+        return problems_in(self.cohorts)
 
     @cached_property
     def noun(self) -> str:
@@ -114,7 +114,10 @@ def row_of(outcome: Outcome) -> str:
 
 def by_baseline(cohorts: Cohorts) -> dict[str | None, list[CohortSummary]]:
     """A cohort that lacks a baseline is a gap in the coverage of the usual one."""
-    named = Counter(cohort.baseline for cohort in cohorts if cohort.baseline)
+    named: Counter[str] = Counter()
+    for cohort in cohorts:
+        if cohort.baseline:
+            named[cohort.baseline] += cohort.weight
     usual = max(named, key=named.__getitem__, default=None)
     groups = defaultdict(list)
     for cohort in cohorts:
@@ -124,8 +127,12 @@ def by_baseline(cohorts: Cohorts) -> dict[str | None, list[CohortSummary]]:
 
 def noun_for(cohorts: Cohorts) -> str:
     """What a count of these is a count of: kernels, unless one has several workloads."""
-    cases = {cohort.case for cohort in cohorts}
-    return "kernel" if len({kernel for kernel, _ in cases}) == len(cases) else "workload"
+    kernels = {cohort.kernel_id for cohort in cohorts}
+    return "kernel" if len(kernels) == problems_in(cohorts) else "workload"
+
+
+def problems_in(cohorts: Cohorts) -> int:
+    return sum({cohort.case: cohort.weight for cohort in cohorts}.values())
 
 
 def _in_order(scores: list[Score]) -> list[Score]:
@@ -134,8 +141,9 @@ def _in_order(scores: list[Score]) -> list[Score]:
 
     def order(score: Score) -> tuple[object, ...]:
         trusted = [entry for entry in score.timed if not entry.outcome.doubts]
-        wins = sum(entry.is_clear_win for entry in trusted)
-        mean = geometric_mean([e.outcome.speedup or 1 for e in trusted]) if trusted else 0
+        wins = tally([entry for entry in trusted if entry.is_clear_win])
+        speedups = [speedup for entry in trusted for speedup in entry.outcome.speedups]
+        mean = geometric_mean(speedups) if trusted else 0
         # Means over different problems are not comparable, so among equal wins the widest lead.
         is_partial = score.correct < nearly_all
         solved = score.correct if score.is_model else 0

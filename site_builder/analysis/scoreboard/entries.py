@@ -1,6 +1,6 @@
 """How one implementation fared in one cohort."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -18,8 +18,16 @@ class Entry(Struct, frozen=True, gc=False):
     # Never "baseline".
     kind: OutcomeKind
     rival: Outcome | None = None
-    # How many times better than the rival.
-    ratio: float | None = None
+    # How many times better than the rival, in each of the cohorts that its own stands for.
+    ratios: Sequence[float] = ()
+
+    @property
+    def ratio(self) -> float | None:
+        return self.ratios[0] if self.ratios else None
+
+    @property
+    def weight(self) -> int:
+        return self.cohort.weight
 
     @property
     def doubted(self) -> bool:
@@ -49,6 +57,11 @@ class Entry(Struct, frozen=True, gc=False):
         return self.outcome.place == "best" and not self.outcome.doubts
 
 
+def tally(entries: Iterable[Entry]) -> int:
+    """In how many cohorts."""
+    return sum([entry.cohort.weight for entry in entries])
+
+
 def entries_in(cohort: CohortSummary) -> Iterator[Entry]:
     outcomes = cohort.outcomes
     baseline = next((outcome for outcome in outcomes if outcome.kind == "baseline"), None)
@@ -58,17 +71,16 @@ def entries_in(cohort: CohortSummary) -> Iterator[Entry]:
         elif own.kind not in _COMPARED:
             yield Entry(cohort, own, own.kind)
         elif baseline:
-            yield Entry(cohort, own, own.kind, baseline, own.speedup)
+            yield Entry(cohort, own, own.kind, baseline, own.speedups)
         else:
             yield Entry(cohort, own, own.kind, *cohort.against_the_best(own))
 
 
 def _of_the_baseline(cohort: CohortSummary, own: Outcome, outcomes: Sequence[Outcome]) -> Entry:
     """It loses if any other beats it, and wins only where it is ahead."""
-    rivals = [(outcome, outcome.speedup) for outcome in outcomes if outcome.speedup]
+    rivals = [outcome for outcome in outcomes if outcome.speedup]
     if not rivals:
         return Entry(cohort, own, "alone")
-    is_beaten = any(outcome.kind == "win" for outcome, _ in rivals)
+    is_beaten = any(outcome.kind == "win" for outcome in rivals)
     kind: OutcomeKind = "loss" if is_beaten else "win" if own.place == "best" else "tie"
-    best, speedup = rivals[0]
-    return Entry(cohort, own, kind, best, 1 / speedup)
+    return Entry(cohort, own, kind, rivals[0], [1 / speedup for speedup in rivals[0].speedups])

@@ -1,13 +1,13 @@
 """Who is ahead: on one kernel's workloads, and over many kernels."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from site_builder.analysis.results import PeakShare
 from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.identity import natural_key
 
 # To lead a smaller share of the comparisons than this is not to lead them.
@@ -101,24 +101,31 @@ def sole_first(counts: Sequence[tuple[str, int]]) -> str | None:
 
 def leads(cohorts: Sequence[CohortSummary]) -> Leads:
     led = [cohort for cohort in cohorts if cohort.has_sole_leader]
-    fronts = [cohort.outcomes[:2] for cohort in led]
     return Leads(
-        most_first(Counter([best.implementation for best, _ in fronts])),
-        sum([len(cohort.leaders) > 1 for cohort in cohorts]),
-        Counter([best.implementation for best, rival in fronts if best.doubts or rival.doubts]),
-        Counter([c.outcomes[0].implementation for c in led if c.verdict == "reported"]),
-        Counter([c.outcomes[0].implementation for c in led if "unrepeatable" in c.flags]),
-        {best.implementation for best, _ in fronts if best.is_wrong},
+        ahead=most_first(_by_leader(led)),
+        ties=count_of(cohort for cohort in cohorts if len(cohort.leaders) > 1),
+        doubted=_by_leader(c for c in led if c.outcomes[0].doubts or c.outcomes[1].doubts),
+        reported=_by_leader(cohort for cohort in led if cohort.verdict == "reported"),
+        unrepeatable=_by_leader(cohort for cohort in led if "unrepeatable" in cohort.flags),
+        wrong=set(_by_leader(cohort for cohort in led if cohort.outcomes[0].is_wrong)),
     )
+
+
+def _by_leader(cohorts: Iterable[CohortSummary]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for cohort in cohorts:
+        counts[cohort.outcomes[0].implementation] += cohort.weight
+    return counts
 
 
 def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
     outcomes = [outcome for cohort in cohorts for outcome in cohort.outcomes]
     peaks = [peak for c in cohorts if c.leaders and (peak := c.outcomes[0].peak)]
-    first, ranking = cohorts[0], ranking_of(cohorts) if len(cohorts) > 1 else None
+    first, is_one = cohorts[0], count_of(cohorts) == 1
+    ranking = None if is_one else ranking_of(cohorts)
     leaders: Sequence[str] = [row.implementation for row in ranking.leaders] if ranking else ()
     margin = ranking.margin if ranking else None
-    if len(cohorts) == 1:
+    if is_one:
         leaders, margin = first.leaders, first.lead if first.has_sole_leader else None
     elif not ranking:
         leaders = list({name: None for cohort in cohorts for name in cohort.leaders})
@@ -128,9 +135,9 @@ def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
         margin=margin,
         ranking=ranking,
         peaks=sorted(peaks, key=lambda peak: peak.share),
-        failed=sum([outcome.kind == "failed" for outcome in outcomes]),
+        failed=count_of(c for c in cohorts for own in c.outcomes if own.kind == "failed"),
         wrong=sorted({own.name for own in outcomes if own.value and own.is_wrong}),
-        doubted=sum([bool(outcome.doubts) for outcome in outcomes]),
+        doubted=count_of(c for c in cohorts for own in c.outcomes if own.doubts),
     )
 
 

@@ -1,14 +1,16 @@
 """Ranks implementations across workloads of one host, protocol and metric."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from site_builder.analysis.summaries import Absence, CohortSummary, Outcome
+import numpy as np
+
+from site_builder.analysis.summaries import Absence, CohortSummary, Outcome, count_of
+from site_builder.columns import Floats, Mask
 from site_builder.identity import natural_key
 from site_builder.published.warning import Code
 from site_builder.stats.ranking import geometric_mean
-from site_builder.units import factor_of
 from site_builder.words import CLOSE
 
 # An implementation is ranked across workloads if it passed this share of them.
@@ -50,42 +52,54 @@ class Ranking(NamedTuple):
         return second.behind / first.behind if alone and first.behind and second.behind else None
 
 
+class _Record(NamedTuple):
+    """One implementation's figures, with a row for each workload that its mean is of."""
+
+    behind: Floats
+    value: Floats
+    low: Floats
+    high: Floats
+    has_interval: Mask
+
+
 def ranking_of(cohorts: Sequence[CohortSummary]) -> Ranking | None:
     """Only workloads that several implementations tried say anything."""
     contests = [cohort for cohort in cohorts if cohort.leaders and len(cohort.outcomes) > 1]
     if not contests:
         return None
+    weights = {cohort.id: cohort.weight for cohort in contests}
     passes, failures = _passes_and_failures(contests)
-    ranked, shared = _with_enough_in_common(passes, {cohort.id for cohort in contests})
+    ranked, shared = _with_enough_in_common(passes, weights)
     wrong = {o.name for cohort in cohorts for o in cohort.outcomes if o.is_wrong}
-    counted = {
-        name: [outcome for key, outcome in own.items() if key in shared or name not in ranked]
+    records = {
+        name: _record([own[key] for key in own if key in shared or name not in ranked])
         for name, own in passes.items()
     }
 
     def unplaced(name: str) -> Overall:
-        own, behind = passes.get(name, {}).values(), [o.behind or 1 for o in counted.get(name, ())]
+        own = passes.get(name, {})
         return Overall(
             implementation=name,
-            behind=geometric_mean(behind) if behind else None,
-            passed=len(own),
+            behind=geometric_mean(records[name].behind.tolist()) if own else None,
+            passed=sum([weights[key] for key in own]),
             failed=failures[name],
-            ahead=sum([outcome.place == "best" for outcome in own]),
+            ahead=sum([weights[key] for key in own if own[key].place == "best"]),
             rank=None,
-            doubts=tuple(sorted({code for outcome in own for code in outcome.doubts})),
+            doubts=tuple(sorted({code for outcome in own.values() for code in outcome.doubts})),
             is_wrong=name in wrong,
         )
 
     def order(row: Overall) -> tuple[object, ...]:
         name = row.implementation
-        coverage = -len(counted.get(name, ()))
+        coverage = -len(records[name].value) if name in records else 0
         return name not in ranked, row.is_wrong, coverage, row.behind or 0, natural_key(name), name
 
     rows = sorted(map(unplaced, passes.keys() | failures), key=order)
     higher = contests[0].metric.better == "higher"
     if ranked:
-        rows[: len(ranked)] = _placed(rows[: len(ranked)], counted, higher)
-    return Ranking(len(contests), rows, len(shared), _absent(cohorts, rows))
+        rows[: len(ranked)] = _placed(rows[: len(ranked)], records, higher)
+    in_common = sum([weights[key] for key in shared])
+    return Ranking(count_of(contests), rows, in_common, _absent(cohorts, rows))
 
 
 def _passes_and_failures(
@@ -99,40 +113,58 @@ def _passes_and_failures(
             if outcome.value:
                 passes[outcome.name][cohort.id] = outcome
             else:
-                failures[outcome.name] += 1
+                failures[outcome.name] += cohort.weight
     return passes, failures
 
 
-def _placed(rows: list[Overall], counted: dict[str, list[Outcome]], higher: bool) -> list[Overall]:
+def _record(outcomes: Sequence[Outcome]) -> _Record:
+    """Those of lone cohorts come first. Records of the same cohorts still match row for row."""
+    lone = [
+        (own.behind or 1, own.value, *own.bounds, own.has_interval)
+        for own in outcomes
+        if own.bounds and not own.figures
+    ]
+    several = [
+        (
+            np.where(f.behind, f.behind, 1),
+            f.value,
+            f.low,
+            f.high,
+            np.full(len(f.low), own.has_interval),
+        )
+        for own in outcomes
+        if (f := own.figures)
+    ]
+    parts = [np.array(lone, float).reshape(-1, 5).T, *map(np.array, several)]
+    behind, value, low, high, has_interval = np.hstack(parts)
+    return _Record(behind, value, low, high, has_interval > 0)
+
+
+def _placed(rows: list[Overall], records: dict[str, _Record], higher: bool) -> list[Overall]:
     """`rows` are in order. Each shares the rank of the first that it cannot be told from."""
+    bounds = {row.implementation: _bounds(row, records[row.implementation], higher) for row in rows}
     first, rank = rows[0], 1
     placed = []
     for number, row in enumerate(rows, start=1):
-        ours, theirs = counted[first.implementation], counted[row.implementation]
+        ours, theirs = first.implementation, row.implementation
         if row is not first and (
             row.is_wrong != first.is_wrong
-            or _bounds(first, ours, higher)[1] < _bounds(row, theirs, higher)[0]
-            or _wins_most_and_loses_none(ours, theirs)
+            or bounds[ours][1] < bounds[theirs][0]
+            or _wins_most_and_loses_none(records[ours], records[theirs])
         ):
             first, rank = row, number
         placed.append(row._replace(rank=rank))
     return placed
 
 
-def _wins_most_and_loses_none(ours: list[Outcome], theirs: list[Outcome]) -> bool:
+def _wins_most_and_loses_none(ours: _Record, theirs: _Record) -> bool:
     """One noisy workload widens a mean's bounds, and must not level what the rest tell apart."""
-    results = [_against(own, other) for own, other in zip(ours, theirs, strict=True)]
-    return -1 not in results and 2 * results.count(1) > len(results)
-
-
-def _against(own: Outcome, other: Outcome) -> int:
-    """1 for a clear win in their cohort, -1 for a clear loss, and otherwise 0."""
-    assert own.bounds and other.bounds
-    ratio = (other.behind or 1) / (own.behind or 1)
-    are_apart = own.bounds[1] < other.bounds[0] or other.bounds[1] < own.bounds[0]
-    if not (are_apart and own.has_interval and other.has_interval) or factor_of(ratio) < CLOSE:
-        return 0
-    return 1 if ratio > 1 else -1
+    ratio = theirs.behind / ours.behind
+    are_apart = (ours.high < theirs.low) | (theirs.high < ours.low)
+    is_clear = are_apart & ours.has_interval & theirs.has_interval
+    is_clear &= np.maximum(ratio, 1 / ratio) >= CLOSE
+    wins, losses = np.sum(is_clear & (ratio > 1)), np.sum(is_clear & (ratio < 1))
+    return bool(not losses and 2 * wins > len(ratio))
 
 
 def _absent(cohorts: Sequence[CohortSummary], rows: Sequence[Overall]) -> list[Absence]:
@@ -148,26 +180,29 @@ def _absent(cohorts: Sequence[CohortSummary], rows: Sequence[Overall]) -> list[A
 
 
 def _with_enough_in_common(
-    runs: dict[str, dict[str, Outcome]], contests: set[str]
+    passes: dict[str, dict[str, Outcome]], weights: dict[str, int]
 ) -> tuple[set[str], set[str]]:
     """The implementations to rank, and the cohorts that all of them passed."""
-    shared, ranked = contests, set()
-    for name in sorted(runs, key=lambda name: (-len(runs[name]), name)):
-        rest = shared & runs[name].keys()
-        if len(runs[name]) >= NEARLY_ALL * len(contests) and 2 * len(rest) >= len(contests):
+
+    def count(cohorts: Iterable[str]) -> int:
+        return sum([weights[key] for key in cohorts])
+
+    shared, ranked, contests = set(weights), set(), count(weights)
+    for name in sorted(passes, key=lambda name: (-count(passes[name]), name)):
+        rest = shared & passes[name].keys()
+        if count(passes[name]) >= NEARLY_ALL * contests and 2 * count(rest) >= contests:
             shared = rest
             ranked.add(name)
     # To have outlasted every rival is not to be the fastest.
     return ranked if len(ranked) > 1 else set(), shared
 
 
-def _bounds(row: Overall, runs: list[Outcome], higher: bool) -> tuple[float, float]:
+def _bounds(row: Overall, record: _Record, higher: bool) -> tuple[float, float]:
     """As if every run lay at one end of its interval, since one sitting's errors go together."""
-    ends = [(o.bounds[0] / o.value, o.bounds[1] / o.value) for o in runs if o.bounds and o.value]
-    lows, highs = zip(*ends, strict=True)
+    lows, highs = record.low / record.value, record.high / record.value
     # Means within 2% are level, as single results are.
-    low = min(geometric_mean(lows) if min(lows) > 0 else 0.0, CLOSE**-0.5)
-    high = max(geometric_mean(highs), CLOSE**0.5)
+    low = min(np.exp(np.log(lows).mean()) if lows.min() > 0 else 0.0, CLOSE**-0.5)
+    high = max(np.exp(np.log(highs).mean()), CLOSE**0.5)
     mean = row.behind or 1
     if higher:
         return mean / high, mean / low if low else float("inf")

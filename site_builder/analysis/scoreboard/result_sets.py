@@ -12,7 +12,7 @@ from site_builder.analysis.scoreboard.entries import Entry
 from site_builder.analysis.scoreboard.leads import KernelLead, Leads, kernel_lead, leads
 from site_builder.analysis.scoreboard.leagues import Passed, every_board, leagues, passed_in
 from site_builder.analysis.scoreboard.scores import Score
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.model import Metric
 from site_builder.published.warning import Code
 
@@ -122,7 +122,9 @@ def result_sets(
         ResultSet(host, own[0].protocol, *key, own, wider.get(key) or AcrossLabel(host, []))
         for key, own in _alike(cohorts).items()
     ]
-    return sorted(found, key=lambda s: (s.outdated, _ROLES.index(s.metric.role), -len(s.cohorts)))
+    return sorted(
+        found, key=lambda s: (s.outdated, _ROLES.index(s.metric.role), -count_of(s.cohorts))
+    )
 
 
 def _alike(cohorts: Sequence[CohortSummary]) -> dict[SetKey, list[CohortSummary]]:

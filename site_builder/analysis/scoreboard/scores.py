@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from site_builder.analysis.results import OutcomeKind
-from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.analysis.summaries import Outcome
 from site_builder.model import Attempt
 from site_builder.stats.ranking import geometric_mean
@@ -48,24 +49,27 @@ class Score:
 
     @cached_property
     def results(self) -> Counter[OutcomeKind]:
-        return Counter([entry.kind for entry in self.judged])
+        results: Counter[OutcomeKind] = Counter()
+        for entry in self.judged:
+            results[entry.kind] += entry.cohort.weight
+        return results
 
     @cached_property
     def ratios(self) -> list[float]:
         """Least first."""
-        return sorted([entry.ratio for entry in self.judged if entry.ratio])
+        return sorted(chain.from_iterable([entry.ratios for entry in self.judged]))
 
-    @property
+    @cached_property
     def compared(self) -> int:
-        return len(self.ratios)
+        return sum([len(entry.ratios) for entry in self.judged])
 
     @cached_property
     def doubted(self) -> int:
-        return sum([entry.doubted for entry in self.judged])
+        return tally([entry for entry in self.judged if entry.doubted])
 
     @cached_property
     def without_intervals(self) -> int:
-        return sum([not entry.has_intervals for entry in self.judged if entry.rival])
+        return tally([entry for entry in self.judged if entry.rival and not entry.has_intervals])
 
     @property
     def is_reported(self) -> bool:
@@ -80,12 +84,12 @@ class Score:
     @cached_property
     def sole_leads(self) -> int:
         """In how many it leads every rival that passed, and is not flagged."""
-        return sum([entry.leads_alone for entry in self.entries])
+        return tally([entry for entry in self.entries if entry.leads_alone])
 
     @cached_property
     def behind(self) -> float | None:
         """With no baseline, the geometric mean of how many times better each cohort's best is."""
-        gaps = [entry.outcome.behind or 1 for entry in self.entries if entry.rival]
+        gaps = [gap for entry in self.entries if entry.rival for gap in entry.outcome.gaps]
         return geometric_mean(gaps) if gaps and not self.has_baseline else None
 
     # Against the baseline.
@@ -101,7 +105,7 @@ class Score:
 
     @cached_property
     def clear_wins(self) -> int:
-        return sum([entry.is_clear_win for entry in self.entries])
+        return tally([entry for entry in self.entries if entry.is_clear_win])
 
     @property
     def tried(self) -> int:
@@ -116,9 +120,9 @@ class Score:
 
     # How each try ended.
 
-    @property
+    @cached_property
     def attempted(self) -> int:
-        return len(self.entries)
+        return tally(self.entries)
 
     @cached_property
     def timed(self) -> list[Entry]:
@@ -141,11 +145,11 @@ class Score:
 
     @property
     def correct(self) -> int:
-        return self.attempted - len(self._failures)
+        return self.attempted - tally(self._failures)
 
     @property
     def compiled(self) -> int:
-        return self.correct + len(self.incorrect)
+        return self.correct + tally(self.incorrect)
 
     @cached_property
     def flagged(self) -> list[Entry]:

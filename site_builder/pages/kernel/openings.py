@@ -17,7 +17,7 @@ from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.results import Cohort, metric_title
 from site_builder.analysis.scoreboard.leads import disagree, kernel_lead
 from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.model import Metric
 from site_builder.pages import chart_data
 from site_builder.pages.devices import device_name
@@ -80,8 +80,8 @@ class Opening:
     @property
     def best(self) -> str:
         """Of a lone workload."""
-        only, *others = self.summaries
-        value = not others and only.leaders and only.outcomes[0].value
+        only = self.summaries[0]
+        value = count_of(self.summaries) == 1 and only.leaders and only.outcomes[0].value
         return amount(value, only.metric.unit) if value else ""
 
     @property

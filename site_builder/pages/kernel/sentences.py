@@ -10,7 +10,7 @@ from site_builder import words
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.overall import Ranking
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of, each_of
 from site_builder.model import WRONG_OUTPUT, Metric
 from site_builder.pages.findings import NO_ERROR_BARS
 from site_builder.pages.kernel.labels import readable, spelled
@@ -72,7 +72,9 @@ def of_many(
     elif any(cohort.leaders for cohort in cohorts):
         sentence = _alone(cohorts)
     else:
-        sentence = Sentence(f"No result at any of {counted(len(cohorts), noun)}", ".", "No result")
+        sentence = Sentence(
+            f"No result at any of {counted(count_of(cohorts), noun)}", ".", "No result"
+        )
     return sentence._replace(trouble=_trouble(cohorts, lambda some: f" at {where(some)}"))
 
 
@@ -107,9 +109,9 @@ def of_ranking(ranking: Ranking, metric: Metric) -> str:
 
 def where_along(axis: str | None, cohorts: Sequence[CohortSummary]) -> str:
     """Never "from 256 to 4,096", which would claim what lies between."""
-    if not axis or len(cohorts) > _MOST_NAMED:
-        return counted(len(cohorts), "size" if axis else "workload")
-    sizes = sorted(float(dict(cohort.parameters)[axis]) for cohort in cohorts)
+    if not axis or count_of(cohorts) > _MOST_NAMED:
+        return counted(count_of(cohorts), "size" if axis else "workload")
+    sizes = sorted(float(dict(cohort.parameters)[axis]) for cohort in each_of(cohorts))
     return f"{shortened(axis, 40)} = {listed([readable(spelled(size)) for size in sizes])}"
 
 
@@ -146,7 +148,7 @@ def _alone(cohorts: Sequence[CohortSummary]) -> Sentence:
     tried = {own.name for cohort in cohorts for own in cohort.outcomes}
     tried |= {own.name for cohort in cohorts for own in cohort.absences}
     metric = cohorts[0].metric
-    values = [value for cohort in cohorts if cohort.leaders and (value := cohort.outcomes[0].value)]
+    values = [value for cohort in cohorts if cohort.leaders for value in cohort.outcomes[0].values]
     ends = dict.fromkeys(amount(pick(values), metric.unit) for pick in (min, max))
     head = f"Only {name} has a result" if len(tried) > 1 else words.only_timed(name, metric)
     return Sentence(head, f": {' to '.join(ends)}.", f"Only {name}")
@@ -167,7 +169,8 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
         first, metric = names[0], cohorts[0].metric
         firsts, share = won.pop(first), f"at {dict(tally.ahead)[first]:,} of {out_of}"
         head, brief = f"{_names([first])} {_verb(firsts)} {share}", f"{_names([first])}, {share}"
-        margins = words.compared_range([cohort.lead or 1 for cohort in firsts], metric)
+        gaps = [gap for cohort in firsts for gap in cohort.outcomes[1].gaps]
+        margins = words.compared_range(gaps, metric)
         rest = [f", {margins} than the next best.", *_other_wins(won, where)]
         rest += [f"{_NO_WINNER} at {where(_tied(cohorts))}."] if tally.ties else []
         doubt = _doubt_of(firsts)
@@ -216,9 +219,9 @@ def _verb(won: Sequence[CohortSummary]) -> str:
 
 def _out_of(cohorts: Sequence[CohortSummary], ranking: Ranking | None, noun: str) -> str:
     """As the ranking counts them: a workload that only one tried was no contest."""
-    if ranking and ranking.workloads < len(cohorts):
+    if ranking and ranking.workloads < count_of(cohorts):
         return f"{counted(ranking.workloads, noun)} with rivals"
-    return counted(len(cohorts), noun)
+    return counted(count_of(cohorts), noun)
 
 
 def _trouble(cohorts: Sequence[CohortSummary], at: Where) -> str:

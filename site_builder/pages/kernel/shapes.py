@@ -47,4 +47,4 @@ def dense_sweeps(
 
 
 def _results(cohorts: Sequence[CohortSummary]) -> int:
-    return sum([len(cohort.outcomes) for cohort in cohorts])
+    return sum([cohort.weight * len(cohort.outcomes) for cohort in cohorts])
