@@ -3,6 +3,7 @@
 import importlib
 import time
 from argparse import Namespace
+from dataclasses import replace
 
 from site_builder.commands.printer import Printer
 from site_builder.commands.reporting import RunCounts, content_usable, report_counts, usable
@@ -27,7 +28,9 @@ def run(options: Namespace, printer: Printer) -> int:
     check_place(output, protected)
     workers = Workers(options.jobs, printer.progress)
     workers.meanwhile(_get_ready_to_write)
-    loaded = loader.load(workers)
+    # Only a preview, or `setup`, has any more use for each file's cells.
+    loaded = replace(loader.load(workers), results=[])
+    del loader
     if not usable(loaded, printer, keep_going=options.keep_going):
         return 1
     from site_builder.analysis.across_kernels.advice import idle_acceptances

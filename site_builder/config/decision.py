@@ -76,6 +76,12 @@ class Decision(Strict):
             holders = git.commits_holding(commit, checkout) if self.accept else ()
             self._held_by = frozenset(holder[:_SHORT_HASH] for holder in holders)
 
+    def slowdown_at(self, label: str) -> list[float]:
+        """Empty if it names none there. A workload's parameters may come in any order."""
+        parts = sorted(label.split(", "))
+        same = (own for key, own in self.slowdowns.items() if sorted(key.split(", ")) == parts)
+        return self.slowdowns.get(label) or next(same, [])
+
     @property
     def revision_names(self) -> list[str]:
         return [name for name in (self.revision, self._commit) if name]

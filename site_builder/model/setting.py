@@ -168,12 +168,12 @@ class Metric(Struct, frozen=True, cache_hash=True, gc=False):
 
 def parameter_of(value: object) -> Parameter:
     """One spelling for each value: 256.0 is 256, and what a browser would mangle is text."""
-    if isinstance(value, bool | str):
-        return value
-    if isinstance(value, float) and not value.is_integer():
+    if isinstance(value, int):
+        return value if abs(value) <= _LARGEST_EXACT_INTEGER else str(value)
+    if isinstance(value, float):
+        if value.is_integer():
+            return int(value) if abs(value) <= _LARGEST_EXACT_INTEGER else str(value)
         return value if math.isfinite(value) else str(value)
-    if isinstance(value, int | float):
-        return int(value) if abs(value) <= _LARGEST_EXACT_INTEGER else str(value)
     return _text(value)
 
 

@@ -1,6 +1,10 @@
 """The Jinja environment: autoescaping, and strict about undefined names."""
 
+from contextlib import suppress
+
 import jinja2
+from jinja2.bccache import Bucket
+from platformdirs import user_cache_path
 
 from site_builder import __version__, urls, words
 from site_builder.pages.devices import device_name
@@ -33,6 +37,7 @@ def _environment(sources: Sources) -> jinja2.Environment:
         trim_blocks=True,
         auto_reload=False,
         cache_size=-1,
+        bytecode_cache=_Compiled(),
     )
     environment.globals |= {
         "urls": urls,
@@ -43,6 +48,24 @@ def _environment(sources: Sources) -> jinja2.Environment:
     environment.filters |= {"counted": counted, "times": words.times, "number": "{:,}".format}
     environment.filters |= {"device": device_name, "detail": detail_of, "flag_words": flag_words}
     return environment
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Compiling would be a fifth of a small build. Without a cache, a build is only slower."""
+
+    def __init__(self) -> None:
+        folder = user_cache_path("site-build") / f"templates-{__version__}-{jinja2.__version__}"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        super().__init__(str(folder))
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
 
 
 class _Loader(jinja2.BaseLoader):

@@ -70,7 +70,7 @@ def _names_its_figures(decision: Decision, setback: Setback) -> bool:
         return True
     if not setback.figures:
         return False
-    named = decision.slowdowns[setback.runs[-1].workload.label]
+    named = decision.slowdown_at(setback.runs[-1].workload.label)
     accepted = _factor(named)
     if _factor(setback.figures) > accepted * max(accepted**_LEEWAY, _LEAST_LEEWAY):
         return False

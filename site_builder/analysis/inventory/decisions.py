@@ -43,7 +43,7 @@ def selects(decision: Decision, run: Run, host: KnownHost) -> bool:
         _fits(decision.implementation, run.implementation)
         and _fits(decision.host, host.label, host.hardware.name)
         and _fits_workload(decision.workload or "", label)
-        and (not decision.slowdowns or label in decision.slowdowns)
+        and (not decision.slowdowns or bool(decision.slowdown_at(label)))
     )
 
 

@@ -1,7 +1,7 @@
 """Every run that was read, as one table of columns."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -141,15 +141,20 @@ def _workloads(likes: list[Run], sweeps: list[Sweep], like_of_row: Ints) -> Code
         }
         distinct = grouped(*(np.unique(own, return_inverse=True)[1] for own in sizes.values()))
         columns = {name: own[distinct.first_rows].tolist() for name, own in sizes.items()}
-        parts.append((rows, Coded(distinct.of_row, resized(alike[0].like.workload, columns))))
+        spelling = max((own.like.workload for own in alike), key=_names)
+        parts.append((rows, Coded(distinct.of_row, resized(spelling, columns))))
     return Coded.of([run.workload for run in likes])[like_of_row].overlaid(parts)
 
 
-def _form(sweep: Sweep) -> str | None:
+def _form(sweep: Sweep) -> Hashable:
     """Its parameters without their sizes. None if it has none."""
+    if not sweep.sizes:
+        return None
     parameters = sweep.like.workload.parameters
-    return (
-        repr([own[0] if own[0] in sweep.sizes else own for own in parameters])
-        if sweep.sizes
-        else None
-    )
+    form = [repr(name if name in sweep.sizes else (name, value)) for name, value in parameters]
+    # Tables of one kernel may have their columns in different orders, and then share one.
+    return tuple(form) if sweep.kernels else (sweep.like.kernel, frozenset(form))
+
+
+def _names(workload: Workload) -> list[str]:
+    return [name for name, _ in workload.parameters]

@@ -71,10 +71,23 @@ def json_records(first: str, number: int, lines: Lines) -> Iterator[Record | Inp
         return
     yield from opening
     for offset, line in enumerate(chain([second], lines), start=1):
-        if line.lstrip().startswith(_COMMENT):
+        if (row := _lone_object(line)) is not None:
+            yield Record(row, Place(number + offset))
+        elif line.lstrip().startswith(_COMMENT):
             lines.passed_over += 1
         else:
             yield from _documents(line, number + offset)
+
+
+def _lone_object(line: str) -> dict[str, Any] | None:
+    """What nearly every line is. `_documents` reads any other, and says what is wrong with it."""
+    if not line.startswith("{") or _depth(line) > limits.NESTING:
+        return None
+    try:
+        row, end = _STRICT.raw_decode(line)
+    except (ValueError, _DuplicateKeyError):
+        return None
+    return row if line[end:] in ("\n", "") else None
 
 
 def _is_whole_object(line: str, first: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from site_builder import limits
 from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import one_spelling
@@ -34,9 +36,13 @@ def parquet_table(path: Path | str) -> Table:
                 columns += _columns("" if _NAMELESS_INDEX.fullmatch(name) else name, column)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise refusal(f"is not a whole Parquet file: {error}", "Copy or write it again.") from None
+    rows = data.num_rows
+    # Arrow would keep the memory for itself.
+    del data
+    pa.default_memory_pool().release_unused()
     table = Table([one_spelling(title) for title, _ in columns], 1)
     table.cells = dict(zip(table.columns, (cells for _, cells in columns), strict=True))
-    table.lines.extend(range(1, data.num_rows + 1))
+    table.lines.extend(range(1, rows + 1))
     return table
 
 
@@ -93,7 +99,8 @@ def _flat(column: Any) -> list[str]:
     for chunk in column.chunks:
         coded = chunk.dictionary_encode()
         texts = [one_spelling(text or "") for text in _texts(coded.dictionary)]
-        cells += ["" if code is None else texts[code] for code in coded.indices.to_pylist()]
+        codes = coded.indices.cast(pa.int64()).fill_null(len(texts)).to_numpy()
+        cells += np.array([*texts, ""], object)[codes].tolist()
     return cells
 
 

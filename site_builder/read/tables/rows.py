@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import datetime
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import compress, islice
 
 import numpy as np
@@ -87,7 +87,7 @@ class RowReader:
         self._stamps = next((table.cells[c] for c in layout.having("observed_at")), None)
         counters = (c for c in layout.having(IGNORE) if c.partition("_")[0] in ITERATIONS)
         self._counters = [table.cells[column] for column in counters]
-        self._workload = lru_cache(_MOST_REMEMBERED)(self._workload_of)
+        self._workload = lru_cache(_MOST_REMEMBERED)(partial(_workload_of, self._fields, reading))
 
     def read(self) -> None:
         series = self._layout.series or [Series()]
@@ -151,8 +151,8 @@ class RowReader:
         """Zero for a cell that needs a closer look."""
         main, figures = lane.series.main, np.zeros(len(wanted))
         factor = main.quantity.factor if main.quantity else 0
-        cells = Coded.of(compress(self._table.cells[main.column], wanted.tobytes()))
-        figures[wanted] = cells.numbers(lambda cell: figure_of(plain_number(cell), factor))
+        cells = compress(self._table.cells[main.column], wanted.tobytes())
+        figures[wanted] = [figure_of(plain_number(cell), factor) for cell in cells]
         return figures
 
     def _blank_or_none(self, lane: _Lane, row: int) -> Run | None:
@@ -285,14 +285,6 @@ class RowReader:
             run = replace(run, details=replace(run.details, unranked=doubt))
         return run, (count := fields.get("count")) and int(count)
 
-    def _workload_of(self, rest: Workload, cells: _Key) -> Workload:
-        """`rest` is what the rule, the title and the other fields say of the work."""
-        own, token = self._fields.workload(cells)
-        if not (own or token):
-            return rest
-        others = {name: value for name, value in rest.parameters if name not in own}
-        return self._reading.workload(own | others, token)
-
     def _metric(self, series: Series, measured: Quantity) -> Metric:
         # A rate beside its range does not say which statistic it is.
         unknown = measured.name != "latency" and len(series.sources) > 1
@@ -304,6 +296,15 @@ class RowReader:
 
     def _counter(self, row: int) -> object:
         return [cells[row] for cells in self._counters] or None
+
+
+def _workload_of(fields: Fields, reading: Reading, rest: Workload, cells: _Key) -> Workload:
+    """`rest` is what the rule, the title and the other fields say of the work."""
+    own, token = fields.workload(cells)
+    if not (own or token):
+        return rest
+    others = {name: value for name, value in rest.parameters if name not in own}
+    return reading.workload(own | others, token)
 
 
 def _rows_of(layout: Layout, series: Series) -> tuple[Container[int], bool]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 from pydantic import ValidationError
 
@@ -43,7 +44,7 @@ class SweepFiller:
         self, reading: Reading, collector: RunCollector, describe: Callable[[Any, Place], Described]
     ) -> None:
         self._reading, self._collector, self._describe = reading, collector, describe
-        self._kinds: dict[str, _Kind | None] = {}
+        self._kinds: dict[bytes, _Kind | None] = {}
         # Samples are runs of their own until the file times something twice. Then this is None.
         self._samples: dict[object, tuple[_Kind, str, dict[str, Any], float, Place]] | None = {}
 
@@ -52,8 +53,7 @@ class SweepFiller:
         key = _figure_key(tuple(row)) if type(row) is dict else None
         if not key or len(self._kinds) > _MOST_REMEMBERED:
             return False
-        rest = row.copy()
-        number, name, parameters = rest.pop(key), rest.pop("kernel", ""), rest.pop("parameters", {})
+        number, name, parameters = row[key], row.get("kernel", ""), row.get("parameters", {})
         if (
             type(number) not in (float, int)
             or type(name) is not str
@@ -61,7 +61,12 @@ class SweepFiller:
         ):
             return False
         sizes = {n: size for n, v in parameters.items() if type(size := parameter_of(v)) is int}
-        form = repr((key, bool(name), rest, parameters | dict.fromkeys(sizes, 0)))
+        blanks = {key: 0, "kernel": bool(name), "parameters": parameters | dict.fromkeys(sizes, 0)}
+        try:
+            # Unlike a tuple, this tells true from 1.
+            form = msgpack.encode(row | blanks)
+        except (TypeError, ValueError, OverflowError):
+            return False
         if form not in self._kinds:
             self._kinds[form] = self._kind_of(row, list(sizes), place)
         if not (kind := self._kinds[form]) or not (figure := figure_of(number, kind.factor)):
