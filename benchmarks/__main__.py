@@ -4,11 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, estimates, gate, in_browser, steps, tables
+from benchmarks import builds, estimates, gate, in_browser, release, steps, tables
 
 BENCHMARKS = {
     "hugo": builds.against_hugo,
     "asv": builds.against_asv,
+    "release": release.side_by_side,
     "badges": builds.badges,
     "sweep": builds.dense_sweep,
     "estimates": estimates.accuracy,

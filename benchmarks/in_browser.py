@@ -61,17 +61,19 @@ def preview(scratch: Path) -> None:
         folder = synthetic.project(scratch / shape.__name__, shape, 100_200)
         projects[f"100,200 runs, {shape.__name__}"] = folder
     print("\n| From a save to the reloaded page | A kernel's page | The home page |\n|---|--:|--:|")
-    with sync_playwright() as playwright:
-        browser = launch(playwright)
-        for name, folder in projects.items():
-            with _serving(folder) as address:
-                page = browser.new_page()
-                page.set_default_timeout(120_000)
-                index = page.request.get(f"{address}index.json", timeout=120_000).json()
-                urls = (index["kernels"][0]["url"], "index.html")
-                kernel, home = (_reload_seconds(page, address + url, folder) for url in urls)
-                print(f"| {name} | {kernel:.2f} s | {home:.2f} s |", flush=True)
-                page.close()
+    for name, folder in projects.items():
+        kernel, home = seconds_after_a_save(SITE_BUILD, folder)
+        print(f"| {name} | {kernel:.2f} s | {home:.2f} s |", flush=True)
+
+
+def seconds_after_a_save(program: list[str], folder: Path) -> list[float]:
+    """Until a kernel's page has reloaded, and until the home page has."""
+    with sync_playwright() as playwright, _serving(program, folder) as address:
+        page = launch(playwright).new_page()
+        page.set_default_timeout(120_000)
+        index = page.request.get(f"{address}index.json", timeout=120_000).json()
+        urls = (index["kernels"][0]["url"], "index.html")
+        return [_reload_seconds(page, address + url, folder) for url in urls]
 
 
 def search(scratch: Path) -> None:
@@ -92,8 +94,8 @@ def search(scratch: Path) -> None:
 
 
 @contextmanager
-def _serving(folder: Path) -> Iterator[str]:
-    command = [*SITE_BUILD, "serve", "--port", "0"]
+def _serving(program: list[str], folder: Path) -> Iterator[str]:
+    command = [*program, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         try:
             lines = (re.search(r"Serving (\S+)", line) for line in server.stderr or ())

@@ -1,5 +1,6 @@
 """The time, memory and output of a command."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,16 @@ def seconds_of(command: list[str], folder: Path) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds_of(command: list[str], folder: Path) -> float:
+    """Of all its processes, in the program and in the system."""
+    before = os.times()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
 def costs_of(builds: list[Build], repeats: int) -> list[Cost]:
     """The builds take turns, so that a slow spell of the machine falls on them all."""
     costs = [_untimed_cost(build) for build in builds]
@@ -52,14 +63,14 @@ def _build_seconds(build: Build) -> float:
 def _untimed_cost(build: Build) -> Cost:
     """Memory has a run of its own, since watching it takes a core."""
     output = build.folder / "_site"
-    megabytes = _peak_megabytes(*build)
+    megabytes = peak_megabytes(*build)
     sizes = {path: path.stat().st_size for path in output.rglob("*") if path.is_file()}
     shutil.rmtree(output)
     largest = max(size for path, size in sizes.items() if path.suffix == ".html")
     return Cost(0, megabytes, sum(sizes.values()) / 1e6, largest / 1e3)
 
 
-def _peak_megabytes(command: list[str], folder: Path) -> float:
+def peak_megabytes(command: list[str], folder: Path) -> float:
     process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:

@@ -6,7 +6,6 @@ from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.inventory.kernel_runs import Inventory
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.suites import comparable, suite_boards
-from site_builder.analysis.summaries import each_of
 
 
 def may_have_boards(inventory: Inventory) -> bool:
@@ -27,7 +26,11 @@ def leaderboards(overview: Overview) -> list[Board]:
         return []
     hosts = overview.hosts
     # A board lists its problems one by one.
-    cohorts = each_of(c for key in hosts for c in overview.cohorts_by_host[key] if c.kernel.suite)
+    cohorts = [
+        c for kernel in overview.kernels if kernel.kernel.suite for c in kernel.each_cohort()
+    ]
+    places = {host_id: place for place, host_id in enumerate(hosts)}
+    cohorts.sort(key=lambda cohort: places[cohort.host_id])
     boards = [
         board
         for alike in comparable(cohorts)

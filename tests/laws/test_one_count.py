@@ -1,0 +1,63 @@
+"""Law 6 in a long sweep, where one cohort stands for all that are alike."""
+
+import random
+import re
+
+import pytest
+
+from tests.support import Project
+
+RULES = '[[source]]\nmatch = "*.csv"\nhardware = "NVIDIA L4"\n'
+
+
+def write_sweep(project, seed, suite):
+    """Rivals that lead in turns, come close, skip sizes and fail, at a size that may be 0."""
+    dice = random.Random(seed)
+    lines = ["kernel,suite,implementation,n,window,dtype,time_us,status"]
+    for n in range(1, 161):
+        for window, dtype in ((0, "fp16"), (64, "fp8")):
+            for name, factor in (("a", 1), ("b", 1.01), ("c", 1.5)):
+                time = f"{n * factor * dice.choice([0.6, 1, 1, 1.7]) + dice.random() / 9:.5f}"
+                ending = ",timeout" if dice.random() < 0.01 else f"{time},passed"
+                if dice.random() > 0.1:
+                    lines.append(f"gemm,{suite},{name},{n},{window},{dtype},{ending}")
+    lines += [f"scan,{suite},{name},1,0,fp16,{time},passed" for name, time in (("a", 3), ("b", 2))]
+    project.record("sweep.csv", "\n".join(lines))
+
+
+def without_links(table):
+    place = table["columns"].index("cohort")
+    return table | {"rows": [row[:place] + row[place + 1 :] for row in table["rows"]]}
+
+
+@pytest.mark.parametrize(("seed", "baseline", "suite"), [(1, "", ""), (2, 'baseline = ["b"]', "s")])
+def test_workload_detail_changes_no_count_and_no_mean(tmp_path, seed, baseline, suite):
+    sites = []
+    for name, detail in (("whole", ""), ("thin", "workload_detail = 3")):
+        project = Project(tmp_path / name)
+        project.write("site.toml", f'badges = ["gemm"]\n{detail}\n{baseline}\n{RULES}')
+        write_sweep(project, seed, suite)
+        sites.append((project.build(), project.run("show").out))
+    (whole, listed), (thin, listed_thin) = sites
+    gemm = thin.kernel("gemm")
+    assert len(gemm["cohorts"]) < 30 < 290 < gemm["slim_cohorts"]
+    assert gemm["warnings"] == whole.kernel("gemm")["warnings"]
+    assert listed == listed_thin and thin.summary["runs"] == whole.summary["runs"]
+    table = f"kernels/{gemm['id']}.workloads.json"
+    assert without_links(thin.json(table)) == without_links(whole.json(table))
+
+    pages = {path.relative_to(whole.folder).as_posix() for path in whole.folder.rglob("*.html")}
+    across = sorted(page for page in pages if not page.startswith("kernels/gemm"))
+    assert len(across) > 10
+    for page in across:
+        assert thin.page(page).text == whole.page(page).text, page
+    for badge in (whole.folder / "badges").iterdir():
+        assert (thin.folder / "badges" / badge.name).read_bytes() == badge.read_bytes()
+    answers = [
+        re.findall(
+            r"\d+ of \d+ workloads|[\d.]+× \w+(?: than \w+)? on average",
+            site.page(site.url("gemm")).text,
+        )
+        for site in (whole, thin)
+    ]
+    assert answers[0] == answers[1] != []
