@@ -101,8 +101,7 @@ def _installed(folder: Path) -> list[str]:
     subprocess.run(
         [uv, "venv", "--quiet", "--python", sys.executable, folder / ".venv"], check=True
     )
-    install = [uv, "pip", "install", "--quiet", "--python", python, "--editable", folder]
-    subprocess.run(install, check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "-p", python, "-e", folder], check=True)
     program = [str(python), "-m", "site_builder"]
     # Its first build compiles its modules.
     warm = synthetic.project(folder / "warm", synthetic.rows, 30)

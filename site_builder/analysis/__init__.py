@@ -2,11 +2,12 @@
 
 The stages, in order:
 
-1. `inventory` takes one pass over all runs.
-2. `kernels` analyses each kernel alone, through `cohorts`, `history` and `checks`, into the types
-   of `results`. `dense` does so in shares for a very large one.
-3. `summarising` keeps the little that is needed afterwards, in the types of `summaries`.
-4. `scoreboard` sums wins and means, and `across_kernels` gives what the overview pages show.
+1. `inventory` makes the table of results from all runs.
+2. `judging` judges a batch of kernels on it, through `cohorts`, `history` and `checks`.
+3. `kernels` makes objects, in the types of `results`, of the runs that `dense` says are published
+   whole. `alike` finds which of the others can speak for the rest.
+4. `summarising` keeps the little that is needed afterwards, in the types of `summaries`.
+5. `scoreboard` sums wins and means, and `across_kernels` gives what the overview pages show.
 
-`gate` compares two analyses.
+`gate` compares two analyses, and `worklog` follows one kernel from revision to revision.
 """
