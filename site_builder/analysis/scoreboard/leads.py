@@ -121,14 +121,8 @@ def _by_leader(cohorts: Iterable[CohortSummary]) -> Counter[str]:
 def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
     outcomes = [outcome for cohort in cohorts for outcome in cohort.outcomes]
     peaks = [peak for c in cohorts if c.leaders and (peak := c.outcomes[0].peak)]
-    first, is_one = cohorts[0], count_of(cohorts) == 1
-    ranking = None if is_one else ranking_of(cohorts)
-    leaders: Sequence[str] = [row.implementation for row in ranking.leaders] if ranking else ()
-    margin = ranking.margin if ranking else None
-    if is_one:
-        leaders, margin = first.leaders, first.lead if first.has_sole_leader else None
-    elif not ranking:
-        leaders = list({name: None for cohort in cohorts for name in cohort.leaders})
+    ranking = ranking_of(cohorts) if count_of(cohorts) > 1 else None
+    leaders, margin = _front(cohorts, ranking)
     return KernelLead(
         cohorts=cohorts,
         leaders=leaders,
@@ -139,6 +133,18 @@ def kernel_lead(cohorts: Sequence[CohortSummary]) -> KernelLead:
         wrong=sorted({own.name for own in outcomes if own.value and own.is_wrong}),
         doubted=count_of(c for c in cohorts for own in c.outcomes if own.doubts),
     )
+
+
+def _front(
+    cohorts: Sequence[CohortSummary], ranking: Ranking | None
+) -> tuple[Sequence[str], float | None]:
+    """The leaders, and the margin of one that leads alone."""
+    if ranking:
+        return [row.implementation for row in ranking.leaders], ranking.margin
+    first = cohorts[0]
+    if count_of(cohorts) == 1:
+        return first.leaders, first.lead if first.has_sole_leader else None
+    return list({name: None for cohort in cohorts for name in cohort.leaders}), None
 
 
 def disagree(hosts: Sequence[KernelLead]) -> bool:
