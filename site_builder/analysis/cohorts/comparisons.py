@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from site_builder.analysis.cohorts.cohort_table import CohortTable
 from site_builder.analysis.results import PairedRounds, Result
 from site_builder.columns import Floats, Ints, Mask
 from site_builder.stats.intervals import Interval, median_interval, ratio_interval
 from site_builder.stats.samples import quantile
+from site_builder.words import CLOSE
 
 
 class Comparisons(NamedTuple):
@@ -34,6 +36,13 @@ class Comparisons(NamedTuple):
         ends = zip(self.low[rows].tolist(), self.high[rows].tolist(), strict=True)
         known = self.has_interval[rows].tolist()
         return [own if is_known else None for own, is_known in zip(ends, known, strict=True)]
+
+
+def is_a_clear_gap(ratio: ArrayLike, low: ArrayLike, high: ArrayLike) -> Mask:
+    """Whether a ratio is 2% or more from 1, either way, and its bounds leave 1 out."""
+    is_wide = np.maximum(ratio, np.divide(1, ratio)) >= CLOSE
+    is_clear: Mask = is_wide & (np.greater(low, 1) | np.less(high, 1))
+    return is_clear
 
 
 def compared(

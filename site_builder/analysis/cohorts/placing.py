@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from site_builder.analysis.cohorts.cohort_table import CohortTable
+from site_builder.analysis.cohorts.comparisons import is_a_clear_gap
 from site_builder.analysis.cohorts.ranking import NONE, Ranking
 from site_builder.analysis.results import OutcomeKind, Place
 from site_builder.columns import Coded, Mask, any_in, first_that_holds
@@ -77,10 +78,9 @@ def _outcomes(
     table: CohortTable, ranking: Ranking, place: Coded[Place], is_contested: Mask
 ) -> Coded[OutcomeKind]:
     """Against the baseline if there is one, and otherwise against the field."""
-    baseline, speedup = ranking.baseline[table.cohort], ranking.speedup.ratio
+    baseline, speedup = ranking.baseline[table.cohort], ranking.speedup
     in_the_field = baseline == NONE
-    factor = np.maximum(speedup, np.reciprocal(speedup, where=speedup > 0, out=np.ones(len(table))))
-    is_clear = (ranking.speedup.direction != 0) & (factor >= CLOSE)
+    is_clear = is_a_clear_gap(np.where(speedup.ratio, speedup.ratio, 1), speedup.low, speedup.high)
     outcomes: list[tuple[Mask, OutcomeKind]] = [
         (baseline == np.arange(len(table)), "baseline"),
         (~is_contested, "alone"),
@@ -88,7 +88,7 @@ def _outcomes(
         (in_the_field & place.where(lambda own: own == "behind"), "loss"),
         (in_the_field, "tie"),
         (~table.runs.is_timed[baseline], "alone"),
-        (is_clear & (speedup > 1), "win"),
+        (is_clear & (speedup.ratio > 1), "win"),
         (is_clear, "loss"),
     ]
     return first_that_holds(outcomes, "tie")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from site_builder.analysis.cohorts.comparisons import is_a_clear_gap
 from site_builder.analysis.gate.caveats import UNCHECKED
 from site_builder.analysis.gate.findings import Outcome
 from site_builder.analysis.gate.revisions import finding_between
@@ -16,7 +17,6 @@ from site_builder.analysis.worklog.careers import (
 from site_builder.model import Metric
 from site_builder.stats.intervals import ratio_interval
 from site_builder.units import factor_of
-from site_builder.words import CLOSE
 
 # "reported" has too few samples for a test.
 GainKind = Literal["clear", "tie", "reported"]
@@ -65,6 +65,6 @@ def between_rivals(ours: Result, theirs: Result, metric: Metric) -> Gain:
     if metric.better == "higher":
         top, bottom = bottom, top
     ratio, (low, high) = top.value / bottom.value, ratio_interval(top.bounds, bottom.bounds)
-    if low <= 1 <= high or factor_of(ratio) < CLOSE:
+    if not is_a_clear_gap(ratio, low, high):
         return Gain(ratio, "tie")
     return Gain(ratio, "clear" if top.interval and bottom.interval else "reported")
