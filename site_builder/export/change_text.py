@@ -9,10 +9,10 @@ from urllib.parse import quote
 from site_builder import urls
 from site_builder.analysis.across_kernels.events import Story, moment_of, timed_at
 from site_builder.analysis.results import Change, ChangeSide
-from site_builder.model import MODIFIED, Machine, Metric, Revision
+from site_builder.model import MODIFIED, Metric, Revision
 from site_builder.stats.steps import POINTS_TO_JUDGE
 from site_builder.units import counted, factor_of, listed, shortened
-from site_builder.words import compared_range, gain_of
+from site_builder.words import CLOSE, LEVEL, compared_range, gain_of
 
 
 def story_text(story: Story) -> str:
@@ -56,6 +56,11 @@ def happened(alike: Sequence[Change]) -> str:
 def by_how_much(ratios: Sequence[float], metric: Metric) -> str:
     """Of new over old, all one way."""
     return compared_range([gain_of(ratio, metric) for ratio in ratios], metric)
+
+
+def on_average(ratio: float, metric: Metric) -> str:
+    """Of a mean of new over old, which has no interval to bear out a small difference."""
+    return LEVEL if factor_of(ratio) < CLOSE else by_how_much([ratio], metric)
 
 
 def fate(change: Change) -> str:
@@ -177,9 +182,3 @@ def commits_url(before: ChangeSide, change: Change, repository: str | None) -> s
 def subject(change: Change) -> str:
     names = (change.implementation, change.kernel.name)
     return " ".join(dict.fromkeys(shortened(name, 120) for name in names))
-
-
-def machine_name(machine: Machine) -> str:
-    hardware = machine.hardware
-    names = (hardware.name, machine.label) if hardware.known else (machine.label,)
-    return ", ".join(dict.fromkeys(names))

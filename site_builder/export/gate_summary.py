@@ -8,7 +8,7 @@ from site_builder.analysis.gate.by_kernel import KernelNews, Movement, by_kernel
 from site_builder.analysis.gate.caveats import UNCHECKED
 from site_builder.analysis.gate.findings import Finding, GateResult
 from site_builder.analysis.gate.overall import overall
-from site_builder.export.change_text import by_how_much
+from site_builder.export.change_text import by_how_much, on_average
 from site_builder.units import counted, factor_of, listed, shortened
 from site_builder.words import compared
 
@@ -29,11 +29,11 @@ def _overall_lines(result: GateResult) -> Iterator[str]:
     baselines = {mean.metric.name: mean for mean in overall(result.findings, of_baselines=True)}
     for metric, ratio, results in overall(result.findings):
         text = (
-            f"Overall {metric.name}: {by_how_much([ratio], metric)}, "
+            f"Overall {metric.name}: {on_average(ratio, metric)}, "
             f"as a geometric mean of {counted(results, 'result')}."
         )
         if theirs := baselines.get(metric.name):
-            text += f" The baselines: {by_how_much([theirs.ratio], metric)}."
+            text += f" The baselines: {on_average(theirs.ratio, metric)}."
         yield text
 
 

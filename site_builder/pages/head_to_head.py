@@ -17,6 +17,7 @@ from site_builder.analysis.summaries import CohortSummary, Outcome, count_of
 from site_builder.columns import Floats
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
+from site_builder.pages.devices import device_name
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import Renderer, script
 from site_builder.units import shortened
@@ -99,7 +100,7 @@ def _listing(
     return {
         "id": host.id,
         "label": host.own_label,
-        "hardware": host.hardware.name,
+        "hardware": device_name(host.hardware),
         "hardwareId": host.hardware.id,
         "family": host.hardware.family,
         "software": dict(host.software),

@@ -23,8 +23,11 @@
   const gainOf = (ratio, metric) => (metric.better === "lower" ? 1 / ratio : ratio);
   const sizeOf = ({ ratio = 1 }) => Math.abs(Math.log(ratio));
 
-  const claim = ({ ratio, metric }, name, rival) =>
-    words.claim(name, gainOf(ratio, metric), rival, metric);
+  /** A mean has no interval to bear out a small difference. */
+  function claim({ ratio, metric }, name, rival) {
+    const tie = words.factorOf(ratio) < words.CLOSE;
+    return words.claim(name, gainOf(ratio, metric), rival, metric, { tie });
+  }
 
   /** If the baselines went the same way, the code may have had no part in it. */
   function ofTheMachine({ ratio, metric }, baselines) {
@@ -40,6 +43,7 @@
       return count && words.counted(count, one, many);
     };
     const parts = [
+      counted("slower", "result is clearly worse", "results are clearly worse"),
       counted("newly fails", "result newly fails", "results newly fail"),
       counted("missing", "result is missing", "results are missing"),
     ].filter(Boolean);

@@ -13,14 +13,14 @@ from tests.browser.tabs import check_width_and_axe
 from tests.read.examples import liger, paired, table
 from tests.support import Project, by_name, row
 
-H100, L4 = "NVIDIA H100 PCIe", "NVIDIA L4"
+H100, L4 = "H100 PCIe", "L4"
 # Of eager's time on each kernel: 6 wins, 2 ties and 8 losses.
 SCALES = [0.25, 0.5, 0.5, 0.6, 0.7, 0.8, 1, 1.001, 1.2, 1.3, 1.4, 1.5, 1.65, 1.7, 2, 3]
 
 
 def _rows():
-    fast = {"hardware": H100, "baseline": "eager", "software": {"torch": "2.10"}}
-    slow = {"hardware": L4, "software": {"torch": "2.9"}}
+    fast = {"hardware": f"NVIDIA {H100}", "baseline": "eager", "software": {"torch": "2.10"}}
+    slow = {"hardware": f"NVIDIA {L4}", "software": {"torch": "2.9"}}
     for at, scale in enumerate(SCALES):
         yield row("eager", kernel=f"k{at}", **fast)
         yield row("triton", scale, kernel=f"k{at}", **fast)
@@ -130,7 +130,7 @@ def test_the_pickers_keep_the_choice_in_the_address(compare):
 
 
 def test_across_hosts_only_like_is_paired_and_nothing_is_ranked(site, compare):
-    ids = {model["name"]: model["id"] for model in site.index["hardware"]}
+    ids = {model["name"].removeprefix("NVIDIA "): model["id"] for model in site.index["hardware"]}
     phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
     page = compare(phone, a="eager", host=ids[L4], host2=ids[H100])
     report = page.locator("#report")
@@ -243,4 +243,4 @@ def test_a_site_with_no_pair_says_so(project, open_page):
 def test_without_scripts_it_leads_to_the_standings(site, open_page):
     page = open_page(site.folder / "head-to-head.html", java_script_enabled=False)
     page.locator("main").get_by_role("link", name=H100).click()
-    page.wait_for_url(f"**/{site.hardware_url(H100)}")
+    page.wait_for_url(f"**/{site.hardware_url('NVIDIA ' + H100)}")

@@ -104,4 +104,4 @@ def test_hosts_of_one_snapshot_get_their_ratio_though_small_kernels_part_them_mo
 ):
     address = f"{everything_site.folder.as_uri()}/head-to-head.html?a=PyTorch+eager"
     page = open_page(f"{address}&host=B200_together&host2=H100_together")
-    expect(page.locator("#report .answer")).to_contain_text("is 1.50× slower on NVIDIA B200")
+    expect(page.locator("#report .answer")).to_contain_text("is 1.50× slower on B200")

@@ -1,11 +1,12 @@
 """Two revisions on the changes page give what `compare --from --to` gives."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from site_builder.units import amount
+from site_builder.units import amount, factor_of
 from site_builder.words import compared
 from tests.analysis.test_what_became_of_changes import history
 from tests.browser.tabs import check_width_and_axe
@@ -87,7 +88,10 @@ def test_each_result_has_the_commands_figures_and_verdict(project, open_page, ol
     }
     (overall,) = report["overall"]
     answer = page.locator("#between .answer")
-    expect(answer).to_contain_text(f"is {compared(1 / (1 + overall['change']))}")
+    (figure,) = re.findall("Overall latency: (.*?),", command(project, *names).out)
+    assert figure in (compared(1 / (1 + overall["change"])), "level")
+    assert (figure == "level") == (factor_of(1 + overall["change"]) < 1.02)
+    expect(answer).to_contain_text(f"is {figure}")
     expect(answer).to_contain_text(f"over {overall['results']} results")
 
 

@@ -109,7 +109,7 @@ def test_similar_hosts_stay_apart_until_an_alias_merges_them(project):
     project.rows(row("a", host="runner-a1"), row("b", 2, host="runner-b2"))
     site = project.build()
     assert (len(site.index["hardware"]), len(site.cohorts)) == (1, 2)
-    assert "host (runner-a1 and runner-b2)" in site.page().text
+    assert "name (runner-a1 and runner-b2)" in site.page().text
 
     project.write("site.toml", '[hosts]\n"runner-a1" = "ci"\n"runner-b2" = "ci"')
     cohort = project.build().cohort

@@ -32,7 +32,7 @@ def kernel_warnings(cohorts: Sequence[Cohort]) -> tuple[EvidenceWarning, ...]:
 def host_fields(host: KnownHost) -> dict[str, str]:
     return {
         "hardware": host.hardware.name,
-        "host": host.own_label,
+        "name": host.own_label,
         **dict(host.software + host.details),
     }
 

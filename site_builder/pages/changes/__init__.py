@@ -9,6 +9,7 @@ from site_builder.pages.changes import worse_now
 from site_builder.pages.changes.events import event_blocks
 from site_builder.pages.changes.histories import histories
 from site_builder.pages.changes.trend_chart import trend_chart
+from site_builder.pages.devices import machine_name
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 
@@ -28,6 +29,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
     of_baselines = [regression for regression in regressions if regression.change.is_baseline]
     shared = {
         "text": change_text,
+        "machine_name": machine_name,
         "repository": config.repository,
         "several_machines": len({story.gravest.machine for story in stories}) > 1,
     }

@@ -9,6 +9,7 @@ from site_builder.analysis.estimate import Estimate
 from site_builder.analysis.results import Result
 from site_builder.model import NO_DETAILS, Details, Facts, IntervalMethod, Metric, Origin
 from site_builder.units import DisplayUnit, amount, figure, shortened
+from site_builder.words import against
 
 Fact = tuple[str, str]
 
@@ -82,9 +83,9 @@ def _of_details(result: Result, metric: Metric) -> list[Fact]:
         if rates := [f"{figure(n / nanoseconds / per)} {name}" for n, per, name in work if n]:
             facts.append(("Rate", ", ".join(rates)))
         if reference := details.reference_value:
-            over = f"over the {amount(reference, 'ns')} reference time that the run carries"
-            ratio = figure(reference / nanoseconds)
-            facts.append(("Reported speed-up", f"{ratio}× {over}; not ranked"))
+            rival = f"the {amount(reference, 'ns')} reference time that the run carries"
+            reported = against(reference / nanoseconds, rival)
+            facts.append(("Reported speed-up", f"{reported}; not ranked"))
     if tool := details.utilisation:
         shares = (("DRAM", tool.memory), ("compute", tool.compute))
         if stated := [f"{name} {share:.1%}" for name, share in shares if share is not None]:
