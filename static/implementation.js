@@ -6,6 +6,9 @@
   const kernelOf = (row) => /([^/]+)\.html$/.exec(row.querySelector("a").href)[1];
   const hostsIn = (places = []) => new Set(places.map(({ host }) => host));
 
+  const worded = (ratio, metric) =>
+    words.compared(ratio, metric, { tie: words.factorOf(ratio) < words.CLOSE });
+
   /** A copy of a kernel's row that counts only some hosts. `parts` are the page's `Totals`. */
   const recounted = (row, parts, metric) => {
     const copy = row.cloneNode(true);
@@ -22,7 +25,7 @@
       [best, Math.max],
     ]) {
       cell.dataset.value = ratios.length ? pick(...ratios) : "";
-      cell.textContent = ratios.length ? words.compared(pick(...ratios), metric) : "";
+      cell.textContent = ratios.length ? worded(pick(...ratios), metric) : "";
     }
     if (doubted) name.querySelector(".tag").textContent = `${doubted} suspect`;
     else name.querySelector(".tag")?.remove();
@@ -68,6 +71,7 @@
       span.textContent = rows
         ? siteBuild.count(columns.reduce((total, column) => total + sum(column), 0))
         : span.dataset.whole;
+      span.closest(".if-any")?.toggleAttribute("hidden", span.textContent === "0");
     }
   };
 

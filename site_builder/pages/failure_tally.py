@@ -12,7 +12,7 @@ from site_builder.pages.kernel_rows import detail_of
 from site_builder.pages.paging import Block, Page, chunks
 from site_builder.units import shortened
 
-_LINES_IN_A_FOLD = 120
+_LINES_IN_A_FOLD = 400
 _TITLE_LENGTH, _REASON_LENGTH, _NAME_LENGTH = 160, 300, 120
 
 

@@ -44,7 +44,7 @@ def of_results(results: ResultSet) -> Finding:
     if not results.counts:
         return Finding("", f"Set-up costs of {whole}, which are never ranked.")
     if results.leads.contested:
-        finding = _of_leads(results.leads, results.noun, results.metric)
+        finding = _of_leads(results.leads, len(results.cohorts), results.noun, results.metric)
     else:
         finding = _without_rivals([results])
     return finding._replace(caveats=[*finding.caveats, *_examples([results])])
@@ -93,7 +93,8 @@ def of_board(board: Board) -> Finding:
     if has_speedups:
         return _against_the_baseline(board)
     if (contests := leads(board.cohorts)).contested:
-        return _with_the_closest(_of_leads(contests, "problem", board.metric), board)
+        finding = _of_leads(contests, board.problems, "problem", board.metric)
+        return finding if contests.front_runner else _with_the_closest(finding, board)
     return _of_correctness(board)
 
 
@@ -146,8 +147,10 @@ def score_caveats(score: Score) -> list[str]:
     return caveats
 
 
-def _of_leads(contests: Leads, noun: str, metric: Metric) -> Finding:
-    whole, leader = counted(contests.contested, noun), contests.front_runner
+def _of_leads(contests: Leads, total: int, noun: str, metric: Metric) -> Finding:
+    """`total` counts those with no comparison too."""
+    whole = counted(contests.contested, noun if contests.contested == total else f"compared {noun}")
+    leader = contests.front_runner
     if not contests.ahead:
         return Finding("No clear winner", f" on {whole}.")
     if not leader:
@@ -168,10 +171,10 @@ def _of_leads(contests: Leads, noun: str, metric: Metric) -> Finding:
 
 def _with_the_closest(finding: Finding, board: Board) -> Finding:
     first = board.rows[0]
-    if finding.more or not first.behind or first.compared < board.problems or first.flagged:
+    if not first.behind or first.compared < board.problems or first.flagged:
         return finding
     distance = words.off_the_best(first.behind)
-    return finding._replace(more=f"{first.name} comes first: {distance} on average.")
+    return finding._replace(more=f"The closest overall is {first.name}, {distance} on average.")
 
 
 def _caveats(name: str, machines: Sequence[Leads]) -> list[str]:

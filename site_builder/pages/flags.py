@@ -8,10 +8,12 @@ from site_builder.pages.kernel.notices import title_of
 from site_builder.published.warning import Code
 
 _NEARLY_EVERY = 0.8
+# These must make sense with no chart beside them.
+_AWAY_FROM_THE_FIGURES = {"no-interval": "no error bars", "unrepeatable": "reruns disagree"}
 
 
 def flag_words(code: Code) -> str:
-    return "no error bars" if code == "no-interval" else title_of(code)
+    return _AWAY_FROM_THE_FIGURES.get(code) or title_of(code)
 
 
 def flags_of(cohorts: Sequence[CohortSummary]) -> list[Code]:

@@ -1,16 +1,16 @@
 """The home page: what the site holds, what is fastest where, and what has slowed down."""
 
-import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from site_builder import urls, words
+from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
-from site_builder.analysis.across_kernels.regressions import OpenRegression, open_regressions
+from site_builder.analysis.across_kernels.regressions import open_regressions
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.export import change_text
 from site_builder.pages.cards import Card, family_card, model_card, said_once
+from site_builder.pages.changes import worse_now
 from site_builder.pages.devices import devices_counted
 from site_builder.pages.findings import Finding, of_majority
 from site_builder.pages.paging import Page
@@ -40,13 +40,12 @@ def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
     for kernel in overview.kernels:
         suites[kernel.kernel.suite].append(kernel)
     largest = sorted(suites, key=lambda name: (-len(suites[name]), name))[:_SUITES]
-    # One suite on one kind of hardware would only repeat its card.
-    shown = largest if len(suites) > 1 or len(cards) > 1 else []
-    regressions = [
-        found
-        for found in open_regressions(overview)
-        if not (found.change.is_baseline or found.seems_gone)
-    ]
+    lines = [_suite(name, suites[name], overview) for name in largest]
+    # A lone suite is the whole site. On one kind of hardware, its card says it all.
+    overall = lines.pop().finding if len(suites) == 1 else None
+    said = said_once(cards)
+    regressions = [own for own in open_regressions(overview) if not own.change.is_baseline]
+    worst = [regression for regression in regressions if not regression.seems_gone][:_REGRESSIONS]
     return page.write(
         "home.html",
         introduction=introduction,
@@ -56,11 +55,12 @@ def home(overview: Overview, renderer: Renderer, introduction: Prose | None) -> 
         failures=sum(total.failures for total in hardware),
         cards=cards[:best_measured],
         spare_cards=cards[best_measured:],
-        said=said_once(cards),
-        suites=[_suite(name, suites[name], overview) for name in shown],
+        said=said,
+        overall=overall.without(said) if overall and len(cards) > 1 else None,
+        suites=lines,
         all_suites=len(suites),
-        regressions=len(regressions),
-        worst_regressions=[(own.change, _remains(own)) for own in regressions[:_REGRESSIONS]],
+        worse_now=worse_now.answer(regressions).finding,
+        worst_regressions=worse_now.rows(worst),
         change_text=change_text,
     )
 
@@ -77,12 +77,3 @@ def _suite(name: str, kernels: list[KernelSummary], overview: Overview) -> Suite
     widest, *others = majority.machines
     only_host = widest.host if widest.leads.front_runner and not others else None
     return Suite(name, len(kernels), of_majority(majority), only_host)
-
-
-def _remains(regression: OpenRegression) -> str:
-    """Empty unless its newest measurements give a figure."""
-    if not regression.factor or regression.dropped:
-        return ""
-    if math.isinf(regression.factor):
-        return "fails"
-    return words.compared(1 / regression.factor, regression.change.metric)

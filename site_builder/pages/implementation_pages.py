@@ -139,6 +139,7 @@ def _hosts_table(record: TrackRecord, key: str, page: Page) -> Markup:
         f"Machine by machine: {record.quantity}",
         rows,
         shown=_HOSTS_SHOWN,
+        has_means=any(row.mean for _, row in rows),
         has_one_rival=bool(record.rival),
         has_one_metric=len({results.metric for results, _ in rows}) == 1,
         has_failures=any(row.standing.results["failed"] for _, row in rows),

@@ -96,6 +96,10 @@ def _basis(lead: KernelLead) -> str:
         return f"too few of {workloads} in common to rank"
     if len(lead.leaders) > 1:
         return f"too close to call over {workloads}"
+    most_wins = max(ranking.rows, key=lambda row: row.ahead)
+    if lead.margin and most_wins is not ranking.rows[0]:
+        though = f"though {most_wins.implementation} wins more of the {workloads}"
+        return f"than {lead.runner_up} on average, {though}"
     won = f"wins {ranking.rows[0].ahead:,} of {workloads}"
     return f"than {lead.runner_up} on average; {won}" if lead.margin else won
 

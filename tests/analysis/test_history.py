@@ -39,7 +39,7 @@ def test_a_step_is_told_with_its_commits_on_every_surface(project):
     sentence = "triton softmax got 1.25× slower on 4 of 4 workloads between 08c0ffe and 09c0ffe"
     page = site.page("changes.html")
     assert sentence in page.text and commits in page.values("href")
-    assert "triton softmax 1.25× slower" in site.page("index.html").text
+    assert "triton softmax up to 1.25× slower" in site.page("index.html").text
     (entry,) = ElementTree.parse(site.folder / "changes.atom").iterfind("{*}entry")
     assert entry.findtext("{*}title") == sentence
     marked = first["url"].replace("#", "?change=9#")

@@ -72,6 +72,15 @@ def test_an_implementation_on_some_hardware_has_the_counts_of_the_rows_shown(sit
     expect(softmax).to_contain_text("2.0× faster")
 
 
+def test_an_implementations_failures_are_those_of_the_rows_shown(site, open_page):
+    (path,) = site.folder.glob("implementations/naive-*.html")
+    page = open_page(f"{path.as_uri()}?q=l40s")
+    failures = page.get_by_role("link", name="failed on")
+    expect(failures).to_have_text("failed on 1")
+    page.fill("#filter", "sort l40s")
+    expect(failures).to_be_hidden()
+
+
 def test_hardware_typed_in_the_grid_is_hardware_chosen_there(site, open_page):
     grid = (site.folder / "hardware/grid.html").as_uri()
     for query in ("hardware=H100", "q=h100"):

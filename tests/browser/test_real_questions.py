@@ -4,17 +4,16 @@ from playwright.sync_api import expect
 
 
 def test_an_implementations_record(everything_site):
-    def text_of(name):
-        (path,) = everything_site.folder.glob(f"implementations/{name}-????????????.html")
-        return everything_site.page(path).text
-
-    times, memory = text_of("liger").split(" Memory ")
+    (path,) = everything_site.folder.glob("implementations/liger-????????????.html")
+    times, memory = everything_site.page(path).text.split(" Memory ")
     assert " fused_linear_cross_entropy 0 0 8 5.7× slower 1.13× slower" in times
     assert " fused_linear_cross_entropy 4 0 0 " in memory
-    assert (
-        "H100_Modal · mean latency · against the best of the others 1.26× slower 31 85 134"
-        in text_of("pytorch-eager")
-    )
+
+
+def test_a_baseline_has_a_record_too(kernelbench_site):
+    (path,) = kernelbench_site.folder.glob("implementations/pytorch-eager-????????????.html")
+    record = "H100_Modal · against the best of the others 1.26× slower 31 85 134 0"
+    assert record in kernelbench_site.page(path).text
 
 
 def test_the_home_page_counts_a_suite_over_its_machines(kernelbench_site):

@@ -138,7 +138,9 @@ def test_the_one_ahead_across_workloads_is_never_behind_by_its_own_figure(projec
     project.rows(*(r for n, s in enumerate(scales) for r in _pair(s, parameters={"n": n})))
     site = project.build()
     text = site.page(site.hardware_url("NVIDIA L4")).text
-    assert "eager 1.94× faster than ours on average; wins 1 of 3 workloads" in text
+    assert (
+        "eager 1.94× faster than ours on average, though ours wins more of the 3 workloads" in text
+    )
 
 
 def test_a_family_says_when_hosts_disagree(project):
@@ -171,4 +173,4 @@ def test_a_headline_says_that_its_leader_gave_wrong_output(project):
         ours = row("ours", 0.5, correct=n < 3, **shape)
         project.rows(ours, row("eager", baseline=True, **shape), name=f"{n}.jsonl")
     text = project.build().page("index.html").text
-    assert "ours is fastest on 2 of 2 workloads, but gave wrong output on others." in text
+    assert "ours is fastest on 2 of 2 compared workloads, but gave wrong output on others." in text

@@ -32,14 +32,15 @@ def test_a_claim_about_a_suite_is_counted_over_its_machines(project):
     others = [race([2, 2, 0.5], hardware=name, suite="ops") for name in ("NVIDIA L4", "T4")]
     project.rows(*widest, *others[0], *others[1])
     site = project.build()
-    assert texts(site, "index.html", ".suites li") == [
-        "ops 5 kernels eager leads on 2 of 3 machines, and ours on 1."
-    ]
+    assert opening(site, "index.html") == ["eager leads on 2 of 3 machines, and ours on 1."]
     assert texts(site, "index.html", ".finding") == [
         "ours is fastest on 5 of 5 kernels.",
         *["eager is fastest on 2 of 3 kernels."] * 2,
     ]
     assert texts(site, "index.html", ".holdings") == ["5 kernels, measured in 22 runs on 3 GPUs."]
+    project.rows(row(kernel="other"), name="more.jsonl")
+    line = "ops 5 kernels eager leads on 2 of 3 machines, and ours on 1."
+    assert texts(project.build(), "index.html", ".suites li")[0] == line
 
 
 def test_a_machine_that_timed_other_rivals_has_no_vote(project):
@@ -120,11 +121,11 @@ def test_without_a_baseline_the_closest_to_the_best_comes_first(project):
         )
     )
     (answer,) = opening(project.build(), "leaderboard.html")
-    assert answer.endswith("steady comes first: 10% off the best on average.")
+    assert answer.endswith("The closest overall is steady, 10% off the best on average.")
 
 
 def test_failures_are_tallied_by_their_reason_and_lead_to_their_kernels(project):
-    errors = [f'k.cu({n}): error: identifier "x{n}" is undefined' for n in range(3)]
+    errors = [f'k.cu({n}): error: identifier "x{n}" is undefined y = x{n}; ^' for n in range(3)]
     errors += ["Output mismatch"] * 2
     failed = [
         row("ours", kernel=f"k{n}", suite="ops", status="failed", error=error)
@@ -134,10 +135,11 @@ def test_failures_are_tallied_by_their_reason_and_lead_to_their_kernels(project)
     site = project.build()
     (link,) = (url for url in site.page("leaderboard.html").values("href") if "-incorrect" in url)
     (own_page,) = site.folder.glob("implementations/ours-*.html")
+    assert texts(site, own_page, ".answer b") == ["ours failed on 5"]
     assert "#failures" in site.page(own_page).values("href")
     for url in (link.partition("#")[0], own_page):
         assert texts(site, url, ".cause summary") == [
-            "3 failed identifier … is undefined",
+            "3 failed identifier … is undefined …",
             "2 failed Output mismatch",
         ]
         assert texts(site, url, ".cause li")[2:4] == [f"k2 {errors[2]}", "k3"]

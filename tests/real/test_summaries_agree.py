@@ -93,7 +93,8 @@ def test_each_row_of_a_hardware_page_has_the_leader_and_margin_of_its_cohorts(
                 contenders(cohorts[cohort_id])[1]["behind"], rel=0.05
             )
         elif margin:
-            count = number(re.search(r"wins ([\d,]+)", evidence)[1])
+            wins = re.search(r"wins ([\d,]+)", evidence)
+            count = number(wins[1]) if wins else None
             options = by_kernel[kernel_id, hardware].values()
             assert number(margin) >= 1.02
             assert any(_bears_out(own, unescape(name), count, number(margin)) for own in options)
@@ -106,7 +107,9 @@ def _bears_out(cohorts, name, count, margin):
             ratios[rival].append(behind[rival] / behind[name])
     means = [geometric_mean(own) for own in ratios.values()]
     led = sum(leader(cohort) == name for cohort in cohorts)
-    return led == count and any(mean == pytest.approx(margin, rel=0.1) for mean in means)
+    most = max(Counter(filter(None, map(leader, cohorts))).values(), default=0)
+    is_counted_rightly = led < most if count is None else led == count
+    return is_counted_rightly and any(mean == pytest.approx(margin, rel=0.1) for mean in means)
 
 
 def test_a_ranking_counts_the_best_cells_of_the_table_beside_it(everything_site):

@@ -11,7 +11,9 @@ from site_builder.model import Status
 
 # Names in quotes and numbers, which differ between two cases of one error.
 _PARTICULARS = re.compile(r"""(?<!\w)(?:"[^"\s]*"|'[^'\s]*'|‘[^’]*’|\d[\d.]*(?:e[-+]?\d+)?)""")
-# A compiler gives the file and line first.
+_RUNS_OF_THEM = re.compile(r"…(?:, …)+")
+# A compiler gives the file and line, then a few words on what is wrong, and then quotes the code.
+_WORDS_OF_A_COMPILER = 4
 _PLACE = re.compile(r"\S+[:(]\d+\)?: (?:fatal )?error: ")
 
 
@@ -36,6 +38,9 @@ def causes(failures: Iterable[Entry]) -> list[Cause]:
 
 @lru_cache(maxsize=1024)
 def _gist(reason: str) -> str:
-    line = reason.strip().partition("\n")[0]
-    place = _PLACE.match(line)
-    return _PARTICULARS.sub("…", line[place.end() :] if place else line)
+    place = _PLACE.match(reason)
+    gist = _RUNS_OF_THEM.sub("…", _PARTICULARS.sub("…", reason[place.end() if place else 0 :]))
+    opening = gist.split(maxsplit=_WORDS_OF_A_COMPILER)
+    if place and len(opening) > _WORDS_OF_A_COMPILER:
+        return " ".join([*opening[:_WORDS_OF_A_COMPILER], "…"])
+    return gist

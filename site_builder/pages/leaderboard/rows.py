@@ -102,6 +102,9 @@ def _parts(row: Score, board: Board, won: str, lost: str) -> list[tuple[str, int
         ]
     elif board.has_models:
         passes = [(won, row.correct, "")]
+    elif _all_passed(board):
+        # Bars would all be alike.
+        passes = []
     else:
         passes = [(won, row.sole_leads, ""), ("tie", row.correct - row.sole_leads, "correct")]
     failures = [("failed", len(row.incorrect), "failed")]
@@ -122,7 +125,7 @@ class _Cells:
                 Column("geometric-mean", "On average", "where correct" if board.has_models else ""),
                 self._mean(),
             )
-        fastest = Column("fastest", "Fastest on"), self._count(row.sole_leads, ["best"])
+        fastest = Column("fastest", "Fastest on"), self._fastest()
         if not board.baseline and not board.has_models:
             yield Column("behind", "On average"), self._behind()
             yield fastest
@@ -158,6 +161,13 @@ class _Cells:
         basis = f"of {len(row.timed):,}" if len(row.timed) < self._board.problems else ""
         text = words.compared(row.geomean, self._board.metric)
         return Cell(text, row.geomean, self._first(_SPEED_BANDS), basis, row.flagged_over(0))
+
+    def _fastest(self) -> Cell:
+        """With its suspect leads beside it, which a hardware page counts in."""
+        row = self._row
+        suspect = sum(entry.outcome.place == "best" for entry in row.flagged)
+        note = f"and {suspect:,} suspect" if suspect else ""
+        return self._count(row.sole_leads, ["best"])._replace(note=note)
 
     def _behind(self) -> Cell:
         row = self._row
