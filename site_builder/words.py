@@ -69,19 +69,24 @@ def compared(gain: float, metric: Metric = _TIME, *, tie: bool = False) -> str:
     """`4.1× slower`, `33% more memory`, `level` or `too noisy to tell`."""
     if tie:
         return LEVEL if factor_of(gain) < CLOSE else TOO_NOISY
-    return compared_range([gain], metric)
+    return _between(gain, gain, metric)
 
 
 def compared_range(gains: Sequence[float], metric: Metric = _TIME) -> str:
     """`1.20–1.80× faster`, of gains that all lie on one side of 1."""
-    ordered = sorted(gains, key=factor_of)
-    most, extremes = ordered[-1], dict.fromkeys((ordered[0], ordered[-1]))
-    ends, sign = [_digits(factor_of(gain)) for gain in extremes], "×"
-    if ends[-1] == "1.00":
+    return _between(min(gains, key=factor_of), max(gains, key=factor_of), metric)
+
+
+def _between(least: float, most: float, metric: Metric) -> str:
+    high, sign = _digits(factor_of(most)), "×"
+    if high == "1.00":
         return LEVEL
+    low = high if least == most else _digits(factor_of(least))
     if not metric.is_speed and factor_of(most) < 2:
-        ends, sign = [f"{abs(1 / gain - 1) * 100:.0f}" for gain in extremes], "%"
-    return f"{'–'.join(dict.fromkeys(ends))}{sign} {comparative(metric, better=most > 1)}"
+        low, high = (f"{abs(1 / gain - 1) * 100:.0f}" for gain in (least, most))
+        sign = "%"
+    size = high if low == high else f"{low}–{high}"
+    return f"{size}{sign} {comparative(metric, better=most > 1)}"
 
 
 def comparative(metric: Metric = _TIME, *, better: bool = True) -> str:

@@ -144,7 +144,7 @@ class CohortView:
         else:
             ratio = markup.text(self.standings.get(result.id, ""))
         return (
-            f"<td>{markup.text(figures.amount(estimate.value))}<td>{figures.interval(estimate)}"
+            f"<td>{figures.amount_html(estimate.value)}<td>{figures.interval(estimate)}"
             f"<td>{figures.spread(estimate)}<td>{ratio}<td>{self.mark(result)}"
         )
 

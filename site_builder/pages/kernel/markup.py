@@ -114,10 +114,10 @@ def rival(
 ) -> str:
     """In the panel: its label, its mark, and its greatest sample if that lies off the axis."""
     estimate = measured(result)
-    asides = " · ".join(filter(None, (figures.interval(estimate), standing)))
+    asides = " · ".join(filter(None, (figures.interval(estimate), text(standing))))
     label = (
         f"<b>{text(shortened(result.name, LONGEST_NAME))}</b> "
-        f"<span>{escape(figures.amount(estimate.value))} <small>{escape(asides)}</small></span>"
+        f"<span>{figures.amount_html(estimate.value)} <small>{asides}</small></span>"
     )
     if result.peak:
         label += f" <small>{text(_share(result.peak))}</small>"
@@ -163,7 +163,7 @@ def matrix_cells(
             status = "wrong output" if result.gross_error else STATUS_WORDS[result.run.status]
             return f'<td class="broken">{label}{"stale: " if result.stale else ""}{status}'
         unranked = ("stale" if result.stale else "unranked") if result.unranked else ""
-        content = text(figures.amount(result.value))
+        content = figures.amount_html(result.value)
         if standing := said.get(result.id, unranked):
             content += f" <small>{text(standing)}</small>"
         content += "".join([_tag(title_of(code)) for code in doubts(result)])
