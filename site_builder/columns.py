@@ -86,7 +86,7 @@ class Coded(Generic[Value]):
         return places[keys.codes]
 
     def appended(self, rows: Rows, items: Sequence[Answer]) -> "Coded[Value | Answer]":
-        """With each item in its row, under a code of its own."""
+        """With each item in its row, under a code of its own even if it equals another."""
         codes = self.codes.astype(np.intp)
         codes[rows] = len(self.values) + np.arange(len(items))
         return Coded[Value | Answer](codes, [*self.values, *items])[:]
@@ -104,7 +104,10 @@ class Coded(Generic[Value]):
         return Coded(codes, values)[:].map(lambda value: value)
 
     def spread(self, rows: Rows, length: int, rest: Answer) -> "Coded[Value | Answer]":
-        """This column in those `rows` of a longer one, and `rest` in the others."""
+        """This column in those `rows` of a longer one, and `rest` in the others.
+
+        `rest` has a code of its own, even if it equals a value.
+        """
         codes = np.full(length, len(self.values))
         codes[rows] = self.codes
         return Coded[Value | Answer](codes, [*self.values, rest])[:]

@@ -8,7 +8,7 @@ import numpy as np
 from site_builder.analysis.checks.of_table import may_have_peak
 from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.judging import Judged
-from site_builder.analysis.summaries import Alike, Figures
+from site_builder.analysis.summaries import Alike, FigureColumns
 from site_builder.columns import Ints, Mask, grouped, lineups, parts_of, places_in
 from site_builder.model import Workload
 
@@ -33,6 +33,7 @@ def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
 
 
 def _kinds_of_run(judged: Judged) -> Ints:
+    """All that `summarising` and a cohort's warnings read of a run, apart from its figures."""
     table, runs, ranking = judged.table, judged.table.runs, judged.ranking
     position = np.zeros(len(table), np.intp)
     position[ranking.contenders] = 1 + places_in(table.cohort[ranking.contenders])
@@ -41,7 +42,7 @@ def _kinds_of_run(judged: Judged) -> Ints:
     is_unique = np.where(may_have_peak(table) | is_paired, 1 + np.arange(len(table)), 0)
     return grouped(
         *(table.name, runs.implementation, runs.status, runs.reason, runs.details),
-        *(runs.observed_at, table.table.origins, runs.is_timed, table.figures.has_interval),
+        *(runs.observed_at, table.origins, runs.is_timed, table.figures.has_interval),
         *(judged.is_current, judged.exclusion, judged.warnings, is_unique),
         *(position, judged.placing.is_leader, judged.placing.place, judged.placing.outcome),
     ).of_row
@@ -59,7 +60,7 @@ def _without_sizes(judged: Judged, numbers: Ints) -> Ints:
 
 
 def _form(sizes: set[str], workload: Workload) -> tuple[object, ...]:
-    parameters = [pair[0] if pair[0] in sizes else pair for pair in workload.parameters]
+    parameters = [pair[0] if pair[0] in sizes else repr(pair) for pair in workload.parameters]
     return bool(workload.key), bool(workload.label), *parameters
 
 
@@ -77,6 +78,6 @@ def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
         found[first_id] = Alike(
             places=place[numbers],
             workloads=table.cohorts.workload.at(numbers),
-            figures=[Figures(*(column[rows] for column in columns)) for rows in rivals],
+            figures=[FigureColumns(*(column[rows] for column in columns)) for rows in rivals],
         )
     return found

@@ -38,7 +38,7 @@ from site_builder.stats.intervals import Interval
 Item = TypeVar("Item")
 
 
-class Figures(Struct, frozen=True, gc=False):
+class FigureColumns(Struct, frozen=True, gc=False):
     """One implementation's, with a row for each of several cohorts. See `Outcome`."""
 
     value: Floats
@@ -73,7 +73,7 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     # Where else its code gave wrong output, as a sentence.
     wrong_elsewhere: str | None = None
     # Where its cohort stands for others, its figures in all of them.
-    figures: Figures | None = None
+    figures: FigureColumns | None = None
 
     def in_member(self, number: int) -> "Outcome":
         if not (every := self.figures):
@@ -138,7 +138,7 @@ class Alike(Struct, frozen=True, gc=False):
     places: Ints
     workloads: list[Workload]
     # For each outcome that has a figure.
-    figures: list[Figures]
+    figures: list[FigureColumns]
 
 
 class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):

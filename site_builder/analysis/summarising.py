@@ -1,4 +1,7 @@
-"""Makes a kernel's summary from its analysis."""
+"""Makes a kernel's summary from its analysis.
+
+Whatever a summary takes from a run must also tell cohorts apart in `alike`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence

@@ -34,46 +34,52 @@ class Sweep(Struct, frozen=True, gc=False):
 
 
 class Runs(Collection[Run]):
-    __slots__ = ("single", "sweeps")
+    """Files keep the order in which they were read. The rows of one file need not."""
 
-    def __init__(self, single: Iterable[Run] = (), sweeps: Iterable[Sweep] = ()) -> None:
-        self.single, self.sweeps = list(single), list(sweeps)
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: Iterable[Run | Sweep] = ()) -> None:
+        self.parts = list(parts)
 
     @staticmethod
-    def joined(parts: Collection["Runs"]) -> "Runs":
-        single = chain.from_iterable(part.single for part in parts)
-        return Runs(single, chain.from_iterable(part.sweeps for part in parts))
+    def joined(files: Iterable["Runs"]) -> "Runs":
+        return Runs(chain.from_iterable(own.parts for own in files))
 
     def __len__(self) -> int:
-        return len(self.single) + sum([len(sweep.figures) for sweep in self.sweeps])
+        return sum([len(part.figures) if isinstance(part, Sweep) else 1 for part in self.parts])
 
     def __bool__(self) -> bool:
-        return bool(self.single or self.sweeps)
+        return bool(self.parts)
 
     def __iter__(self) -> Iterator[Run]:
-        return chain(self.single, chain.from_iterable(self.sweeps))
+        for part in self.parts:
+            if isinstance(part, Sweep):
+                yield from part
+            else:
+                yield part
 
     def __contains__(self, run: object) -> bool:
         return any(own == run for own in self)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Runs):
-            return NotImplemented
-        return (self.single, self.sweeps) == (other.single, other.sweeps)
+        return isinstance(other, Runs) and self.parts == other.parts
 
-    def __reduce__(self) -> tuple[type["Runs"], tuple[list[Run], list[Sweep]]]:
-        return Runs, (self.single, self.sweeps)
+    def __reduce__(self) -> tuple[type["Runs"], tuple[list[Run | Sweep]]]:
+        return Runs, (self.parts,)
 
     @property
     def likes(self) -> list[Run]:
-        """The single runs, and one for each sweep: enough for what ignores sizes and kernels."""
-        return self.single + [sweep.like for sweep in self.sweeps]
+        """A run for each part: enough for whatever ignores sizes and kernels."""
+        return [part.like if isinstance(part, Sweep) else part for part in self.parts]
 
     def with_likes(self, likes: Sequence[Run]) -> "Runs":
         """Each takes the place of one of `likes`, whose kernel, workload and figures it keeps."""
-        pairs = zip(self.sweeps, likes[len(self.single) :], strict=True)
-        return Runs(likes[: len(self.single)], (replace(own, like=like) for own, like in pairs))
+        return Runs(
+            replace(part, like=like) if isinstance(part, Sweep) else like
+            for part, like in zip(self.parts, likes, strict=True)
+        )
 
     @property
     def kernels(self) -> set[Kernel]:
-        return {run.kernel for run in self.likes}.union(*(sweep.kernels for sweep in self.sweeps))
+        listed = (part.kernels for part in self.parts if isinstance(part, Sweep))
+        return {run.kernel for run in self.likes}.union(*listed)

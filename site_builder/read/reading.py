@@ -79,7 +79,7 @@ class Reading:
         return _Item(self, place)
 
     def add(self, run: Run) -> None:
-        self.result.runs.single.append(self.prepared(run))
+        self.result.runs.parts.append(self.prepared(run))
 
     def prepared(self, run: Run) -> Run:
         """With what the rule says of it, checked and fit to publish."""

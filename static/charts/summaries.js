@@ -11,7 +11,7 @@
     const domain = [low / 1.1, high * 1.1];
     const rows = curves.flatMap(({ steps, timed, total }, at) => [[domain[0], timed], ...steps].map(([x, count]) => ({ ...key[at], x, y: count / total })));
     const tip = ({ x, at }) => ({
-      title: `Over ${x}× as fast`,
+      title: x < 1 ? `Under ${siteBuild.words.compared(x)}` : x > 1 ? `Over ${siteBuild.words.compared(x)}` : "Faster",
       lines: curves.map(({ counts, total }, id) => ({ ...key[id], value: percent(counts[at] / total), aside: `${number(counts[at], 9)} of ${number(total, 9)} ${noun}` })),
     });
     return { spec: "speedups", datasets: { rows }, x: { title, log: true, domain }, key, marks: ["line"], targets: ratios.map((x, at) => ({ x, at })), tip };

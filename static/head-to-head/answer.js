@@ -63,7 +63,7 @@
     const { pairs, triedAlone } = comparison;
     const bare = pairs.filter(({ runs }) => !runs.every((run) => run.hasInterval)).length;
     const only = implementation === undefined ? "only by" : "only on";
-    const lacking = bare === pairs.length ? "no intervals" : `${count(bare)} without intervals`;
+    const lacking = bare === pairs.length ? "no error bars" : `${count(bare)} with no error bars`;
     return [
       measureOf(comparison),
       ...triedAlone.map(

@@ -262,7 +262,7 @@ def test_a_hardware_pages_roofline_and_speed_ups(site, unfolded):
     assert [step["x"] for step in steps] == pytest.approx(speedups, rel=1e-4)
     assert [step["y"] for step in steps] == pytest.approx([2 / 3, 1 / 3, 0])
     chart.locator(RULES).hover(force=True)
-    expect(page.get_by_role("tooltip")).to_have_text("Over 1× as fastwarp33.3%1 of 3 workloads")
+    expect(page.get_by_role("tooltip")).to_have_text("Fasterwarp33.3%1 of 3 workloads")
 
 
 def test_a_leaderboards_curve_passes_through_its_fast_p(site, unfolded):

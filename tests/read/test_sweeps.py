@@ -89,3 +89,37 @@ def test_tables_with_their_columns_in_other_orders_have_the_same_workloads(proje
     site = project.build()
     assert [len(cohort["runs"]) for cohort in site.cohorts] == [2, 2]
     assert site.page("kernels/index.html").text.count(" 2 2") == 1
+
+
+def test_a_number_from_around_the_rows_that_may_not_be_shown_is_no_size(project):
+    def block(phone, *sizes):
+        rows = [{"kernel": "k", "implementation": "a", "n": n, "time_us": n} for n in sizes]
+        return {"phone": phone, "results": rows}
+
+    project.record("a.json", [block("7", 1, 2), block("+15551234567", 3, 4)])
+    labels = [cohort["workload"]["label"] for cohort in project.build().cohorts]
+    assert len(labels) == 4 and not any("555" in label for label in labels)
+
+
+def test_samples_are_pooled_where_a_rule_fills_in_a_size(project):
+    project.write("site.toml", '[[source]]\nmatch = "*"\nworkload = { n = 1 }')
+    project.record("a.csv", "kernel,implementation,n,time_us\nk,a,1,1\nk,a,,9\nk,b,1,6\nk,b,2,6\n")
+    runs = project.build().cohorts[0]["runs"]
+    assert [(run["implementation"], run["samples"]) for run in runs] == [("a", 2), ("b", 1)]
+
+
+def test_the_first_file_speaks_for_a_run_that_a_later_one_repeats(project):
+    lines = [
+        f"k,{name},{n},{n * time},{name == 'a'}"
+        for name, time in (("a", 1), ("b", 3))
+        for n in (1, 2)
+    ]
+    project.record("a.csv", "\n".join(["kernel,implementation,n,time_us,baseline", *lines]))
+    project.record("b.csv", "kernel,implementation,n,time_us\nk,a,1,1\n")
+    assert [cohort["baseline"] for cohort in project.build().cohorts] == ["a", "a"]
+
+
+def test_another_tables_order_of_columns_renames_none_of_its_own_workloads(project):
+    project.record("a.csv", "kernel,implementation,m,n,time_us\nk,a,1,10,5.5\nk,a,2,20,6.5\n")
+    project.record("b.csv", "kernel,implementation,n,m,time_us\nk,b,30,3,7.5\nk,b,40,4,8.5\n")
+    assert project.build().cohorts[0]["workload"]["label"] == "m=1, n=10"

@@ -115,20 +115,21 @@ def _bears_out(cohorts, name, count, margin):
 def test_a_ranking_counts_the_best_cells_of_the_table_beside_it(everything_site):
     checked = 0
     for _, html in pages(everything_site, "kernels/*.html"):
-        tables = dict(
-            re.findall(r'(?s)<section class="panel[^>]*data-panels="(\d+)">(.*?)</section>', html)
+        openings = dict(
+            re.findall(r'(?s)<section class="opening[^>]*data-shows="(\d+)"(.*?)</section>', html)
         )
-        rankings = defaultdict(list)
-        for panel, body in re.findall(
-            r'(?s)data-panels="(\d+)" data-hardware="[^"]+">\s*<h2>Across(.*?)</table>', html
+        for opening, body in re.findall(
+            r'(?s)data-shows="(\d+)"><summary><h2>Over (.*?)</table>', html
         ):
-            rankings[panel] += [number(n) for n in re.findall(r"<td>([\d,]+)<td>[\d,]+ of ", body)]
-        for panel, counts in rankings.items():
-            best = tables[panel].count('<td class="best">')
-            assert sum(counts) == best or (
-                sum(counts) < best and tables[panel].count("data-hardware") > 1
-            )
-            checked += 1
+            matrix = openings[opening]
+            # Some matrices leave rows out.
+            if (
+                number(body.partition(" ")[0]) == matrix.count("<tr data-cohort")
+                and "<th>First" not in matrix
+            ):
+                counts = re.findall(r'<td class="number">([\d,]+)(?=\s*<)', body)
+                assert sum(map(number, counts)) == matrix.count('<td class="best">')
+                checked += 1
     assert checked > 100
 
 

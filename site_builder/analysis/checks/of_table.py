@@ -35,7 +35,7 @@ def may_have_peak(table: CohortTable) -> Mask:
 def _peaks(table: CohortTable, marked: Mask) -> tuple[Coded[PeakShare | None], Warnings]:
     rows = np.flatnonzero(marked)
     peaks, warnings = [], []
-    for result, setting in zip(table.results(rows), table.table.setting.at(rows), strict=True):
+    for result, setting in zip(table.results(rows), table.setting.at(rows), strict=True):
         device = setting.host.peaks
         peak = peak_share(result.run, measured(result).value, setting.metric, device)
         beyond = peak and above_peak(replace(result, peak=peak), setting.metric, device)
@@ -62,7 +62,7 @@ def _wrong_on(table: CohortTable, still_counts: Mask) -> Coded[tuple[Workload, .
     is_wrong |= table.gross_error.where()
     has_several = np.array([len(kernel.workloads) > 1 for kernel in table.kernels])
     rows = np.flatnonzero(is_wrong & still_counts & has_several[table.kernel])
-    machine = table.table.setting.map(lambda setting: setting.host.machine)
+    machine = table.setting.map(lambda setting: setting.host.machine)
     code = grouped(table.kernel, machine, table.name)
     workload = table.cohorts.workload[table.cohort[rows]]
     workloads = values_in(code.of_row[rows], workload, len(code.first_rows))

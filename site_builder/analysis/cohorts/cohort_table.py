@@ -40,7 +40,7 @@ def _cohort_id(kernel_id: str, workload: Workload, setting: Setting, is_timed: b
     return fingerprint(kernel_id, workload.key, setting.host.id, setting.protocol.key, stated)
 
 
-class Figures(NamedTuple):
+class Estimates(NamedTuple):
     """A row for each run. A failure's numbers are 0."""
 
     # The runs of a sweep share one, which says only what they lack.
@@ -63,7 +63,9 @@ class CohortTable:
         name: Coded[str],
         cohorts: Cohorts,
     ) -> None:
-        self.kernels, self.table, self.runs, self.cohorts = kernels, table, table.runs, cohorts
+        self.kernels, self.cohorts, self._table = kernels, cohorts, table
+        self.runs, self.origins = table.runs, table.origins
+        self.setting, self.sitting = table.setting, table.sitting
         # Each run's row of `cohorts`, and its kernel's place in `kernels`.
         self.cohort, self.kernel = cohort, cohorts.kernel[cohort]
         self.cohort_count = len(cohorts.kernel)
@@ -78,7 +80,7 @@ class CohortTable:
         self._results: dict[int, Result] = {}
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self._table)
 
     @cached_property
     def entrants(self) -> Groups:
@@ -86,13 +88,13 @@ class CohortTable:
         return grouped(self.cohort, self.name)
 
     @cached_property
-    def figures(self) -> Figures:
+    def figures(self) -> Estimates:
         runs = self.runs
         cases = grouped(runs.measurement, runs.metric)
         pairs = zip(*(c.at(cases.first_rows) for c in (runs.measurement, runs.metric)), strict=True)
         found = Coded(cases.of_row, [own and estimate(own, m.statistic) for own, m in pairs])
         in_sweep = runs.figure > 0
-        return Figures(
+        return Estimates(
             found,
             np.where(in_sweep, runs.figure, found.numbers(lambda e: e.value if e else 0)),
             np.where(in_sweep, runs.figure, found.numbers(lambda e: e.bounds[0] if e else 0)),
@@ -103,7 +105,7 @@ class CohortTable:
     def ids(self, rows: Ints) -> list[str]:
         unknown = rows[self._ids[rows] == ""]
         if len(unknown):
-            self._ids[unknown] = ids_of(self.table, unknown)
+            self._ids[unknown] = ids_of(self._table, unknown)
         ids: list[str] = self._ids[rows].tolist()
         return ids
 
@@ -118,7 +120,7 @@ class CohortTable:
         return self._results.get(row) or self.results([row])[0]
 
     def _made(self, rows: Ints) -> Iterable[Result]:
-        table, runs = self.table, self.runs.at(rows)
+        table, runs = self._table, self.runs.at(rows)
         shared = self.figures.estimate.at(rows)
         estimates = [
             estimate(run.measurement, run.metric.statistic) if figure and run.measurement else own

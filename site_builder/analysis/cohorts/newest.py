@@ -26,7 +26,7 @@ def current_rows(table: CohortTable, off_the_branch: Mask) -> Mask:
     runs = table.runs
     is_current = ~runs.is_withdrawn
     repeated = is_current & table.entrants.shared()
-    columns = table.table.sitting, runs.revision, runs.observed_at, flags(off_the_branch)
+    columns = table.sitting, runs.revision, runs.observed_at, flags(off_the_branch)
     occasions = combined(_Occasion, *(column[repeated] for column in columns))
     is_current[repeated] = by_lineup(_count, occasions, table.entrants.of_row[repeated]).where()
     return is_current

@@ -11,7 +11,7 @@ from site_builder.analysis.cohorts.baselines import baselines_among
 from site_builder.analysis.cohorts.cohort_table import CohortTable
 from site_builder.analysis.cohorts.staleness import can_tell_stale, stale_in
 from site_builder.analysis.history.changes import with_changes
-from site_builder.analysis.history.points import points_at, series_of, sittings_of
+from site_builder.analysis.history.points import points_at, runs_of_points, series_of
 from site_builder.analysis.history.timelines import outdated_cohorts, timelines_of
 from site_builder.analysis.inventory.decisions import threshold_for
 from site_builder.analysis.inventory.kernel_runs import KernelRuns
@@ -33,7 +33,7 @@ class History(NamedTuple):
 
 
 def history_of(table: CohortTable, off_the_branch: Mask, config: Config) -> History:
-    sittings = sittings_of(table)
+    sittings = runs_of_points(table)
     followed = ~(table.is_setup | table.runs.is_withdrawn | off_the_branch)
     timelines = [
         timeline
@@ -93,7 +93,7 @@ def stale_rows(table: CohortTable, is_current: Mask, history: History) -> Coded[
     cohort, count = table.cohort, table.cohort_count
     current = np.flatnonzero(is_current)
     # A quick look, since nearly always the newest sitting timed them all.
-    sittings = current[grouped(cohort[current], table.table.sitting.codes[current]).first_rows]
+    sittings = current[grouped(cohort[current], table.sitting.codes[current]).first_rows]
     may_have_stale = np.bincount(cohort[sittings], minlength=count) > 1
     may_have_stale &= any_in(
         cohort, history.timeline.where(lambda t: t and can_tell_stale(t)), count

@@ -12,14 +12,14 @@ from site_builder.analysis.results import Point, Result, measured
 from site_builder.columns import Coded, Groups, Ints, Mask, grouped, members, stretches
 
 
-def sittings_of(table: CohortTable) -> Groups:
+def runs_of_points(table: CohortTable) -> Groups:
     """The runs that make one point."""
-    return grouped(table.entrants.of_row, table.table.sitting, table.runs.revision)
+    return grouped(table.entrants.of_row, table.sitting, table.runs.revision)
 
 
 def series_of(table: CohortTable, sittings: Groups, followed: Mask) -> Iterator[list[Point]]:
     """Of the `followed` rows, those that have several points. They span a machine's upgrades."""
-    alike = table.table.setting.map(lambda own: (own.host.machine, own.protocol.key, own.metric))
+    alike = table.setting.map(lambda own: (own.host.machine, own.protocol.key, own.metric))
     benchmark = grouped(table.kernel, table.runs.workload_key, alike).of_row
     series = grouped(benchmark, table.name).of_row
     rows = np.flatnonzero(followed)
@@ -49,14 +49,14 @@ def points_at(table: CohortTable, rows: Ints) -> list[Point]:
         [value or None for value in values],
         table.figures.estimate[rows].map(lambda own: own and own.interval).at(),
         cohort_ids.at(),
-        table.table.setting.map(attrgetter("host")).at(rows),
-        table.table.sitting.at(rows),
+        table.setting.map(attrgetter("host")).at(rows),
+        table.sitting.at(rows),
         runs.revision.at(rows),
         runs.revision.map(lambda own: own and own.committed_at).at(rows),
         runs.observed_at.at(rows),
         runs.tags.at(rows),
         runs.details.at(rows),
-        table.table.origins.at(rows),
+        table.origins.at(rows),
         rows.tolist(),
         [table.result] * len(rows),
     )

@@ -1,6 +1,7 @@
 """Every run that was read, as one table of columns."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.columns import Coded, Floats, Ints, Mask, Rows, grouped, members, parts_of
+from site_builder.columns import Coded, Floats, Ints, Mask, Rows, grouped, stretches
 from site_builder.model import (
     NO_DETAILS,
     Details,
@@ -61,14 +62,19 @@ class RunTable:
     @staticmethod
     def of(given: Iterable[Run]) -> "RunTable":
         runs = given if isinstance(given, Runs) else Runs(given)
-        single, sweeps, likes = runs.single, runs.sweeps, runs.likes
-        sizes = [1] * len(single) + [len(sweep.figures) for sweep in sweeps]
+        likes = runs.likes
+        sweeps = {at: part for at, part in enumerate(runs.parts) if isinstance(part, Sweep)}
+        sizes = np.ones(len(likes), np.intp)
+        sizes[list(sweeps)] = [len(sweep.figures) for sweep in sweeps.values()]
         like_of_row = np.repeat(np.arange(len(likes)), sizes)
+        figure = np.zeros(len(like_of_row))
+        figures = [np.zeros(0), *(np.asarray(sweep.figures) for sweep in sweeps.values())]
+        figure[np.isin(like_of_row, list(sweeps))] = np.concatenate(figures)
         columns: dict[str, Any] = {
             "kernel": _kernels(likes, sweeps, like_of_row),
             "workload": _workloads(likes, sweeps, like_of_row),
             "measurement": Coded(like_of_row, [run.measurement for run in likes]),
-            "figure": np.concatenate([np.zeros(len(single)), *(s.figures for s in sweeps)]),
+            "figure": figure,
         }
         for name in (name for name in _FIELDS if name not in columns):
             columns[name] = Coded.of(map(attrgetter(name), likes))[like_of_row]
@@ -118,43 +124,48 @@ class RunTable:
         return self.details.where(attrgetter("withdrawn"))
 
 
-def _kernels(likes: list[Run], sweeps: list[Sweep], like_of_row: Ints) -> Coded[Kernel]:
-    has_own = [False] * (len(likes) - len(sweeps)) + [bool(sweep.kernels) for sweep in sweeps]
-    listed = Coded.of(chain.from_iterable(sweep.kernels for sweep in sweeps))
-    column = Coded.of([run.kernel for run in likes])[like_of_row]
-    return column.overlaid([(np.array(has_own, bool)[like_of_row], listed)])
+def _kernels(likes: list[Run], sweeps: dict[int, Sweep], like_of_row: Ints) -> Coded[Kernel]:
+    """`sweeps` are by their place among `likes`."""
+    is_listed = np.isin(like_of_row, [at for at, sweep in sweeps.items() if sweep.kernels])
+    listed = Coded.of(chain.from_iterable(sweep.kernels for sweep in sweeps.values()))
+    return Coded.of([run.kernel for run in likes])[like_of_row].overlaid([(is_listed, listed)])
 
 
-def _workloads(likes: list[Run], sweeps: list[Sweep], like_of_row: Ints) -> Coded[Workload]:
+def _workloads(likes: list[Run], sweeps: dict[int, Sweep], like_of_row: Ints) -> Coded[Workload]:
     """Each distinct one is made once, however many sweeps have it."""
-    forms = Coded.of([None] * (len(likes) - len(sweeps)) + list(map(_form, sweeps)))
-    form_of_row = forms.codes[like_of_row]
+    alike = defaultdict(list)
+    for at, sweep in sweeps.items():
+        if sweep.sizes:
+            alike[_form(sweep)].append(at)
+    first_rows = np.searchsorted(like_of_row, np.arange(len(likes) + 1))
     parts = []
-    for numbers, rows in zip(
-        members(forms.codes, np.flatnonzero(forms.where())),
-        parts_of(form_of_row, np.flatnonzero(forms.where()[like_of_row])),
-        strict=True,
-    ):
-        alike = [sweeps[number - len(likes)] for number in numbers]
-        sizes = {
-            name: np.concatenate([own.sizes[name] for own in alike]) for name in alike[0].sizes
-        }
-        distinct = grouped(*(np.unique(own, return_inverse=True)[1] for own in sizes.values()))
-        columns = {name: own[distinct.first_rows].tolist() for name, own in sizes.items()}
-        spelling = max((own.like.workload for own in alike), key=_names)
-        parts.append((rows, Coded(distinct.of_row, resized(spelling, columns))))
+    for places in alike.values():
+        # Of one workload's spellings, that of the first of its sweeps is kept.
+        places.sort(key=lambda at: _names(likes[at].workload), reverse=True)
+        rows = np.concatenate([np.arange(first_rows[at], first_rows[at + 1]) for at in places])
+        parts.append((rows, _resized([sweeps[at] for at in places])))
     return Coded.of([run.workload for run in likes])[like_of_row].overlaid(parts)
 
 
+def _resized(alike: list[Sweep]) -> Coded[Workload]:
+    sizes = {name: np.concatenate([own.sizes[name] for own in alike]) for name in alike[0].sizes}
+    distinct = grouped(*(np.unique(own, return_inverse=True)[1] for own in sizes.values()))
+    sweep_of_row = np.repeat(np.arange(len(alike)), [len(own.figures) for own in alike])
+    workloads = []
+    for own in stretches(sweep_of_row[distinct.first_rows]):
+        rows = distinct.first_rows[own]
+        columns = {name: column[rows].tolist() for name, column in sizes.items()}
+        workloads += resized(alike[sweep_of_row[rows[0]]].like.workload, columns)
+    return Coded(distinct.of_row, workloads)
+
+
 def _form(sweep: Sweep) -> Hashable:
-    """Its parameters without their sizes. None if it has none."""
-    if not sweep.sizes:
-        return None
+    """Its parameters without their sizes."""
     parameters = sweep.like.workload.parameters
     form = [repr(name if name in sweep.sizes else (name, value)) for name, value in parameters]
-    # Tables of one kernel may have their columns in different orders, and then share one.
+    # Tables of one kernel may have their columns in different orders.
     return tuple(form) if sweep.kernels else (sweep.like.kernel, frozenset(form))
 
 
-def _names(workload: Workload) -> list[str]:
-    return [name for name, _ in workload.parameters]
+def _names(workload: Workload) -> tuple[str, ...]:
+    return tuple([name for name, _ in workload.parameters])

@@ -36,7 +36,7 @@ def fast_p_chart(
     curves = [(name, own, problems) for name, own in speedups.items() if own]
     caption = (
         f"fast_p for every p: the share of the {problems:,} problems that are solved correctly"
-        f" and over p times as fast as {baseline}."
+        f" with a speed-up of more than p over {baseline}."
     )
     return _chart(curves, baseline, "problems", caption)
 

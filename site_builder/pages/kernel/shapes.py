@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from site_builder.analysis.summaries import CohortSummary
-from site_builder.model import Parameter
 from site_builder.pages.kernel.labels import spelled
 from site_builder.published.workloads import WorkloadTable
 
-_Fixed = tuple[tuple[str, Parameter], ...]
+_Fixed = tuple[tuple[str, str], ...]
 
 
 def is_swept(table: WorkloadTable) -> bool:
@@ -33,17 +32,15 @@ def dense_sweeps(
     for cohorts in settings:
         by_choice = defaultdict(list)
         for cohort in cohorts:
-            by_choice[tuple([p for p in cohort.parameters if p[0] not in free])].append(cohort)
+            choices = [(name, spelled(v)) for name, v in cohort.parameters if name not in free]
+            by_choice[tuple(choices)].append(cohort)
         metric = cohorts[0].metric
         for fixed, some in by_choice.items():
             alike[metric.role != "primary" or not metric.is_speed, metric.name, fixed].append(some)
     for on_each in alike.values():
         on_each.sort(key=_results, reverse=True)
     in_order = sorted(alike.items(), key=lambda item: (item[0][0], -_results(item[1][0])))
-    return [
-        ({name: spelled(value) for name, value in fixed}, on_each)
-        for (_, _, fixed), on_each in in_order
-    ]
+    return [(dict(fixed), on_each) for (_, _, fixed), on_each in in_order]
 
 
 def _results(cohorts: Sequence[CohortSummary]) -> int:

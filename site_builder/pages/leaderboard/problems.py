@@ -88,7 +88,7 @@ def bands_of(row: Score, board: Board) -> list[Band]:
                 _speed(p),
                 len(row.timed) - start,
                 row.timed[start:end],
-                f"up to {top}×" * bool(top),
+                f"not {beyond(top)}" if top else "",
             )
             for p, top, start, end in spans
         ),
@@ -98,7 +98,14 @@ def bands_of(row: Score, board: Board) -> list[Band]:
 
 
 def _speed(least: float) -> str:
-    return f"Correct and over {least}×" if least else "Correct and timed"
+    return f"Correct and {beyond(least)}" if least else "Correct and timed"
+
+
+def beyond(p: float) -> str:
+    """What fast_p counts: `under 2× slower`, `faster` or `over 1.5× faster`."""
+    if p == 1:
+        return "faster"
+    return f"over {p:g}× faster" if p > 1 else f"under {1 / p:g}× slower"
 
 
 class ProblemPages:

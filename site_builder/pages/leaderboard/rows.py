@@ -7,7 +7,7 @@ from site_builder import words
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.pages.bars import Segment, rival_kinds, stacked
-from site_builder.pages.leaderboard.problems import BandLinks
+from site_builder.pages.leaderboard.problems import BandLinks, beyond
 from site_builder.pages.renderer import Renderer
 
 _SPEED_BANDS = [f"over-{p}" for p in THRESHOLDS]
@@ -144,7 +144,9 @@ class _Cells:
             (THRESHOLDS[1:] if board.has_models else _THRESHOLDS_SHOWN) if board.baseline else ()
         ):
             yield (
-                Column(f"fast_{p}", f"Over {p}×", f"fast_{p}" if board.has_models else ""),
+                Column(
+                    f"fast_{p}", beyond(p).capitalize(), f"fast_{p}" if board.has_models else ""
+                ),
                 self._over(p),
             )
 

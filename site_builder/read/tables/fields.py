@@ -59,13 +59,19 @@ class Fields:
         """From a row's cells in `parameters`: what is shown, and a token for what is not."""
         found, unseen = {}, []
         for (column, title), cell in zip(self.parameters.items(), cells, strict=True):
-            if column in self._unnamed and is_unseen(title, cell):
-                unseen.append((title, cell))
+            if (value := self.parameter(column, cell)) is not None:
+                found[title] = value
             elif cell:
-                if (column, cell) not in self._parsed:
-                    self._parsed[column, cell] = self._numbers.parameter(column, cell)
-                found[title] = self._parsed[column, cell]
+                unseen.append((title, cell))
         return found, token_of(tuple(unseen))
+
+    def parameter(self, column: str, cell: str) -> Parameter | None:
+        """None if the cell is blank, or may not be shown."""
+        if not cell or (column in self._unnamed and is_unseen(self.parameters[column], cell)):
+            return None
+        if (column, cell) not in self._parsed:
+            self._parsed[column, cell] = self._numbers.parameter(column, cell)
+        return self._parsed[column, cell]
 
     def of(self, cells: Mapping[str, str], series: Series) -> tuple[dict[str, Any], str | None]:
         """A plain row with no figures, from a row's `columns`, and why it may not be ranked."""

@@ -1,7 +1,7 @@
 """Takes the rows of a table that are plain runs straight into columns."""
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, islice
 
 import numpy as np
@@ -14,6 +14,7 @@ from site_builder.read.decode.numbers import plain_number
 from site_builder.read.plain.sweeps import LONE_FIGURES, figure_of, like_of, subject_of
 from site_builder.read.reading import Reading
 from site_builder.read.tables.blank_runs import BlankRuns
+from site_builder.read.tables.fields import Fields
 from site_builder.read.tables.lanes import Key, Lane
 
 _ROWS_TO_JUDGE_BY = 2_000
@@ -26,12 +27,18 @@ def read_sweeps(lanes: Sequence[Lane], runs: BlankRuns, reading: Reading) -> lis
     if not (all(_has_lone_figures(lane, runs) for lane in lanes) and _is_a_sweep(lanes, runs)):
         return unread
     fields = _rows_alike(table, runs.fields.columns)
-    sizes = _Sizes(table, runs.fields.parameters, runs.numbers.parameter)
+    sizes = _Sizes(table, runs.fields)
     alike = _rows_alike(table, runs.layout.having("observed_at"), fields.of_row, sizes.form)
     blanks = [
         Coded(fields.of_row, [_blank(lane, row, runs) for row in fields.first_rows.tolist()])
         for lane in lanes
     ]
+    stated = {
+        name for own in blanks for run in own.values if run for name, _ in run.workload.parameters
+    }
+    # Where something else gives a parameter too, unlike cells may make one workload.
+    if not stated.isdisjoint(runs.fields.parameters.values()):
+        return unread
     repeats = _timed_twice(blanks, sizes)
     # Which stamped samples make a run depends on all the others. A stamped summary is a run.
     if runs.stamps and any(
@@ -42,7 +49,7 @@ def read_sweeps(lanes: Sequence[Lane], runs: BlankRuns, reading: Reading) -> lis
         figures = _figures(lane, ~is_repeat | bool(runs.stamps), table)
         for rows in parts_of(alike.of_row, np.flatnonzero(figures)):
             if like := _like(lane, rows[0], sizes.named_in(rows[0]), runs, reading):
-                reading.result.runs.sweeps.append(sizes.sweep(like, rows, figures))
+                reading.result.runs.parts.append(sizes.sweep(like, rows, figures))
                 is_unread[rows] = False
     return unread
 
@@ -99,24 +106,21 @@ def _rows_alike(table: Table, columns: Iterable[str], *more: Ints) -> Groups:
 class _Sizes:
     """A table's parameters: its whole numbers, and whatever else tells its workloads apart."""
 
-    def __init__(
-        self, table: Table, names: Mapping[str, str], parse: Callable[[str, str], Parameter]
-    ) -> None:
-        """`names` has each column's name as a parameter. `parse` is given a column and a cell."""
+    def __init__(self, table: Table, fields: Fields) -> None:
         self._numbers: dict[str, Ints] = {}
         self._is_whole: dict[str, Mask] = {}
         values, forms = [], []
-        for column, name in names.items():
+        for column, name in fields.parameters.items():
             cells = Coded.of(table.cells[column])
-            parsed = Coded(cells.codes, [_parsed(parse, column, cell) for cell in cells.values])
-            self._is_whole[name] = parsed.where(_is_whole)
-            whole = parsed.numbers(lambda value: int(value) if _is_whole(value) else 0)
+            parsed = Coded(cells.codes, [_parsed(fields, column, cell) for cell in cells.values])
+            self._is_whole[name] = is_whole = parsed.where(lambda value: type(value) is int)
+            whole = parsed.numbers(lambda value: value if type(value) is int else 0)
             self._numbers[name] = whole.astype(np.int64)
             # By their text, since True equals 1.
             values.append(parsed.map(repr).codes)
-            forms.append(parsed.map(lambda value: "" if _is_whole(value) else repr(value)).codes)
-        # A number for each row's parameters, and one that leaves its whole numbers out.
-        self.workload = _rows_alike(table, (), *values).of_row
+            forms.append(np.where(is_whole, 0, cells.codes.astype(np.intp) + 1))
+        # A number for what each row shows of its parameters, and one for all but its whole numbers.
+        self.shown = _rows_alike(table, (), *values).of_row
         self.form = _rows_alike(table, (), *forms).of_row
 
     def named_in(self, row: int) -> list[str]:
@@ -129,16 +133,12 @@ class _Sizes:
         return Sweep(like, array("d", figures[rows].tobytes()), sizes, [])
 
 
-def _parsed(parse: Callable[[str, str], Parameter], column: str, cell: str) -> Parameter:
+def _parsed(fields: Fields, column: str, cell: str) -> Parameter | None:
     try:
-        return cell and parse(column, cell)
+        return fields.parameter(column, cell)
     except InputError:
         # Its row is refused when it is read.
-        return cell
-
-
-def _is_whole(value: Parameter) -> bool:
-    return type(value) is int
+        return None
 
 
 def _timed_twice(blanks: Sequence[Coded[Run | None]], sizes: _Sizes) -> list[Mask]:
@@ -153,5 +153,5 @@ def _timed_twice(blanks: Sequence[Coded[Run | None]], sizes: _Sizes) -> list[Mas
         return numbers.setdefault(subject, len(numbers))
 
     subjects = np.concatenate([own.numbers(number_of) for own in blanks]).astype(np.intp)
-    repeated = grouped(subjects, np.tile(sizes.workload, len(blanks))).shared()
+    repeated = grouped(subjects, np.tile(sizes.shown, len(blanks))).shared()
     return list(repeated.reshape(len(blanks), -1))

@@ -58,8 +58,8 @@ class _Baselines:
 
     def advice(self, result: FileResult) -> Iterator[Diagnostic]:
         host, ours, shown = (
-            result.runs.single[0].host,
-            result.runs.single[0].protocol,
+            result.runs.likes[0].host,
+            result.runs.likes[0].protocol,
             result.file.shown,
         )
         theirs = {p for h, found in self._protocols.items() if h.label == host.label for p in found}
@@ -91,7 +91,7 @@ class _Baselines:
 
     def _other_devices(self, result: FileResult) -> str:
         """Those of its host's baselines, if none of its own runs was on any of them."""
-        label = result.runs.single[0].host.label
+        label = result.runs.likes[0].host.label
         theirs = {h.hardware.id: h.hardware.name for h in self._protocols if h.label == label}
         ours = {run.host.hardware.id for run in result.runs if run.host.hardware.known}
         return listed(sorted(theirs.values())) if ours and ours.isdisjoint(theirs) else ""

@@ -112,7 +112,7 @@ class SweepFiller:
         kinds = (kind for kind in self._kinds.values() if kind and kind.sweep.figures)
         kept = [kind.sweep for kind in kinds if self._samples is not None or not kind.sampled]
         # The first row of its kind may have gone another way.
-        self._reading.result.runs.sweeps += [
+        self._reading.result.runs.parts += [
             replace(sweep, like=replace(sweep.like, kernel=sweep.kernels[0])) for sweep in kept
         ]
 
