@@ -105,6 +105,11 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
         return bool(self.doubts)
 
     @property
+    def doubts_a_rival(self) -> bool:
+        """To beat code that is wrong on another workload is still to beat its figure here."""
+        return any(code != "wrong-elsewhere" for code in self.doubts)
+
+    @property
     def is_wrong(self) -> bool:
         """Here, or on another of the kernel's workloads."""
         return self.status in WRONG_OUTPUT or "wrong-elsewhere" in self.doubts

@@ -13,6 +13,8 @@ from site_builder.model import MODIFIED
 _MOST_COMMITS_OF_RESULTS = 2_000
 _DATE_AND_SUBJECT = ("--no-patch", "--no-show-signature", "--encoding=UTF-8", "--format=%ct %s")
 
+_NO_CODE = (".md", ".svg", ".png")
+
 
 class Code(NamedTuple):
     revision: str | None = None
@@ -84,11 +86,12 @@ def _branch(folder: Path) -> str | None:
 
 
 def _is_modified(folder: Path, apart_from: Sequence[Path]) -> bool:
-    """Whether a tracked file differs from the commit."""
+    """Whether tracked code differs from the commit. `show` rewrites a README and its figure."""
     top = Path(git.output(folder, "rev-parse", "--show-toplevel"))
     names = git.names(top, "diff", "--name-only", "--no-relative", "HEAD")
     others = [path.resolve() for path in apart_from]
-    return any(not any(map((top / name).is_relative_to, others)) for name in names)
+    code = (top / name for name in names if not name.lower().endswith(_NO_CODE))
+    return any(not any(map(path.is_relative_to, others)) for path in code)
 
 
 def has_branch(checkout: Path, branch: str) -> bool:

@@ -253,7 +253,7 @@ def _remark(own: Figure, unit: str) -> str:
     doubts = (
         WARNING_TAGS.get(code, code) for code in own.doubts if not code.endswith("-elsewhere")
     )
-    return "; ".join(filter(None, (span, own.reason, *doubts)))
+    return "; ".join(filter(None, (span, (own.reason or "").removesuffix("."), *doubts)))
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -133,6 +133,16 @@ def test_a_file_from_another_device_does_not_take_this_ones_driver(project):
     assert project.build().cohort["environment"]["software"] == {}
 
 
+def test_a_readme_that_show_has_updated_is_no_change_to_the_code(project):
+    code = project.folder / "code"
+    project.write("code/README.md", "Before")
+    commit(code)
+    git(code, "add", "README.md")
+    project.write("code/README.md", "After")
+    project.write("out.json", [row()])
+    assert "modified" not in note(add(project, "out.json", "--code", "code"))["revision"]
+
+
 def test_the_revision_may_come_from_another_checkout_and_says_when_it_was_modified(project):
     head = commit(project.folder / "code")
     project.write("out.json", [row()])

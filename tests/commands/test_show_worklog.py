@@ -155,3 +155,34 @@ def test_last_keeps_the_newest_revisions_and_their_baseline(project):
     assert [row[0] for row in cells(out)[1:]] == ["r2", "r3"]
     assert "numpy was timed at r0" in out and "the last 2 of 4 revisions" in out
     assert project.run("show", "--last=2").status == 2
+
+
+def test_one_wrong_commit_is_among_the_changes(five):
+    changes = five.build().json("changes.json")["changes"]
+    failing = [own for own in changes if own["direction"] == "worse" and own["change"] is None]
+    assert [(own["after"]["revision"], own["status"]) for own in failing] == [("r2", "recovered")]
+
+
+def test_an_error_with_no_tolerance_is_given_and_not_called_correct(project):
+    project.rows(commit(0, correct=None, max_error=1e-6), commit(1, correct=None, max_error=0.4))
+    assert [line[-1] for line in cells(worklog(project))[-2:]] == [
+        "error up to 1e-06",
+        "error up to 0.4",
+    ]
+    project.write("site.toml", '[[source]]\nmatch = "*"\ntolerance = 0.5')
+    assert cells(worklog(project))[-1][-1] == "yes"
+
+
+def test_the_lowest_time_is_the_highest_rate(project):
+    project.rows(row("a", time_us=1, bytes=1e3), row("b", time_us=2, bytes=1e3))
+    assert re.search(r"a +1.00 +highest", project.run("show", "--as=rate").out)
+
+
+def test_a_rival_that_is_wrong_elsewhere_puts_no_lead_in_doubt(project):
+    sizes = [{"parameters": {"n": n}} for n in (1, 2)]
+    rows = [row("a", 1, **size) for size in sizes] + [row("b", 2, **sizes[0])]
+    project.rows(*rows, row("b", status="incorrect_numerical", **sizes[1]))
+    said = project.run("show").out
+    assert (
+        "a is fastest at 1 of 2" in said and "b gave wrong output" in said and "doubt" not in said
+    )

@@ -17,7 +17,7 @@ from site_builder.published.changes import Direction
 from site_builder.stats.samples import quantile
 from site_builder.stats.steps import POINTS_TO_CONFIRM, Step, find_steps
 
-# One failure between passes is a flake.
+# One crash between passes is a flake.
 _LASTING_FAILURES = 2
 _NEARBY_POINTS = 12
 # Code that is suddenly this many times better than ever has more often stopped doing the work.
@@ -106,10 +106,16 @@ def _failures(timeline: Timeline) -> Iterator[Step]:
     for number, ((passed, old), (_, new)) in enumerate(pairwise(stretches), start=2):
         newest = number == len(stretches)
         confirmed = not newest or len(new) >= POINTS_TO_CONFIRM
-        if passed and (newest or len(new) >= _LASTING_FAILURES):
+        if passed and (newest or _is_no_flake(new, timeline)):
             yield Step(old[-1], new[0], timeline.level_at(old[-1]) or 0, 0, confirmed)
-        elif not passed and len(old) >= _LASTING_FAILURES:
+        elif not passed and _is_no_flake(old, timeline):
             yield Step(old[-1], new[0], 0, timeline.level_at(new[0]) or 0, confirmed)
+
+
+def _is_no_flake(failing: Sequence[int], timeline: Timeline) -> bool:
+    """Wrong output is never the machine's fault, however soon it was mended."""
+    is_wrong = any(timeline.points[index].result.is_wrong for index in failing)
+    return is_wrong or len(failing) >= _LASTING_FAILURES
 
 
 def _undoes(later: Step, step: Step, timeline: Timeline) -> bool:

@@ -104,7 +104,7 @@ def leads(cohorts: Sequence[CohortSummary]) -> Leads:
     return Leads(
         ahead=most_first(_by_leader(led)),
         ties=count_of(cohort for cohort in cohorts if len(cohort.leaders) > 1),
-        doubted=_by_leader(c for c in led if c.outcomes[0].doubts or c.outcomes[1].doubts),
+        doubted=_by_leader(c for c in led if c.outcomes[0].doubts or c.outcomes[1].doubts_a_rival),
         reported=_by_leader(cohort for cohort in led if cohort.verdict == "reported"),
         unrepeatable=_by_leader(cohort for cohort in led if "unrepeatable" in cohort.flags),
         wrong=set(_by_leader(cohort for cohort in led if cohort.outcomes[0].is_wrong)),

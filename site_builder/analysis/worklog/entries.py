@@ -40,6 +40,8 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True):
     correct: int
     wrong: tuple[Workload, ...]
     failed: tuple[Workload, ...]
+    # The largest that no tolerance was set for. It says nothing of whether that is acceptable.
+    error: float
     against_last: Gain | None = None
     # The baseline's entry, or with no baseline this implementation's first.
     reference: "Entry | None" = None
@@ -92,6 +94,7 @@ def _overall(version: Version, timed: Sequence[tuple[Career, list[int]]]) -> Ent
     wrong: list[Workload] = []
     failed: list[Workload] = []
     tags: set[str] = set()
+    errors = [0.0]
     for career, indexes in timed:
         results = [result for index in indexes for result in career.points[index].results]
         tags.update(*(result.run.tags for result in results))
@@ -102,6 +105,8 @@ def _overall(version: Version, timed: Sequence[tuple[Career, list[int]]]) -> Ent
             failed.append(career.cohort.workload)
         else:
             correct += any(r.estimate and r.run.details.is_checked for r in results)
+            details = (result.run.details for result in results)
+            errors += [own.max_error or 0 for own in details if own.tolerance is None]
     return Entry(
         implementation=career.implementation,
         version=version,
@@ -115,6 +120,7 @@ def _overall(version: Version, timed: Sequence[tuple[Career, list[int]]]) -> Ent
         correct=correct,
         wrong=tuple(wrong),
         failed=tuple(failed),
+        error=max(errors),
     )
 
 

@@ -127,13 +127,13 @@ def rival(
     return f'<div class="rival{tone}"><p>{label}</p>{mark}<small>{beyond}</small></div>'
 
 
-def standings(cohort: Cohort, *, is_sure: bool) -> dict[str, str]:
-    """By each contender's id, how it stands to the best."""
+def standings(cohort: Cohort, *, is_sure: bool, as_rates: bool = False) -> dict[str, str]:
+    """By each contender's id, how it stands to the best. `as_rates` is for times shown as rates."""
     metric, said = cohort.metric, {}
     for result, place in zip(cohort.contenders, places(cohort), strict=True):
         gain = 1 / (result.behind or 1)
         if place == "best":
-            extreme = "lowest" if metric.better == "lower" else "highest"
+            extreme = "lowest" if metric.better == "lower" and not as_rates else "highest"
             said[result.id] = words.superlative(metric) if is_sure else extreme
         elif place in ("tie", "near"):
             # The first is as far from the second as that is from it.

@@ -258,7 +258,9 @@ def _tied(cohorts: Sequence[CohortSummary]) -> list[CohortSummary]:
 
 
 def _is_doubted(cohort: CohortSummary) -> bool:
-    return cohort.is_undermined or any(own.doubted for own in cohort.outcomes[:2])
+    best, rival = cohort.outcomes[:1], cohort.outcomes[1:2]
+    is_doubted = any(own.doubted for own in best) or any(own.doubts_a_rival for own in rival)
+    return cohort.is_undermined or is_doubted
 
 
 def _on_average(ranking: Ranking, metric: Metric) -> str:

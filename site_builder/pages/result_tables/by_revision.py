@@ -109,9 +109,11 @@ class RevisionTable:
             return Cell("; ".join(faults), tone="fault")
         if not entry.correct:
             return _UNCHECKED
+        error = f"error up to {entry.error:.2g}" if entry.error else ""
         if len(self.worklog.cohorts) == 1:
-            return Cell("yes")
+            return Cell(error or "yes")
         text = f"{entry.correct:,} of {counted(len(self.worklog.cohorts), 'size')}"
+        text = f"{error} on {text}" if error else text
         others = "not checked" if entry.correct < entry.tried else "not run"
         is_all = entry.correct == len(self.worklog.cohorts)
         return Cell(text if is_all else f"{text}; the rest {others}")

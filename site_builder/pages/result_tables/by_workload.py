@@ -49,10 +49,12 @@ class Showing(NamedTuple):
         return self.result.speedup if self.result else None
 
 
-def showings_in(cohort: Cohort, summary: CohortSummary, names: Sequence[str]) -> list[Showing]:
+def showings_in(
+    cohort: Cohort, summary: CohortSummary, names: Sequence[str], *, as_rates: bool = False
+) -> list[Showing]:
     """One for each of `names`, best first. Code that is wrong elsewhere comes after the rest."""
     results = {result.name: result for result in cohort.contenders}
-    said, showings = standings(cohort, is_sure=is_sure(summary)), {}
+    said, showings = standings(cohort, is_sure=is_sure(summary), as_rates=as_rates), {}
     for outcome in sorted(summary.outcomes, key=lambda own: (not own.value, own.is_wrong)):
         name = outcome.name
         if result := results.get(name):
@@ -86,7 +88,10 @@ class WorkloadRows:
         self.measure, self.as_speedups = measure, as_speedups
         self.baselines = list({c.baseline.name: None for c in self.cohorts if c.baseline})
         self.names = sorted(names, key=lambda name: (name not in self.baselines, natural_key(name)))
-        self.showings = [showings_in(*pair, self.names) for pair in cohorts]
+        self.showings = [
+            showings_in(*pair, self.names, as_rates=measure.unit != cohorts[0][0].metric.unit)
+            for pair in cohorts
+        ]
         self._metric = self.cohorts[0].metric
         cautions = [_cautions(cohort) for cohort in self.cohorts]
         self._shared_cautions = [text for text in cautions[0] if all(text in c for c in cautions)]
