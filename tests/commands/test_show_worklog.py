@@ -160,7 +160,8 @@ def test_last_keeps_the_newest_revisions_and_their_baseline(project):
 def test_one_wrong_commit_is_among_the_changes(five):
     changes = five.build().json("changes.json")["changes"]
     failing = [own for own in changes if own["direction"] == "worse" and own["change"] is None]
-    assert [(own["after"]["revision"], own["status"]) for own in failing] == [("r2", "recovered")]
+    assert [(own["after"]["revision"], own["workload"]) for own in failing] == [("r2", "n=250")]
+    assert failing[0]["now"] and failing[0]["reason"].startswith("wrong output")
 
 
 def test_an_error_with_no_tolerance_is_given_and_not_called_correct(project):

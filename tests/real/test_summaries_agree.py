@@ -127,7 +127,7 @@ def test_a_ranking_counts_the_best_cells_of_the_table_beside_it(everything_site)
                 number(body.partition(" ")[0]) == matrix.count("<tr data-cohort")
                 and "<th>First" not in matrix
             ):
-                counts = re.findall(r'<td class="number">([\d,]+)(?=\s*<)', body)
+                counts = re.findall(r'<td class="number">([\d,]+)(?=\s*(?:<|$))', body)
                 assert sum(map(number, counts)) == matrix.count('<td class="best">')
                 checked += 1
     assert checked > 100
