@@ -100,7 +100,10 @@ def _basis(lead: KernelLead) -> str:
     if lead.margin and most_wins is not ranking.rows[0]:
         though = f"though {most_wins.implementation} wins more of the {workloads}"
         return f"than {lead.runner_up} on average, {though}"
-    won = f"wins {ranking.rows[0].ahead:,} of {workloads}"
+    first_row, most = ranking.rows[0], max(ranking.rows, key=lambda row: row.ahead)
+    won = f"wins {first_row.ahead:,} of {workloads}"
+    if most.ahead > first_row.ahead:
+        won += f", but {most.implementation} wins {most.ahead:,}"
     return f"than {lead.runner_up} on average; {won}" if lead.margin else won
 
 

@@ -107,8 +107,9 @@
     const strays = () => scatter(timeline, [...before.points, ...after.points]);
     if (shift > least && shift > limits.marginOverSpikes * strays())
       return differs("no lasting change");
-    const note = worse * usual > threshold ? "but a slowdown lies between them" : "";
-    return { outcome: "no clear difference", ratio, note };
+    const level = (note) => ({ outcome: "no clear difference", ratio, note });
+    if (worse * usual > threshold) return level("but a slowdown lies between them");
+    return level(shift > threshold ? "too noisy to tell: no lasting change" : "");
   }
 
   /** Everything that got worse between them must have been accepted. */

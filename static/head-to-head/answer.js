@@ -4,6 +4,8 @@
 
 {
   const { words, count, headToHead } = siteBuild;
+  // One kernel that moves the average this many times is named.
+  const SWAY = 1.2;
 
   /** A mean is no lead if it is within 2%, or if no single pair is told apart. */
   function ofSpeed({ mean, metric, pairs }, { labels: [first, second], implementation }) {
@@ -75,7 +77,28 @@
       .join(" · ");
   }
 
-  function cautions({ pairs, noun, otherInputs }, { implementation }) {
+  /** An average of workloads favours the kernel that has the most. */
+  function ofTheLargestKernel({ pairs, mean, metric }) {
+    const kernels = [...siteBuild.groupBy(pairs, ({ cohort }) => cohort.kernelId).values()];
+    const largest = kernels.reduce((most, own) => (own.length > most.length ? own : most), []);
+    if (kernels.length < 2 || largest.length < Math.max(2, pairs.length / 4)) return "";
+    const rest = kernels.filter((own) => own !== largest).flat();
+    const without = siteBuild.versus.geometricMean(rest.map(({ ratio }) => ratio));
+    if (words.factorOf(mean / without) < SWAY) return "";
+    const share = `${count(largest.length)} of the ${count(pairs.length)} workloads`;
+    return `${largest[0].cohort.name} has ${share}. Without it, the average is ${words.compared(without, metric)}.`;
+  }
+
+  /** A few wide gaps can outweigh many narrow ones. */
+  function ofMoreWins({ pairs, mean, noun }, { labels }) {
+    const wins = [1, -1].map((won) => pairs.filter(({ result }) => result === won).length);
+    const [ahead, behind] = mean > 1 ? [0, 1] : [1, 0];
+    if (words.factorOf(mean) < words.CLOSE || wins[behind] <= wins[ahead]) return "";
+    return `It depends on the ${noun}: ${labels[behind]} wins more of them, ${count(wins[behind])} against ${count(wins[ahead])}.`;
+  }
+
+  function cautions(comparison, sides) {
+    const [{ pairs, noun, otherInputs }, { implementation }] = [comparison, sides];
     const counted = (holds) => pairs.filter(holds).length;
     if (otherInputs) {
       const suspects = words.counted(
@@ -89,6 +112,8 @@
     const unsized = implementation === undefined ? 0 : counted(({ cohort }) => !cohort.hasWorkload);
     const doubted = counted(({ runs }) => runs.some((run) => run.doubted));
     return [
+      ofMoreWins(comparison, sides),
+      ofTheLargestKernel(comparison),
       unsized &&
         `The sizes are not recorded for ${words.counted(unsized, "kernel")}, so the two machines may have run different ones.`,
       doubted &&

@@ -244,3 +244,17 @@ def test_without_scripts_it_leads_to_the_standings(site, open_page):
     page = open_page(site.folder / "head-to-head.html", java_script_enabled=False)
     page.locator("main").get_by_role("link", name=H100).click()
     page.wait_for_url(f"**/{site.hardware_url('NVIDIA ' + H100)}")
+
+
+def test_an_average_that_one_kernel_makes_says_so(project, open_page):
+    def pair(scale, **fields):
+        return [row("a", scale, **fields), row("b", **fields)]
+
+    wide = [own for n in (1, 2) for own in pair(0.05, kernel="wide", parameters={"n": n})]
+    project.rows(*wide, *(own for name in "xyz" for own in pair(1.25, kernel=name)))
+    page = open_page(f"{(project.build().folder / 'head-to-head.html').as_uri()}?a=a&b=b")
+    report = page.locator("#report")
+    expect(report).to_contain_text("b wins more of them, 3 against 2.")
+    expect(report).to_contain_text(
+        "wide has 2 of the 5 workloads. Without it, the average is 1.25× slower."
+    )

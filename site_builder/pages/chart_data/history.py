@@ -1,6 +1,7 @@
 """Timelines as small panels, each with its own axis so that a step of 5% can be seen."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,7 @@ from site_builder.pages.chart_data.chart import Chart, Facet, axis, short, with_
 from site_builder.pages.renderer import embedded_json
 from site_builder.units import counted, display_unit, shortened
 
+_COMMIT = re.compile("[0-9a-f]{7,}")
 _MOST_PANELS = 12
 _LONG_TIMELINE = 50
 # The panels of a chart share these points, though each has at least a narrow panel's worth.
@@ -40,13 +42,20 @@ def history_charts(timelines: Sequence[Timeline], repository: str | None) -> lis
     ]
 
 
+def occasion(timeline: Timeline) -> str:
+    """What each point is: a commit, if most are of another, or else a rerun."""
+    names = {point.revision_name or "" for point in timeline.points}
+    is_commits = 2 * len(names) > len(timeline.points) and _COMMIT.fullmatch(min(names))
+    return "commit" if is_commits else "rerun"
+
+
 def _chart(
     timelines: Sequence[Timeline], labels: dict[Workload, str], repository: str | None
 ) -> Chart:
     sittings: dict[_Sitting, int] = {}
     most = max(_POINTS_IN_A_PANEL, _POINTS_IN_A_CHART // len(timelines))
     series = [_series(timeline, most, sittings, repository) for timeline in timelines]
-    caption = "A point for each rerun."
+    caption = f"A point for each {occasion(timelines[0])}."
     if any(timeline.levels for timeline in timelines):
         caption += " Level lines are the usual value between changes."
     if upgrades := max(len(timeline.upgrades) for timeline in timelines):
@@ -76,7 +85,7 @@ def _panel(timeline: Timeline, workload: str, repository: str | None) -> Facet:
     ]
     if earlier := timeline.changes[:-_CHANGES_IN_WORDS]:
         changes.insert(0, ("", counted(len(earlier), "earlier change"), None))
-    detail = [shortened(workload, 120), counted(len(timeline.points), "rerun")]
+    detail = [shortened(workload, 120), counted(len(timeline.points), occasion(timeline))]
     if failed := sum(point.value is None for point in timeline.points):
         detail.append(f"{failed:,} failed")
     return Facet(timeline.id, timeline.implementation, " · ".join(filter(None, detail)), changes)

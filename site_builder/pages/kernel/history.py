@@ -9,6 +9,7 @@ from site_builder.analysis.across_kernels.events import when
 from site_builder.analysis.results import Timeline
 from site_builder.export.change_text import change_text
 from site_builder.pages import chart_data
+from site_builder.pages.chart_data.history import occasion
 from site_builder.units import counted, shortened
 
 
@@ -82,11 +83,13 @@ def history_finding(timelines: Sequence[Timeline]) -> Finding | None:
 def _no_change(timelines: Sequence[Timeline]) -> str:
     """Said only of the histories that are long enough to show one."""
     judged = [len(timeline.points) for timeline in timelines if not timeline.is_short]
+    longest = max(timelines, key=lambda timeline: len(timeline.points))
     if not judged:
-        most = counted(max(len(timeline.points) for timeline in timelines), "rerun")
+        most = counted(len(longest.points), occasion(longest))
         is_dated = all(timeline.ordered for timeline in timelines)
         return f"{most}, {'too few' if is_dated else 'with no dates'} to show a small change"
-    text = f"no change in {'' if min(judged) == max(judged) else 'up to '}{max(judged):,} reruns"
+    span = counted(max(judged), occasion(longest))
+    text = f"no change in {'' if min(judged) == max(judged) else 'up to '}{span}"
     if short := len(timelines) - len(judged):
         text += f"; {short:,} of {len(timelines):,} histories are too short to tell"
     return text
