@@ -37,7 +37,9 @@ from site_builder.read.loader import Loaded
 from site_builder.workers import Workers, in_batches
 
 # Large enough that a second process repays its start. A page costs about as much as five runs.
-_RUNS_IN_A_BATCH = 1_500
+_LEAST_IN_A_BATCH = 1_500
+# Array code costs less a run in a larger one, so long as there are enough to share out.
+_MOST_IN_A_BATCH, _BATCHES = 8_000, 24
 _RUNS_PER_PAGE = 5
 _JOB_BATCHES = 64
 
@@ -96,7 +98,8 @@ def write_site(
 ) -> Built:
     inventory, kernels, job = site.inventory, site.inventory.kernels, site.kernel_job
     usual = (kernel for kernel in kernels if not is_vast(kernel, site.config))
-    shares = in_batches(usual, lambda kernel: len(kernel.rows) + _RUNS_PER_PAGE, _RUNS_IN_A_BATCH)
+    capacity = min(max(len(inventory.table) // _BATCHES, _LEAST_IN_A_BATCH), _MOST_IN_A_BATCH)
+    shares = in_batches(usual, lambda kernel: len(kernel.rows) + _RUNS_PER_PAGE, capacity)
     batches = list(map(inventory.batch, shares))
     with staged(output, inputs, say) as stage:
         stage.write(site.static_files)
