@@ -75,7 +75,7 @@ def _tasks(scratch: Path) -> Iterator[_Task]:
     yield _Task("`pick` among them", small, "pick k1 n=64 --site SITE", 7)
     for folder, size, rounds in ((small, "20", 7), (large, "100,000", 1)):
         add = "add a.csv --into filed --hardware L4 --revision a"
-        for words in ("check a.csv", add, "compare a.csv b.csv"):
+        for words in ("check a.csv", add, "compare a.csv b.csv --single-values"):
             yield _Task(f"`{words.split()[0]}` of {size} rows", folder, words, rounds)
 
 
