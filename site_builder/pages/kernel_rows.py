@@ -96,10 +96,6 @@ def _basis(lead: KernelLead) -> str:
         return f"too few of {workloads} in common to rank"
     if len(lead.leaders) > 1:
         return f"too close to call over {workloads}"
-    most_wins = max(ranking.rows, key=lambda row: row.ahead)
-    if lead.margin and most_wins is not ranking.rows[0]:
-        though = f"though {most_wins.implementation} wins more of the {workloads}"
-        return f"than {lead.runner_up} on average, {though}"
     first_row, most = ranking.rows[0], max(ranking.rows, key=lambda row: row.ahead)
     won = f"wins {first_row.ahead:,} of {workloads}"
     if most.ahead > first_row.ahead:

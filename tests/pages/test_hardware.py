@@ -138,9 +138,7 @@ def test_the_one_ahead_across_workloads_is_never_behind_by_its_own_figure(projec
     project.rows(*(r for n, s in enumerate(scales) for r in _pair(s, parameters={"n": n})))
     site = project.build()
     text = site.page(site.hardware_url("NVIDIA L4")).text
-    assert (
-        "eager 1.94× faster than ours on average, though ours wins more of the 3 workloads" in text
-    )
+    assert "eager 1.94× faster than ours on average; wins 1 of 3 workloads, but ours wins 2" in text
 
 
 def test_a_family_says_when_hosts_disagree(project):
@@ -174,12 +172,3 @@ def test_a_headline_says_that_its_leader_gave_wrong_output(project):
         project.rows(ours, row("eager", baseline=True, **shape), name=f"{n}.jsonl")
     text = project.build().page("index.html").text
     assert "ours is fastest on 2 of 2 compared workloads, but gave wrong output on others." in text
-
-
-def test_a_row_says_when_the_best_on_average_does_not_win_most(project):
-    scales = {1: 0.1, 2: 1.1, 3: 1.1}
-    project.rows(*(own for n, scale in scales.items() for own in _pair(scale, parameters={"n": n})))
-    site = project.build()
-    assert (
-        "wins 1 of 3 workloads, but eager wins 2" in site.page(site.hardware_url("NVIDIA L4")).text
-    )
