@@ -17,6 +17,7 @@ from site_builder.model.run import (
     Run,
     Status,
     Utilisation,
+    is_commit,
     revision_of,
 )
 from site_builder.model.runs import Runs, Sweep
@@ -70,6 +71,7 @@ __all__ = [
     "Workload",
     "facts",
     "hardware_named",
+    "is_commit",
     "language_of",
     "parameter_of",
     "resized",

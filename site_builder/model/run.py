@@ -77,6 +77,10 @@ MODIFIED = " (modified)"
 _COMMIT = re.compile("[0-9a-f]{7,}")
 
 
+def is_commit(name: str) -> bool:
+    return bool(_COMMIT.fullmatch(name))
+
+
 def revision_of(
     name: str | None, committed_at: datetime | None, subject: str | None = None
 ) -> Revision | None:
@@ -188,7 +192,7 @@ class Run(Struct, frozen=True, gc=False):
         """Whether a tag, or a commit in either's short form, names its revision."""
         own = (self.revision_name or "").removesuffix(MODIFIED)
         short, long = sorted((name, own), key=len)
-        abbreviated = bool(_COMMIT.fullmatch(short)) and long.startswith(short)
+        abbreviated = is_commit(short) and long.startswith(short)
         return name in (own, *self.tags) or abbreviated
 
     @property

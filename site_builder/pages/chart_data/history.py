@@ -1,7 +1,6 @@
 """Timelines as small panels, each with its own axis so that a step of 5% can be seen."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -9,12 +8,11 @@ from typing import Any
 from site_builder.analysis.cohorts.verdicts import why_it_failed
 from site_builder.analysis.results import Change, Point, Timeline
 from site_builder.export.change_text import commits_url, fate, happened, short_revision
-from site_builder.model import Workload, workload_of
+from site_builder.model import Workload, is_commit, workload_of
 from site_builder.pages.chart_data.chart import Chart, Facet, axis, short, with_interval
 from site_builder.pages.renderer import embedded_json
 from site_builder.units import counted, display_unit, shortened
 
-_COMMIT = re.compile("[0-9a-f]{7,}")
 _MOST_PANELS = 12
 _LONG_TIMELINE = 50
 # The panels of a chart share these points, though each has at least a narrow panel's worth.
@@ -45,7 +43,7 @@ def history_charts(timelines: Sequence[Timeline], repository: str | None) -> lis
 def occasion(timeline: Timeline) -> str:
     """What each point is: a commit, if most are of another, or else a rerun."""
     names = {point.revision_name or "" for point in timeline.points}
-    is_commits = 2 * len(names) > len(timeline.points) and _COMMIT.fullmatch(min(names))
+    is_commits = 2 * len(names) > len(timeline.points) and is_commit(min(names))
     return "commit" if is_commits else "rerun"
 
 

@@ -27,7 +27,7 @@ def _alike(layout: Layout, files: Sequence[object]) -> Iterator[list[int]]:
     groups = defaultdict(list)
     for row, key in enumerate(zip(files, layout.table.keys(named + counters), strict=True)):
         groups[key].append(row)
-    return (rows for rows in groups.values() if rows[1:])
+    return (rows for rows in groups.values() if len(rows) > 1)
 
 
 def unlike_samples(layout: Layout, files: Sequence[object]) -> tuple[int, list[str]] | None:

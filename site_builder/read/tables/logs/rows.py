@@ -120,9 +120,10 @@ def _shape(kind: str, line: Line) -> Shape:
     labels = tuple(map(_label, gaps[:-1]))
     several = len(labels) > 1
     stated = heading(labels[0]).statistic
+    first_label = masked(labels[0]).rpartition(" ")[2] if several and any(labels[1:]) else ""
     return Shape(
         kind,
-        (masked(labels[0]).rpartition(" ")[2] * any(labels[1:]), *labels[1:]) if several else (),
+        (first_label, *labels[1:]) if several else (),
         keys_in(gaps[0]),
         "" if (first := line.figures[0]).unit_is == "after" else f"{first.unit} {first.unit_is}",
         numbers if (numbers := len(re.findall(r"(?<!\S)\d\S*", gaps[0]))) > 2 else 0,
