@@ -43,6 +43,7 @@ def _kinds_of_run(judged: Judged) -> Ints:
     return grouped(
         *(table.name, runs.implementation, runs.status, runs.reason, runs.details),
         *(runs.observed_at, table.origins, runs.is_timed, table.figures.has_interval),
+        runs.revision.map(lambda revision: revision and revision.name),
         *(judged.is_current, judged.exclusion, judged.warnings, is_unique),
         *(position, judged.placing.is_leader, judged.placing.place, judged.placing.outcome),
     ).of_row

@@ -8,7 +8,7 @@ from site_builder.analysis.checks import of_table
 from site_builder.analysis.cohorts.branches import off_the_branch
 from site_builder.analysis.cohorts.cohort_table import CohortTable
 from site_builder.analysis.cohorts.eligibility import Exclusion, exclusions
-from site_builder.analysis.cohorts.newest import current_rows
+from site_builder.analysis.cohorts.newest import current_rows, superseded_rows
 from site_builder.analysis.cohorts.placing import Placing, placed
 from site_builder.analysis.cohorts.ranking import Ranking, ranked
 from site_builder.analysis.cohorts.reruns import held, reruns_of
@@ -41,11 +41,15 @@ class Judged:
     reruns: Coded[Reruns | None]
 
 
-def judge(table: CohortTable, config: Config, *, every_branch: bool = False) -> Judged:
+def judge(
+    table: CohortTable, config: Config, *, every_branch: bool = False, every_version: bool = False
+) -> Judged:
+    """Undated versions that a later one superseded are on timelines only with `every_version`."""
     off_branch = off_the_branch(table.runs.branch, table.kernel, config.branch) & (not every_branch)
-    history = history_of(table, off_branch, config)
+    superseded = superseded_rows(table, off_branch)
+    history = history_of(table, off_branch if every_version else off_branch | superseded, config)
     exists = any_in(table.cohort, ~history.is_compacted, table.cohort_count)
-    is_current = current_rows(table, off_branch) & exists[table.cohort]
+    is_current = current_rows(table, off_branch, superseded) & exists[table.cohort]
     is_shown = is_current | ~history.is_compacted
 
     exclusion = exclusions(table, is_current, stale_rows(table, is_current, history), off_branch)

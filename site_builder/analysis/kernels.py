@@ -4,7 +4,7 @@ They copy their judgements from the table. Only words, and a cohort's warnings, 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from site_builder.analysis.results import Cohort, KernelAnalysis, Result
 from site_builder.columns import Ints, split
 from site_builder.config import Config
 from site_builder.model import Workload
+from site_builder.model.versions import version_order
 
 _by_name = attrgetter("name", "id")
 
@@ -30,18 +31,26 @@ def every_workload(
     kernels: Sequence[KernelRuns] | None = None,
     *,
     every_branch: bool = False,
+    every_version: bool = False,
 ) -> Iterator[KernelAnalysis]:
     """Of these kernels, or of all, whatever `workload_detail` says."""
     for batch in inventory.batches(inventory.kernels if kernels is None else kernels):
-        yield from some_workloads(batch, config, lambda _: True, every_branch=every_branch)
+        yield from some_workloads(
+            batch, config, lambda _: True, every_branch=every_branch, every_version=every_version
+        )
 
 
 def some_workloads(
-    batch: Batch, config: Config, is_wanted: Callable[[Workload], bool], *, every_branch: bool
+    batch: Batch,
+    config: Config,
+    is_wanted: Callable[[Workload], bool],
+    *,
+    every_branch: bool,
+    every_version: bool,
 ) -> list[KernelAnalysis]:
     """All are judged, and only these have cohorts. If none is wanted, all have."""
     table = in_cohorts(batch, by_size=np.zeros(len(batch.kernels), bool))
-    judged = judge(table, config, every_branch=every_branch)
+    judged = judge(table, config, every_branch=every_branch, every_version=every_version)
     is_made = judged.exists & table.cohorts.workload.where(is_wanted)
     return as_objects(judged, (is_made if is_made.any() else judged.exists).astype(np.intp))
 
@@ -160,6 +169,9 @@ def _by_fate(results: list[Result]) -> tuple[tuple[Result, ...], ...]:
 def _newest_first(results: list[Result]) -> tuple[Result, ...]:
     if not results:
         return ()
-    dated = zip(ages([result.run for result in results]), results, strict=True)
-    ordered = sorted(dated, key=lambda pair: (pair[0] or (LONG_AGO,), pair[1].id), reverse=True)
+    keys = [
+        (age or (LONG_AGO,), version_order(result.run.revision_name), result.id)
+        for age, result in zip(ages([result.run for result in results]), results, strict=True)
+    ]
+    ordered = sorted(zip(keys, results, strict=True), key=itemgetter(0), reverse=True)
     return tuple([result for _, result in ordered])

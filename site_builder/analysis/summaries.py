@@ -59,6 +59,7 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
     speedup: float | None = None
     has_interval: bool = False
     # The rest is of the run itself.
+    revision: str | None = None
     value: float | None = None
     bounds: Interval | None = None
     status: Status = "passed"

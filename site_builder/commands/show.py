@@ -94,7 +94,9 @@ def _tables(
 
     whole = config.model_copy(update={"history_detail": None})
     batch = inventory.batch([kernel])
-    (analysis,) = some_workloads(batch, whole, is_needed, every_branch=options.all_branches)
+    (analysis,) = some_workloads(
+        batch, whole, is_needed, every_branch=options.all_branches, every_version=by_revision
+    )
     reports = KernelReports(kernel, analysis, selection, options.measure)
     return reports.by_revision(options.last) if by_revision else reports.by_workload()
 

@@ -1,13 +1,17 @@
-"""Which of an implementation's runs count: those of its newest sitting."""
+"""Which of an implementation's runs count: those of its newest version and sitting."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
+
 from site_builder.analysis.cohorts.cohort_table import CohortTable
+from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.inventory.sittings import Sitting, ages
-from site_builder.columns import Mask, by_lineup, combined, flags
+from site_builder.columns import Coded, Ints, Mask, by_lineup, combined, flags, grouped
 from site_builder.model import Revision
+from site_builder.model.versions import version_number
 
 
 class _Occasion(NamedTuple):
@@ -21,14 +25,42 @@ class _Occasion(NamedTuple):
         return self.revision.committed_at if self.revision else None
 
 
-def current_rows(table: CohortTable, off_the_branch: Mask) -> Mask:
+def version_places(revision: Coded[Revision | None]) -> Ints:
+    """For each row, the place of its version number, from 1 for the oldest. 0 if it has none."""
+    numbers = [version_number(own and own.name) for own in revision.values]
+    in_order = sorted({number for number in numbers if number})
+    place_of = {number: place for place, number in enumerate([None, *in_order])}
+    places = np.array([place_of[number] for number in numbers], np.min_scalar_type(len(in_order)))
+    return places[revision.codes]
+
+
+def dated_rows(runs: RunTable) -> Mask:
+    return runs.observed_at.where() | runs.revision.where(lambda own: own and own.committed_at)
+
+
+def superseded_rows(table: CohortTable, off_the_branch: Mask) -> Mask:
+    """The runs of a version, where a later one ran that workload and dates cannot order them."""
+    place = version_places(table.runs.revision) * ~table.runs.is_withdrawn
+    is_undated = (place > 0) & ~dated_rows(table.runs)
+    if not is_undated.any():
+        return is_undated
+    entrants = grouped(table.entrants.of_row, off_the_branch)
+    newest = np.zeros(len(entrants.first_rows), place.dtype)
+    np.maximum.at(newest, entrants.of_row, place)
+    is_older: Mask = (place > 0) & (place < newest[entrants.of_row])
+    return is_older & entrants.beside(is_undated)
+
+
+def current_rows(table: CohortTable, off_the_branch: Mask, superseded: Mask) -> Mask:
     """The newest sitting counts, even if it failed or is old enough to compact."""
-    runs = table.runs
-    is_current = ~runs.is_withdrawn
-    repeated = is_current & table.entrants.shared()
+    runs, entrants = table.runs, table.entrants
+    is_current = ~(runs.is_withdrawn | superseded)
+    # Undated runs of one branch all count, so a sweep's repeats need no rule.
+    can_choose = entrants.beside(dated_rows(runs) | off_the_branch)
+    repeated = is_current & entrants.shared() & can_choose
     columns = table.sitting, runs.revision, runs.observed_at, flags(off_the_branch)
     occasions = combined(_Occasion, *(column[repeated] for column in columns))
-    is_current[repeated] = by_lineup(_count, occasions, table.entrants.of_row[repeated]).where()
+    is_current[repeated] = by_lineup(_count, occasions, entrants.of_row[repeated]).where()
     return is_current
 
 

@@ -49,7 +49,7 @@ def compare_revisions(
     config = config.model_copy(update={"change_threshold": 100 * options.threshold})
     for revision in (old, new):
         runs = _as_if_followed(runs, revision, config)
-    analyses = analyses_of(runs, config, every_branch=False)
+    analyses = analyses_of(runs, config, every_branch=False, every_version=True)
     found = [own for analysis in analyses for own in _pairs(analysis, old, new, options.relative)]
     histories = {id(pair): history for pair, history in found if history}
     pairs = [pair for pair, history in found if history]

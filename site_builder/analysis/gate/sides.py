@@ -80,9 +80,14 @@ class Benchmark(Struct, frozen=True, gc=False):
         return self.result.has_failed and not any(timed)
 
 
-def analyses_of(runs: list[Run], config: Config, *, every_branch: bool) -> list[KernelAnalysis]:
+def analyses_of(
+    runs: list[Run], config: Config, *, every_branch: bool, every_version: bool = False
+) -> list[KernelAnalysis]:
     whole = config.model_copy(update={"history_detail": None})
-    return list(every_workload(take_inventory(runs, config), whole, every_branch=every_branch))
+    inventory = take_inventory(runs, config)
+    return list(
+        every_workload(inventory, whole, every_branch=every_branch, every_version=every_version)
+    )
 
 
 def benchmarks_of(analyses: Sequence[KernelAnalysis], *, new: bool) -> list[Benchmark]:

@@ -32,9 +32,10 @@ class History(NamedTuple):
     is_outdated: Mask
 
 
-def history_of(table: CohortTable, off_the_branch: Mask, config: Config) -> History:
+def history_of(table: CohortTable, left_out: Mask, config: Config) -> History:
+    """`left_out` marks the runs that are on no timeline."""
     sittings = runs_of_points(table)
-    followed = ~(table.is_setup | table.runs.is_withdrawn | off_the_branch)
+    followed = ~(table.is_setup | table.runs.is_withdrawn | left_out)
     timelines = [
         timeline
         for series in series_of(table, sittings, followed)

@@ -8,6 +8,7 @@ from site_builder.analysis.inventory.sittings import Sitting, ages
 from site_builder.analysis.results import Cohort, KernelAnalysis, Point, Timeline
 from site_builder.identity import natural_key
 from site_builder.model import MODIFIED
+from site_builder.model.versions import version_order
 
 # A revision's name. Code with none, or with changes since, may differ in each sitting.
 Version = tuple[str, Sitting | None]
@@ -74,7 +75,7 @@ def versions_in_order(careers: Sequence[Career]) -> tuple[list[Version], bool]:
     """Oldest first, and whether dates say so. Without them they are in order of name."""
     firsts = {version_of(point): point for career in careers for point in reversed(career.points)}
     age_of = dict(zip(firsts, ages(list(firsts.values())), strict=True))
-    by_name = sorted(firsts, key=lambda version: natural_key(version[0]))
+    by_name = sorted(firsts, key=lambda own: (version_order(own[0]), natural_key(own[0])))
     if None in age_of.values():
         return by_name, False
     return sorted(by_name, key=lambda version: age_of[version] or ()), True
