@@ -128,6 +128,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         commands.choices["show"].error("--last goes with --by revision")
     if words[0] == "pick" and bool(options.words) == bool(options.workloads):
         commands.choices["pick"].error("give a kernel and its sizes, or else --workloads")
+    if words[0] == "pick" and options.totals and not options.workloads:
+        commands.choices["pick"].error("--totals goes with --workloads")
     return options
 
 
@@ -155,8 +157,9 @@ def _add_pick_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--site", default="_site", metavar="DIR_OR_URL", help="a built site; default: _site")
     add("--hardware", metavar="NAME", help="such as H100")
-    add("--host", metavar="NAME", help="a machine's name")
+    add("--host", metavar="NAME", help="a machine's name, or some words of it or of its hardware")
     add("--format", choices=("text", "json", "csv"), default="text")
+    add("--totals", action="store_true", help="in CSV, a row for each implementation's total")
 
 
 def _add_show_options(parser: argparse.ArgumentParser) -> None:

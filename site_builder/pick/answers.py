@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from statistics import median_low
 from typing import Literal, NamedTuple
 
 from site_builder.pick.rows import LEAD, NAME, PLACE, REASON, VALUE, Row, doubts_of, has_failed
@@ -22,7 +23,7 @@ _NOT_TIMED = "not timed at this shape"
 _TOO_FEW = "too few sizes were measured to check an estimate"
 _TOO_WIDE = "its times nearby are too irregular for an estimate"
 _WRONG_ELSEWHERE = "it gave wrong output at another shape"
-_WRONG, _FAILS = "wrong-elsewhere", "fails-elsewhere"
+WRONG, FAILS = "wrong-elsewhere", "fails-elsewhere"
 
 
 class Figure(NamedTuple):
@@ -117,6 +118,16 @@ class Sweep:
             answer = self._estimated(point)
         return answer._replace(figures=[*answer.figures, *self._others])
 
+    def not_given(self, asked: Container[str]) -> list[str]:
+        """The sizes that an answer still needs."""
+        lacking = {name for name in self.axes if name not in asked and len(self.sizes[name]) > 1}
+        return [name for name in self._columns if name in lacking]
+
+    def example(self, asked: Mapping[str, float]) -> dict[str, float]:
+        """The measured shape nearest to those sizes, and to the middle of the others."""
+        wanted = [asked.get(name) or median_low(self.sizes[name]) for name in self.axes]
+        return dict(zip(self.axes, self._nearest(tuple(wanted))[0], strict=True))
+
     def _out_of_reach(self, point: Point, asked: Mapping[str, float]) -> str | None:
         for name, size in zip(self.axes, point, strict=True):
             least, most = self.sizes[name][0], self.sizes[name][-1]
@@ -188,7 +199,7 @@ class Sweep:
         best, *rivals = figures
         if caveat := self._why_passed_over(best, figures):
             return "unclear", caveat
-        if _WRONG in best.doubts or _FAILS in best.doubts:
+        if WRONG in best.doubts or FAILS in best.doubts:
             return "unclear", _doubt_of(best)
         if not any(rival.value for rival in rivals):
             return "alone", None
@@ -216,8 +227,8 @@ class Sweep:
             return _Grounded(_unknown(name, _TOO_FEW, doubts), points)
         if ends[1] > _WIDEST_RANGE * ends[0]:
             return _Grounded(_unknown(name, _TOO_WIDE, doubts), points)
-        if _WRONG not in doubts and (count := self._unsupported_sizes(name)):
-            doubts = (*doubts, _FAILS)
+        if WRONG not in doubts and (count := self._unsupported_sizes(name)):
+            doubts = (*doubts, FAILS)
             remark = f"It failed at {counted(count, 'measured shape')}, and may at yours."
         figure = Figure(name, "estimated", blend.value, ends, remark, doubts)
         return _Grounded(figure, points, less_aligned(point, blend))
@@ -236,7 +247,7 @@ class Sweep:
     def _in_order(self, figures: list[Figure]) -> list[Figure]:
         """Code that is wrong on any workload comes after all that is not."""
         return sorted(
-            figures, key=lambda f: (not f.value, _WRONG in f.doubts, self._way * (f.value or 0))
+            figures, key=lambda f: (not f.value, WRONG in f.doubts, self._way * (f.value or 0))
         )
 
     def _why_passed_over(self, best: Figure, figures: Sequence[Figure]) -> str | None:
@@ -282,8 +293,8 @@ def _of_row(row: Row) -> Figure:
 
 
 def _unknown(name: str, reason: str, doubts: tuple[str, ...]) -> Figure:
-    if _WRONG in doubts:
-        return Figure(name, "none", reason=_WRONG_ELSEWHERE, doubts=(_WRONG,))
+    if WRONG in doubts:
+        return Figure(name, "none", reason=_WRONG_ELSEWHERE, doubts=(WRONG,))
     return Figure(name, "none", reason=reason)
 
 

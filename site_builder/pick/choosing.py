@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from site_builder.diagnostics import choice_needed, refusal
-from site_builder.model import Parameter
-from site_builder.model.hardware import names_hardware
+from site_builder.model import Parameter, workload_of
 from site_builder.pick.answers import Answer
 from site_builder.pick.code import Code
+from site_builder.pick.machines import Where
+from site_builder.pick.missing import Asked, Missing, missing
 from site_builder.pick.rows import COHORT
 from site_builder.pick.site import BuiltSite
+from site_builder.pick.suggestions import similar_names
 from site_builder.pick.sweeps import Narrowed, NotGivenError, NotMeasuredError, Workloads
 from site_builder.published.index import KernelListing
 from site_builder.published.workloads import SettingData, WorkloadTable
@@ -20,6 +22,7 @@ from site_builder.units import listed
 from site_builder.validation import quoted
 
 _MOST_KERNELS = 48
+_MOST_NAMED = 12
 
 
 class Question(NamedTuple):
@@ -40,31 +43,65 @@ class Pick(NamedTuple):
     # The way to the code of the implementation that is picked, if the site has any of it.
     code: Code | None = None
 
+    @property
+    def title(self) -> str:
+        name = self.kernel.name if self.kernel else self.question.kernel
+        return f"{name} {workload_of(self.parameters).label}".strip()
+
+    @property
+    def time(self) -> float:
+        """Of all its calls, with the best. Zero unless it has a time."""
+        if not self.setting or self.setting.metric.unit != "ns" or self.answer.basis == "none":
+            return 0
+        return (self.answer.figures[0].value or 0) * self.question.calls
+
+    @property
+    def why_no_time(self) -> str:
+        return (
+            self.answer.basis == "none" and self.answer.reason
+        ) or "it is not measured as a time"
+
 
 class Picker:
-    """`hardware` and `host` narrow the settings of every kernel that it is asked about."""
+    """Answers `questions`, each on the machine that `where` means among all their kernels'."""
 
-    def __init__(self, site: BuiltSite, hardware: str | None, host: str | None) -> None:
-        self._site, self._hardware, self._host = site, hardware, host
-        self._named = cache(site.named)
+    def __init__(self, site: BuiltSite, where: Where, questions: Iterable[Question]) -> None:
+        self._site = site
+        self._named = cache(lambda name: site.named(name)[:_MOST_KERNELS])
+        self._unknown = cache(lambda name: _why_unknown(name, site.kernels))
         self._code = cache(site.code)
         self._workloads = cache(lambda kernel: Workloads(site.table(kernel)))
         self._sweeps: dict[object, Narrowed] = {}
+        self._missing: dict[object, Missing] = {}
+        kernels = {kernel for question in questions for kernel in self._named(question.kernel)}
+        self._where = where.among(
+            setting for kernel in kernels for setting in self._workloads(kernel).table.settings
+        )
 
-    def pick(self, question: Question) -> Pick:
+    def pick(self, question: Question) -> Pick | Missing:
         if not (named := self._named(question.kernel)):
-            return _none(question, f"no kernel is named {quoted(question.kernel)}")
+            return _none(question, self._unknown(question.kernel))
         if not (kernel := self._one_kernel(named, question)):
-            where = " on that hardware and machine" if self._hardware or self._host else ""
-            return _none(question, f"it has no current result{where}", named[0])
-        number, *others = numbers = self._settings(kernel)
-        if others:
-            settings = self._workloads(kernel).table.settings
-            choices = [f"--host {quoted(settings[own].label)}" for own in numbers]
-            message = f"{quoted(kernel.name)} was measured in several settings"
-            raise choice_needed(message, "Add one of:", choices)
-        pick = self._in_setting(question, kernel, number)
-        return pick._replace(code=self._code_of(pick, kernel))
+            return _none(question, self._why_nowhere(named), named[0])
+        numbers = self._settings(kernel, self._where)
+        asked = _asked(question, self._workloads(kernel).table, kernel)
+        if len(numbers) == 1 and (pick := self._in_setting(question, kernel, numbers[0], asked)):
+            return pick._replace(code=self._code_of(pick, kernel))
+        if (key := (kernel, *asked.sweep_key)) not in self._missing:
+            current = self._settings(kernel, Where(self._where.hardware))
+            self._missing[key] = missing(kernel, self._workloads(kernel), asked, numbers, current)
+        return self._missing[key]
+
+    def _why_nowhere(self, kernels: list[KernelListing]) -> str:
+        labels = {
+            self._workloads(kernel).table.settings[number].label: None
+            for kernel in kernels
+            for number in self._settings(kernel, Where())
+        }
+        if not labels:
+            return "it has no current result"
+        there = listed(list(labels), _MOST_NAMED)
+        return f"it has no current result on that hardware and machine, only on {there}"
 
     def _code_of(self, pick: Pick, kernel: KernelListing) -> Code | None:
         answer = pick.answer
@@ -80,7 +117,7 @@ class Picker:
         def has_them(kernel: KernelListing) -> bool:
             return asked <= {name.casefold() for name in self._workloads(kernel).table.parameters}
 
-        kernels = [kernel for kernel in named[:_MOST_KERNELS] if self._settings(kernel)]
+        kernels = [kernel for kernel in named if self._settings(kernel, self._where)]
         kernels = list(filter(has_them, kernels)) or kernels
         if len(kernels) > 1:
             choices = [f"{k.id}  ({', '.join(filter(None, (k.name, k.suite)))})" for k in kernels]
@@ -88,45 +125,38 @@ class Picker:
             raise choice_needed(message, "Give one of:", choices)
         return kernels[0] if kernels else None
 
-    def _settings(self, kernel: KernelListing) -> list[int]:
+    def _settings(self, kernel: KernelListing, where: Where) -> list[int]:
         """Those that fit. A time comes before other metrics."""
         workloads = self._workloads(kernel)
         fitting = {
             number: own
             for number, own in enumerate(workloads.table.settings)
             if workloads.rows[number] and not own.outdated and own.role != "setup"
-            if self._fits(own)
+            if where.fits(own)
         }
         timed = [
             n for n, own in fitting.items() if (own.role, own.metric.unit) == ("primary", "ns")
         ]
         return timed or list(fitting)
 
-    def _fits(self, own: SettingData) -> bool:
-        on_hardware = names_hardware(self._hardware or "", own.hardware, own.hardware_name)
-        return on_hardware and self._host in (None, own.host, own.environment_id, own.label)
-
-    def _in_setting(self, question: Question, kernel: KernelListing, number: int) -> Pick:
-        workloads = self._workloads(kernel)
+    def _in_setting(
+        self, question: Question, kernel: KernelListing, number: int, asked: Asked
+    ) -> Pick | None:
+        """None if it needs to be told more."""
+        workloads, sizes = self._workloads(kernel), asked.sizes
         table, setting = workloads.table, workloads.table.settings[number]
-        given = {_name_among(n, table, kernel): text for n, text in question.parameters.items()}
-        sizes = {name: _size(name, text) for name, text in given.items() if name in table.sizes}
-        choices = {name: text for name, text in given.items() if name not in sizes}
-        key = kernel, number, *sorted(choices.items()), *sorted(sizes)
+        key = kernel, number, *asked.sweep_key
         try:
             if key not in self._sweeps:
-                self._sweeps[key] = workloads.narrowed(number, choices, list(sizes))
+                self._sweeps[key] = workloads.narrowed(number, asked.choices, list(sizes))
         except NotMeasuredError as error:
             answer = Answer("none", workloads.everyone(number), reason=str(error))
             return Pick(question, answer, kernel, table, setting, question.parameters)
-        except NotGivenError as error:
-            options = [f"{error.name}={value}" for value in error.values]
-            raise choice_needed(f"{error.name} is not given", "Add one of:", options) from None
+        except NotGivenError:
+            return None
         sweep, fixed = self._sweeps[key]
-        if lacking := [n for n in sweep.axes if n not in sizes and len(sweep.sizes[n]) > 1]:
-            spans = [f"{n}={sweep.sizes[n][0]} to {sweep.sizes[n][-1]}" for n in lacking]
-            message = f"{quoted(kernel.name)} needs {listed(lacking)}"
-            raise choice_needed(message, "It was measured at:", spans)
+        if sweep.not_given(sizes):
+            return None
         answer = sweep.answer(sizes)
         shape = fixed | {name: sweep.sizes[name][0] for name in sweep.axes} | sizes
         if answer.basis == "measured":
@@ -134,6 +164,19 @@ class Picker:
             shape = dict(zip(table.parameters, answer.neighbours[0], strict=False))
         parameters = {name: shape[name] for name in table.parameters if shape.get(name) is not None}
         return Pick(question, answer, kernel, table, setting, parameters)
+
+
+def _asked(question: Question, table: WorkloadTable, kernel: KernelListing) -> Asked:
+    given = {_name_among(name, table, kernel): text for name, text in question.parameters.items()}
+    sizes = {name: _size(name, text) for name, text in given.items() if name in table.sizes}
+    return Asked({name: text for name, text in given.items() if name not in sizes}, sizes)
+
+
+def _why_unknown(name: str, kernels: list[KernelListing]) -> str:
+    reason = f"no kernel is named {quoted(name)}"
+    if names := similar_names(name, kernels):
+        reason += f"; the nearest {'is' if len(names) == 1 else 'are'} {listed(names, len(names))}"
+    return reason
 
 
 def _name_among(name: str, table: WorkloadTable, kernel: KernelListing) -> str:

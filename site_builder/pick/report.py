@@ -1,19 +1,19 @@
 """Picks as text, as JSON, or as a dispatch table in CSV."""
 
-import json
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from site_builder import urls
 from site_builder.export.cells import text_cells
-from site_builder.model import workload_of
-from site_builder.pick.answers import Answer, Figure
+from site_builder.pick import totals_report
+from site_builder.pick.answers import Answer
 from site_builder.pick.choosing import Pick
 from site_builder.pick.code import Code
+from site_builder.pick.printing import csv_line, remark, table, value_text
 from site_builder.pick.rows import COHORT, LEAD, NAME, VALUE, Row
-from site_builder.units import amount, counted, display_unit, figure, listed
-from site_builder.words import WARNING_TAGS, compared, times
+from site_builder.units import amount, counted, listed
+from site_builder.words import compared, times
 
 _NO_WALL_TIME = "This sums kernels' times, and is not a model's wall time."
 _CSV_FIELDS = (
@@ -46,19 +46,24 @@ _NO_LEAD = "may be best, but has no clear lead"
 
 
 def as_data(picks: Sequence[Pick], root: str) -> dict[str, Any]:
-    timed = [pick for pick in picks if _time(pick)]
-    total = math.fsum(map(_time, timed))
-    baselines = [_baseline_time(pick) for pick in timed]
+    total = _overall(picks)
     return {
         "schema_version": 1,
-        "picks": [_pick(pick, root, total) for pick in picks],
-        "total": {
-            "best": total if timed else None,
-            "baseline": math.fsum(baselines) if timed and all(baselines) else None,
-            "covered": len(timed),
-            "of": len(picks),
-            "note": _NO_WALL_TIME,
-        },
+        "picks": [_pick(pick, root, total["best"]) for pick in picks],
+        "total": total,
+        "implementations": totals_report.as_data(picks),
+    }
+
+
+def _overall(picks: Sequence[Pick]) -> dict[str, Any]:
+    timed = [pick for pick in picks if pick.time]
+    baselines = [_baseline_time(pick) for pick in timed]
+    return {
+        "best": math.fsum(pick.time for pick in timed) if timed else None,
+        "baseline": math.fsum(baselines) if timed and all(baselines) else None,
+        "covered": len(timed),
+        "of": len(picks),
+        "note": _NO_WALL_TIME,
     }
 
 
@@ -78,19 +83,19 @@ def as_csv(picks: Sequence[Pick], root: str) -> Iterator[str]:
         cells["code_url"] = code.get("url") or code.get("source_url")
         cells["doubts"] = " ".join(pick["doubts"]) or None
         values = (pick["kernel"], *map(pick["parameters"].get, names), *map(cells.get, _CSV_FIELDS))
-        yield text_cells(*(v if v is None or isinstance(v, str) else json.dumps(v) for v in values))
+        yield csv_line(values)
 
 
 def one_as_text(pick: Pick, root: str) -> Iterator[str]:
     answer, setting = pick.answer, pick.setting
-    yield f"- {_title(pick)}" + (f" on {setting.label}" if setting else "")
+    yield f"- {pick.title}" + (f" on {setting.label}" if setting else "")
     if not setting:
         yield f"No estimate: {answer.reason}."
         return
     unit = setting.metric.unit
     yield _sentence(answer, setting.metric.better)
-    yield from _table(
-        [(f.implementation, _value(f, unit), _remark(f, unit)) for f in answer.figures]
+    yield from table(
+        [(f.implementation, value_text(f, unit), remark(f, unit)) for f in answer.figures]
     )
     if answer.basis == "estimated" and answer.reason:
         yield f"The range is wider because {answer.reason}."
@@ -101,7 +106,7 @@ def one_as_text(pick: Pick, root: str) -> Iterator[str]:
         yield f"Its page: {neighbours[0]['url']}"
     elif neighbours:
         yield "Between:" if answer.basis == "estimated" else "Nearest measured:"
-        yield from _table(list(_neighbour_rows(neighbours, pick, unit)))
+        yield from table(list(_neighbour_rows(neighbours, pick, unit)))
 
 
 def _way_to(code: Code) -> Iterator[str]:
@@ -111,7 +116,7 @@ def _way_to(code: Code) -> Iterator[str]:
         yield f"Its revision: {code.revision}" + (f" ({code.subject})" if code.subject else "")
     if code.command:
         yield "Its command:"
-        yield from _table([(line,) for line in code.command.split("\n")])
+        yield from table([(line,) for line in code.command.split("\n")])
 
 
 def _sentence(answer: Answer, better: str) -> str:
@@ -140,17 +145,19 @@ def _neighbour_rows(
         yield ", ".join(f"{n}={shape[n]}" for n in names if n in shape), led, neighbour["url"]
 
 
-def list_as_text(picks: Sequence[Pick], root: str) -> Iterator[str]:
+def list_as_text(picks: Sequence[Pick]) -> Iterator[str]:
     """Where most of the time goes comes first."""
-    total = as_data(picks, root)["total"]
+    total = _overall(picks)
     rows = [("Share", "Calls", "Workload", "Best", "Each", "")]
-    for pick in sorted(filter(_time, picks), key=_time, reverse=True):
+    for pick in sorted((pick for pick in picks if pick.time), key=lambda pick: -pick.time):
         best, remarks = pick.answer.figures[0], "; ".join(filter(None, _remarks(pick)))
-        share, calls = f"{_time(pick) / total['best']:.0%}", f"{pick.question.calls:,.10g}"
-        rows.append((share, calls, _title(pick), best.implementation, _value(best, "ns"), remarks))
+        share, calls = f"{pick.time / total['best']:.0%}", f"{pick.question.calls:,.10g}"
+        rows.append(
+            (share, calls, pick.title, best.implementation, value_text(best, "ns"), remarks)
+        )
     if total["best"]:
-        yield from _table(rows)
-        where = next(pick.setting for pick in picks if pick.setting and _time(pick))
+        yield from table(rows)
+        where = next(pick.setting for pick in picks if pick.setting and pick.time)
         about = "about " * any(pick.answer.basis == "estimated" for pick in picks)
         text = f"Total on {where.hardware_name}: {about}{amount(total['best'], 'ns')}"
         if baseline := total["baseline"]:
@@ -158,20 +165,13 @@ def list_as_text(picks: Sequence[Pick], root: str) -> Iterator[str]:
             text += f", against the baseline's {amount(baseline, 'ns')} ({ratio})"
         yield f"{text}. {_NO_WALL_TIME}"
     yield f"Covered: {total['covered']:,} of {counted(total['of'], 'workload')}."
-    left = [
-        (
-            _title(p),
-            (p.answer.basis == "none" and p.answer.reason) or "it is not measured as a time",
-        )
-        for p in picks
-        if not _time(p)
-    ]
-    yield from _table(left)
+    yield from table([(pick.title, pick.why_no_time) for pick in picks if not pick.time])
+    yield from totals_report.as_text(picks)
 
 
 def _remarks(pick: Pick) -> Iterator[str | None]:
     answer = pick.answer
-    yield _remark(answer.figures[0], "ns")
+    yield remark(answer.figures[0], "ns")
     if answer.lead not in ("clear", "alone"):
         yield "lowest reported" if answer.lead == "reported" else "no clear lead"
     yield answer.caveat if answer.figures[0].reason is None else None
@@ -197,7 +197,7 @@ def _pick(pick: Pick, root: str, total: float) -> dict[str, Any]:
         "margin": answer.margin,
         "caveat": answer.caveat,
         "doubts": answer.figures[0].doubts if answer.basis != "none" else (),
-        "share": _time(pick) / total if _time(pick) else None,
+        "share": pick.time / total if pick.time else None,
         "neighbours": [_neighbour(pick, row, root) for row in answer.neighbours],
         "code": pick.code and pick.code._asdict(),
         "implementations": [own._asdict() for own in answer.figures],
@@ -225,38 +225,7 @@ def _lacking(pick: Pick) -> str:
     return "; ".join(f"no figure for {own.implementation} ({own.reason})" for own in lacking)
 
 
-def _time(pick: Pick) -> float:
-    """Of all its calls. Zero unless it has a time."""
-    is_timed = pick.setting and pick.setting.metric.unit == "ns" and pick.answer.basis != "none"
-    return (pick.answer.figures[0].value or 0) * pick.question.calls if is_timed else 0
-
-
 def _baseline_time(pick: Pick) -> float:
     name = pick.setting and pick.setting.baseline
     value = next((own.value for own in pick.answer.figures if own.implementation == name), None)
     return (value or 0) * pick.question.calls
-
-
-def _title(pick: Pick) -> str:
-    name = pick.kernel.name if pick.kernel else pick.question.kernel
-    return f"{name} {workload_of(pick.parameters).label}".strip()
-
-
-def _value(own: Figure, unit: str) -> str:
-    return "~" * bool(own.range) + amount(own.value, unit) if own.value else "–"
-
-
-def _remark(own: Figure, unit: str) -> str:
-    size = display_unit(unit, own.value or 1).size
-    span = own.range and f"90% range {'–'.join(figure(end / size) for end in own.range)}"
-    # The reason tells these in words.
-    doubts = (
-        WARNING_TAGS.get(code, code) for code in own.doubts if not code.endswith("-elsewhere")
-    )
-    return "; ".join(filter(None, (span, (own.reason or "").removesuffix("."), *doubts)))
-
-
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """The bar keeps a name that starts with "::" from being a GitHub workflow command."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  | " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -5,6 +5,7 @@ static/shape/sweeps.js does the same for pages.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from site_builder.identity import natural_key
@@ -66,6 +67,25 @@ class Workloads:
             ],
         )
         return Narrowed(sweep, fixed)
+
+    def open_choices(
+        self, numbers: Iterable[int], choices: Mapping[str, str]
+    ) -> dict[str, list[str]]:
+        """The values of each choice that must still be made, in any of those settings."""
+        table = self.table
+        settled = {*table.sizes, *table.labels, *choices}
+        names = [name for name in table.parameters if name not in settled]
+        known: dict[str, set[Parameter]] = {name: set() for name in names}
+        needed = set()
+        for number in numbers:
+            with suppress(NotMeasuredError):
+                rows = self._with_choices(self.rows[number], choices)
+                for name in names:
+                    values = {row[self._columns[name]] for row in rows}
+                    known[name] |= values - {None}
+                    if len(values) > 1 and None not in values:
+                        needed.add(name)
+        return {name: _sorted(known[name]) for name in names if name in needed}
 
     def everyone(self, number: int, asked: Row | None = None) -> list[Figure]:
         """Each implementation on that setting's machine, with where it was timed."""

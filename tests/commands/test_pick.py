@@ -100,8 +100,8 @@ def test_beside_a_failure_there_is_no_estimate_and_no_clear_pick(built):
 @pytest.mark.parametrize(
     ("line", "told"),
     [
-        ("gemm m=96 n=96", "dtype=fp8"),
-        ("gemm m=96 dtype=fp8", "n=64 to 1024"),
+        ("gemm m=96 n=96", "bfloat16 and fp8"),
+        ("gemm m=96 dtype=fp8", "n  64 to 1024"),
         ("gemm m=96 n=96 k=1 dtype=fp8", "It has m, n and dtype"),
         ("gemm m=big n=96 dtype=fp8", "should be a number"),
         ("rmsnorm n=64", '--host "NVIDIA H100 PCIe"'),
