@@ -7,30 +7,45 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
+from site_builder.model.measurement import Measurement
 from site_builder.model.run import Run
 from site_builder.model.setting import Kernel, resized
 
 
 class Sweep(Struct, frozen=True, gc=False):
-    """Runs of one figure each, which are as `like` is but for that, their sizes and kernel."""
+    """Runs that are as `like` is, but for their figures, sizes and kernel."""
 
     like: Run
+    # Each run's one figure, or the median of its `samples`. Zeros, if `like` is a failure.
     figures: "array[float]"
-    # By the name of a parameter.
+    # By the name of a parameter, each in the smallest type that holds it.
     sizes: "dict[str, array[int]]"
     # Empty if all are of `like`'s kernel.
     kernels: list[Kernel]
+    # Where runs were timed several times: as many for each as `like` has, one run after another.
+    samples: "array[float] | None" = None
+
+    @property
+    def samples_each(self) -> int:
+        return len(self.samples or ()) // len(self.figures)
 
     def __iter__(self) -> Iterator[Run]:
         like, count = self.like, len(self.figures)
-        assert like.measurement
         for kernel, workload, figures in zip(
             self.kernels or [like.kernel] * count,
             resized(like.workload, self.sizes) if self.sizes else [like.workload] * count,
-            map(like.measurement.with_figure, self.figures),
+            self._measurements(),
             strict=True,
         ):
             yield replace(like, kernel=kernel, workload=workload, measurement=figures)
+
+    def _measurements(self) -> Iterable[Measurement | None]:
+        if samples := self.samples:
+            each = self.samples_each
+            starts = range(0, len(samples), each)
+            return (Measurement(samples=samples[start : start + each]) for start in starts)
+        form = self.like.measurement
+        return (form and form.with_figure(figure) for figure in self.figures)
 
 
 class Runs(Collection[Run]):

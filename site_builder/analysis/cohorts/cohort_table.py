@@ -43,7 +43,7 @@ def _cohort_id(kernel_id: str, workload: Workload, setting: Setting, is_timed: b
 class Estimates(NamedTuple):
     """A row for each run. A failure's numbers are 0."""
 
-    # The runs of a sweep share one, which says only what they lack.
+    # Runs of a sweep share one, which says only what they lack and how far they spread.
     estimate: Coded[Estimate | None]
     value: Floats
     # See `Estimate.bounds`.
@@ -90,16 +90,21 @@ class CohortTable:
     @cached_property
     def figures(self) -> Estimates:
         runs = self.runs
-        cases = grouped(runs.measurement, runs.metric)
-        pairs = zip(*(c.at(cases.first_rows) for c in (runs.measurement, runs.metric)), strict=True)
-        found = Coded(cases.of_row, [own and estimate(own, m.statistic) for own, m in pairs])
-        in_sweep = runs.figure > 0
+        cases = grouped(runs.measurement, runs.metric, runs.repeats.spreads(runs.sample_counts()))
+        pairs = zip(
+            runs.measurements(cases.first_rows), runs.metric.at(cases.first_rows), strict=True
+        )
+        estimates = [estimate(own, metric.statistic) if own else None for own, metric in pairs]
+        found = Coded(cases.of_row, estimates)
+        has_interval = found.where(lambda own: own and own.interval)
+        # An estimate that has an interval is no other run's.
+        in_sweep = (runs.figure > 0) & ~has_interval
         return Estimates(
             found,
             np.where(in_sweep, runs.figure, found.numbers(lambda e: e.value if e else 0)),
             np.where(in_sweep, runs.figure, found.numbers(lambda e: e.bounds[0] if e else 0)),
             np.where(in_sweep, runs.figure, found.numbers(lambda e: e.bounds[1] if e else 0)),
-            found.where(lambda own: own and own.interval),
+            has_interval,
         )
 
     def ids(self, rows: Ints) -> list[str]:

@@ -120,7 +120,8 @@ def _may_repeat(table: ResultTable) -> Mask:
     """Rows that agree with another in much of what is hashed, or whose kernel has given ids."""
     runs = table.runs
     rough = runs.measurement.numbers(lambda own: (own.value or min(own.samples)) if own else 0)
-    figure = np.unique(np.where(runs.figure > 0, runs.figure, rough), return_inverse=True)[1]
+    of_sweep = np.where(runs.repeats.start, runs.repeats.least(runs.sample_counts()), runs.figure)
+    figure = np.unique(np.where(of_sweep > 0, of_sweep, rough), return_inverse=True)[1]
     when = combined(_when, runs.observed_at, runs.sitting)
     label = runs.host.map(lambda host: host.label)
     alike = grouped(table.kernel_id, runs.workload_key, runs.implementation, label, when, figure)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from site_builder.analysis.inventory.repeats import Repeats
 from site_builder.columns import Coded, Floats, Ints, Mask, Rows, grouped, stretches
 from site_builder.model import (
     NO_DETAILS,
@@ -56,8 +57,9 @@ class RunTable:
     sitting: Coded[str]
     branch: Coded[str]
     tags: Coded[tuple[str, ...]]
-    # The one figure of a run in a sweep, and 0 for any other run.
+    # The figure of a timed run in a sweep, and 0 for any other run.
     figure: Floats
+    repeats: Repeats
 
     @staticmethod
     def of(given: Iterable[Run]) -> "RunTable":
@@ -70,7 +72,9 @@ class RunTable:
         figure = np.zeros(len(like_of_row))
         figures = [np.zeros(0), *(np.asarray(sweep.figures) for sweep in sweeps.values())]
         figure[np.isin(like_of_row, list(sweeps))] = np.concatenate(figures)
+        first_rows = (np.cumsum(sizes) - sizes)[list(sweeps)].tolist()
         columns: dict[str, Any] = {
+            "repeats": Repeats.of(dict(zip(first_rows, sweeps.values(), strict=True)), len(figure)),
             "kernel": _kernels(likes, sweeps, like_of_row),
             "workload": _workloads(likes, sweeps, like_of_row),
             "measurement": Coded(like_of_row, [run.measurement for run in likes]),
@@ -96,8 +100,18 @@ class RunTable:
         return list(map(Run, *columns))
 
     def measurements(self, rows: Rows) -> list[Measurement | None]:
-        pairs = zip(self.measurement.at(rows), self.figure[rows].tolist(), strict=True)
-        return [form.with_figure(figure) if form and figure else form for form, figure in pairs]
+        figures, starts = self.figure[rows].tolist(), self.repeats.start[rows].tolist()
+        return list(map(self._measurement, self.measurement.at(rows), figures, starts))
+
+    def _measurement(
+        self, form: Measurement | None, figure: float, start: int
+    ) -> Measurement | None:
+        if not (form and figure):
+            return form
+        return self.repeats.measurement(start, form) if start else form.with_figure(figure)
+
+    def sample_counts(self) -> Floats:
+        return self.measurement.numbers(lambda own: len(own.samples) if own else 0)
 
     def changed(self, rows: Rows, runs: Sequence[Run]) -> "RunTable":
         """With these runs in those rows."""
@@ -105,6 +119,7 @@ class RunTable:
         figure[rows] = 0
         columns: dict[str, Any] = {
             "figure": figure,
+            "repeats": self.repeats.without(rows),
             "measurement": self.measurement.appended(rows, [run.measurement for run in runs]),
         }
         for name in (name for name in _FIELDS if name not in columns):
