@@ -62,7 +62,9 @@ class KernelJob:
         table = workload_table(summary.cases, self.hosts)
         table.has_code = has_code(published)
         encoded = msgspec.json.encode(table)
-        files = kernel_exports(published, summary.cohort_count - len(published.cohorts))
+        files = kernel_exports(
+            published, summary.cohort_count - len(published.cohorts), summary.versions
+        )
         files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
         return files | self.pages.of(analysis, table, encoded)
 

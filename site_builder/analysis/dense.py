@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from site_builder.analysis.alike import alike_cohorts, figures_of
 from site_builder.analysis.cohorts.grouping import in_cohorts
 from site_builder.analysis.cohorts.sizes import is_size, order_of_size
+from site_builder.analysis.history.versions import version_logs
 from site_builder.analysis.inventory.kernel_runs import Batch, KernelRuns
 from site_builder.analysis.judging import Judged, judge
 from site_builder.analysis.kernels import as_objects
@@ -47,7 +48,9 @@ def analysed(batch: Batch, config: Config) -> list[Analysed]:
     most = config.workload_detail
     is_thinned = np.array([_is_thinned(kernel, config) for kernel in batch.kernels])
     are_vast = np.array([is_vast(kernel, config) for kernel in batch.kernels])
-    judged = judge(in_cohorts(batch, by_size=are_vast), config)
+    table = in_cohorts(batch, by_size=are_vast)
+    logs = version_logs(table, config)
+    judged = judge(table, config)
     kernel = judged.table.cohorts.kernel
     is_dense = _are_dense(judged, batch.kernels)
     has_room = ~(are_vast | (is_thinned & is_dense))
@@ -66,6 +69,7 @@ def analysed(batch: Batch, config: Config) -> list[Analysed]:
     for at, analysis in enumerate(as_objects(judged, weights)):
         whole = whole_ids if is_thinned[at] else None
         summary = summarise(analysis, whole, figures, is_dense=bool(is_dense[at]))
+        summary = replace(summary, versions=[log for log in logs[at] if len(log.versions) > 1])
         every = analysis.cohorts if has_room[at] else ()
         results.append(Analysed(_thinned(analysis, whole), summary, every))
     return results

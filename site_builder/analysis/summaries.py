@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from site_builder import urls
+from site_builder.analysis.history.versions import VersionLog
 from site_builder.analysis.results import (
     Bar,
     Change,
@@ -309,6 +310,8 @@ class KernelSummary(Struct, frozen=True, gc=False):
     revisions: dict[TaggedRevision, datetime]
     # How many of the failures, whole or not, are runs that were only skipped.
     skipped: int = 0
+    # Of each implementation and setting that has several undated versions.
+    versions: Sequence[VersionLog] = ()
 
     @property
     def cohort_count(self) -> int:

@@ -6,9 +6,11 @@ import msgspec
 
 from site_builder import urls
 from site_builder.analysis.estimate import Estimate
+from site_builder.analysis.history.versions import VersionLog
 from site_builder.analysis.results import Cohort, KernelAnalysis, Result
 from site_builder.export import spreadsheet
 from site_builder.export.timeline_data import metric_data, timeline_data
+from site_builder.export.version_data import version_log_data
 from site_builder.model import NO_DETAILS
 from site_builder.published.kernel import (
     CodeData,
@@ -28,8 +30,11 @@ MOST_PUBLISHED_SAMPLES = 1_000
 _NOTHING_MORE = RunDetails()
 
 
-def kernel_exports(analysis: KernelAnalysis, slim_cohorts: int) -> urls.Files:
+def kernel_exports(
+    analysis: KernelAnalysis, slim_cohorts: int, versions: Sequence[VersionLog]
+) -> urls.Files:
     data = _kernel(analysis, slim_cohorts)
+    data.versions = list(map(version_log_data, versions))
     return {
         f"{urls.kernel(analysis.id)}.json": msgspec.json.encode(data),
         spreadsheet.path_of(analysis.id): spreadsheet.of_kernel(data),

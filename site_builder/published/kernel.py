@@ -254,6 +254,43 @@ class TimelineData(Struct, gc=False):
     metric: MetricData
 
 
+class VersionStepData(Struct, gc=False):
+    """Counts of workloads. `gain` is a geometric mean: 2 is twice as good."""
+
+    old: str
+    better: int
+    worse: int
+    same: int
+    noisy: int
+    newly_failing: int
+    mended: int
+    still_failing: int
+    only_old: int
+    only_new: int
+    gain: float | None
+
+
+class VersionData(Struct, gc=False):
+    """`current` counts the workloads on which it is the newest."""
+
+    name: str
+    workloads: int
+    failed: int
+    current: int
+    step: VersionStepData | None
+
+
+class VersionLogData(Struct, gc=False):
+    """One implementation's undated versions, oldest first."""
+
+    implementation: str
+    environment: str
+    protocol: str
+    metric: MetricData
+    threshold: float
+    versions: list[VersionData]
+
+
 class KernelData(Struct, gc=False):
     """All the runs of one kernel, failed and earlier ones included."""
 
@@ -271,3 +308,4 @@ class KernelData(Struct, gc=False):
     timelines: list[TimelineData] = []
     # How many cohorts `workload_detail` leaves only in the table of workloads.
     slim_cohorts: int = 0
+    versions: list[VersionLogData] = []

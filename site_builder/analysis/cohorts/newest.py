@@ -9,7 +9,7 @@ import numpy as np
 from site_builder.analysis.cohorts.cohort_table import CohortTable
 from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.inventory.sittings import Sitting, ages
-from site_builder.columns import Coded, Ints, Mask, by_lineup, combined, flags, grouped
+from site_builder.columns import Coded, Ints, Mask, any_in, by_lineup, combined, flags
 from site_builder.model import Revision
 from site_builder.model.versions import version_number
 
@@ -38,17 +38,35 @@ def dated_rows(runs: RunTable) -> Mask:
     return runs.observed_at.where() | runs.revision.where(lambda own: own and own.committed_at)
 
 
-def superseded_rows(table: CohortTable, off_the_branch: Mask) -> Mask:
-    """The runs of a version, where a later one ran that workload and dates cannot order them."""
+def undated_versions(table: CohortTable, off_the_branch: Mask) -> Ints:
+    """Each run's `version_places`, or 0 where dates order its implementation's runs there."""
     place = version_places(table.runs.revision) * ~table.runs.is_withdrawn
     is_undated = (place > 0) & ~dated_rows(table.runs)
     if not is_undated.any():
-        return is_undated
-    entrants = grouped(table.entrants.of_row, off_the_branch)
-    newest = np.zeros(len(entrants.first_rows), place.dtype)
-    np.maximum.at(newest, entrants.of_row, place)
-    is_older: Mask = (place > 0) & (place < newest[entrants.of_row])
-    return is_older & entrants.beside(is_undated)
+        return np.zeros_like(place)
+    code, count = _entrants_by_branch(table, off_the_branch)
+    return place * any_in(code, is_undated, count)[code]
+
+
+def older_than_the_newest(table: CohortTable, place: Ints, off_the_branch: Mask) -> Mask:
+    """Where `place` has a later version of that implementation in that cohort."""
+    if not place.any():
+        return np.zeros(len(table), bool)
+    code, count = _entrants_by_branch(table, off_the_branch)
+    newest = np.zeros(count, place.dtype)
+    np.maximum.at(newest, code, place)
+    is_older: Mask = (place > 0) & (place < newest[code])
+    return is_older
+
+
+def _entrants_by_branch(table: CohortTable, off_the_branch: Mask) -> tuple[Ints, int]:
+    """A number for each row, and a bound on them."""
+    return 2 * table.entrants.of_row + off_the_branch, 2 * len(table.entrants.first_rows)
+
+
+def superseded_rows(table: CohortTable, off_the_branch: Mask) -> Mask:
+    """The runs of a version, where a later one ran that workload and dates cannot order them."""
+    return older_than_the_newest(table, undated_versions(table, off_the_branch), off_the_branch)
 
 
 def current_rows(table: CohortTable, off_the_branch: Mask, superseded: Mask) -> Mask:
