@@ -43,7 +43,7 @@ def trial(
     times: Times, names: tuple[str, ...], known: Iterable[Point], asked: list[Point]
 ) -> Trial:
     rows = [
-        (*point, name, "", time, "passed", "", None, None, 0, None, None)
+        (*point, name, "", time, "passed", "", None, None, 0, None, None, None)
         for point in known
         for name, time in times[point].items()
     ]

@@ -11,8 +11,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from site_builder import urls
 from site_builder.analysis.across_kernels.advice import inventory_diagnostics
 from site_builder.analysis.across_kernels.leaderboards import leaderboards
@@ -28,7 +26,7 @@ from site_builder.export.index import index_file, schema_files
 from site_builder.export.kernel_data import has_code, kernel_exports
 from site_builder.export.leaderboard import leaderboard_file
 from site_builder.export.left_out import omissions
-from site_builder.export.workloads import workload_table
+from site_builder.export.tables import tables_of
 from site_builder.output import Stage, staged
 from site_builder.pages.code_pages import code_jobs
 from site_builder.pages.kernel_page import KernelPages
@@ -56,17 +54,15 @@ class KernelJob:
     config: Config
     hosts: dict[str, KnownHost]
     pages: KernelPages
+    site_runs: int
 
     def files(self, analysis: Analysed) -> urls.Files:
         published, summary, _ = analysis
-        table = workload_table(summary.cases, self.hosts)
-        table.has_code = has_code(published)
-        encoded = msgspec.json.encode(table)
+        tables = tables_of(summary, self.hosts, self.site_runs, has_code=has_code(published))
         files = kernel_exports(
             published, summary.cohort_count - len(published.cohorts), summary.versions
         )
-        files[f"{urls.kernel(summary.id)}.workloads.json"] = encoded
-        return files | self.pages.of(analysis, table, encoded)
+        return files | tables.files | self.pages.of(analysis, tables)
 
 
 class Site:
@@ -80,7 +76,8 @@ class Site:
         self._code_jobs = code_jobs(loaded.sources, self.pages.renderer)
         self.static_files = self.pages.static_files | schema_files()
         hosts = {host.id: host for host in self.inventory.hosts}
-        self.kernel_job = KernelJob(self.config, hosts, self.pages.kernels)
+        runs = len(self.inventory.table)
+        self.kernel_job = KernelJob(self.config, hosts, self.pages.kernels, runs)
 
     def overview_jobs(self, summaries: list[KernelSummary]) -> urls.Jobs:
         """What spans kernels. `summaries` is in the inventory's order."""

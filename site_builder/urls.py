@@ -35,6 +35,14 @@ def kernel(kernel_id: str) -> str:
     return f"kernels/{kernel_id}"
 
 
+def shard_index(stem: str) -> str:
+    return f"{stem}.shards.js"
+
+
+def shard(stem: str, digest: str) -> str:
+    return f"{stem}.shard.{digest}.js"
+
+
 def shape(parameters: Iterable[tuple[str, object]], host_id: str) -> str:
     """What follows a kernel's address, to open it on one shape."""
     pairs = [_in_query(name, str(value), isinstance(value, bool)) for name, value in parameters]
@@ -100,7 +108,11 @@ def html(stem: str, number: int = 1) -> str:
 def versioned(path: str, content: bytes) -> str:
     """An address that changes with its content, so that no cache serves an old copy."""
     stem, _, suffix = path.rpartition(".")
-    return f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.{suffix}"
+    return f"{stem}.{digest_of(content)}.{suffix}"
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]
 
 
 def stem_of(path: str) -> str:

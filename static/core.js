@@ -26,7 +26,7 @@ window.siteBuild = {
   /** The value that `Page.data` wrote at `path`. */
   async data(path) {
     const script = await this.load(path);
-    script.value ??= this.unpack(script.packed);
+    script.value ??= this.unpack(script.packed).json();
     return script.value;
   },
 
@@ -34,13 +34,12 @@ window.siteBuild = {
     document.currentScript.packed = packed;
   },
 
+  /** Base64 of deflated data, as a response to read it from. */
   unpack(packed) {
     const text = atob(packed);
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    return new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
-    ).json();
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
   },
 
   /** The search index, with the means to query it. See matching.js. */

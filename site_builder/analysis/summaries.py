@@ -192,6 +192,14 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
             return self.alike.workloads
         return [Workload(self.workload_key, self.workload, self.parameters)]
 
+    def sizes(self, names: Sequence[str]) -> dict[str, Floats]:
+        """Each of these parameters in each cohort that it stands for. It must have them all.
+
+        They must be the sizes of the whole kernel, since no other parameter may differ in a set.
+        """
+        shapes = [dict(workload.parameters) for workload in self.workloads]
+        return {name: np.array([shape[name] for shape in shapes], float) for name in names}
+
     def member(self, number: int) -> "CohortSummary":
         """One of those that it stands for, on its own."""
         workload = self.workloads[number]

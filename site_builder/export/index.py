@@ -6,6 +6,7 @@ import msgspec
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
+from site_builder.export.tables import table_paths
 from site_builder.model.peaks import GIGA, TERA, Peaks
 from site_builder.published.index import HardwareListing, Index, KernelListing, Omission, PeaksData
 from site_builder.published.schemas import PUBLISHED, json_schema
@@ -36,9 +37,11 @@ def index_file(overview: Overview, title: str, left_out: list[Omission]) -> urls
             csv=f"{stem}.csv",
             hardware=tuple(kernel.hardware),
             runs=sum(summary.runs.values()),
-            workloads=f"{stem}.workloads.json",
+            workloads=paths.whole,
+            shards=paths.shard_index,
         )
         for summary, kernel in zip(overview.kernels, overview.inventory.kernels, strict=True)
+        for paths in [table_paths(summary, len(overview.inventory.table))]
     ]
     return {f"{urls.HOME}.json": msgspec.json.encode(Index(1, title, hardware, kernels, left_out))}
 

@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
-from msgspec import Raw
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.related import Relatives
@@ -15,6 +14,8 @@ from site_builder.analysis.cohorts.verdicts import failure_tally
 from site_builder.analysis.dense import Analysed
 from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
+from site_builder.export.sweeps import is_swept
+from site_builder.export.tables import Tables
 from site_builder.pages.colours import slots_of
 from site_builder.pages.kernel import sentences
 from site_builder.pages.kernel.cohort import CohortView
@@ -26,11 +27,10 @@ from site_builder.pages.kernel.notices import Notices, notices_of, title_of
 from site_builder.pages.kernel.openings import Openings
 from site_builder.pages.kernel.panel import PanelContent
 from site_builder.pages.kernel.reproducing import reproduction_of
-from site_builder.pages.kernel.shapes import is_swept
+from site_builder.pages.kernel.shapes import shapes_address
 from site_builder.pages.kernel.worklog import worklog_folds
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
-from site_builder.published.workloads import WorkloadTable
 
 _MOST_COLOURED = 8
 # Of a dense kernel, which has no matrix to bound them.
@@ -46,7 +46,7 @@ class KernelPages:
     relatives: Relatives
     repository: str | None
 
-    def of(self, analysed: Analysed, table: WorkloadTable, encoded_table: bytes) -> urls.Files:
+    def of(self, analysed: Analysed, tables: Tables) -> urls.Files:
         analysis, summary, every = analysed
         dense = summary.is_dense
         cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
@@ -56,7 +56,7 @@ class KernelPages:
         shown = cohorts if dense else every or cohorts
         notices, openings = (
             notices_of(analysis),
-            Openings(shown, summary.cases, table, dense=dense),
+            Openings(shown, summary.cases, tables.table, dense=dense),
         )
         parts: list[HistoryPart | Part] = [*history_parts(analysis.timelines, self.repository)]
         parts += evidence_parts(analysis)
@@ -92,7 +92,8 @@ class KernelPages:
             dense=dense,
             panel=next(iter(panels.values()), None),
             panels=page.data("panels", _as_text(panels)) if len(panels) > 1 else None,
-            shapes=page.data("shapes", Raw(encoded_table)) if is_swept(table) else None,
+            shapes=shapes_address(tables) if is_swept(summary.cases) else None,
+            table_url=urls.sibling(tables.paths.whole),
             colours=colours,
             history=history_finding(analysis.timelines),
             worklogs=worklogs,

@@ -21,6 +21,7 @@ COHORT = _place_of("cohort")
 SETTING = _place_of("setting")
 LEAD = _place_of("lead")
 REASON = _place_of("reason")
+REVISION = _place_of("revision")
 
 
 def doubts_of(rows: Sequence[Row]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from http.client import HTTPException
 from io import BufferedIOBase
 from pathlib import Path
@@ -16,13 +16,15 @@ from urllib.request import Request, urlopen
 
 import msgspec
 
-from site_builder import limits
+from site_builder import limits, urls
 from site_builder.analysis.across_kernels.operations import best_named
 from site_builder.diagnostics import refusal
 from site_builder.export.workloads import complete_rows
 from site_builder.identity import slug
 from site_builder.pick.code import KernelCode
+from site_builder.pick.tables import KernelTable, Shard, ShardedTable, shard_rows
 from site_builder.published.index import Index, KernelListing
+from site_builder.published.shards import ShardIndex, from_script, unpack
 from site_builder.published.workloads import WorkloadTable
 
 _Shape = TypeVar("_Shape")
@@ -48,21 +50,42 @@ class BuiltSite:
     def named(self, query: str) -> list[KernelListing]:
         return best_named(query, self.kernels)
 
-    def table(self, kernel: KernelListing) -> WorkloadTable:
+    def table(self, kernel: KernelListing) -> KernelTable:
+        if kernel.shards:
+            return self._sharded(_stem(kernel))
         if not kernel.workloads:
             remedy = "Build it again: `site-build SITE/index.json` needs none of its records."
             message = "is of a release that published no tables of workloads"
             raise refusal(message, remedy, file=f"{self.root}index.json")
-        return self._read(f"{_stem(kernel)}.workloads.json", WorkloadTable)
+        with self._reading(name := f"{_stem(kernel)}.workloads.json"):
+            table = msgspec.json.decode(self._bytes(name), type=WorkloadTable)
+            complete_rows(table)
+        return KernelTable(table)
 
     def code(self, kernel: KernelListing) -> KernelCode:
         return self._read(f"{_stem(kernel)}.json", KernelCode)
 
+    def _sharded(self, stem: str) -> KernelTable:
+        with self._reading(name := urls.shard_index(stem)):
+            index = msgspec.json.decode(unpack(from_script(self._bytes(name))), type=ShardIndex)
+            complete_rows(index)
+            return ShardedTable(index, partial(self._shard, stem, index))
+
+    def _shard(self, stem: str, index: ShardIndex, number: int) -> Shard:
+        shard = index.shards[number]
+        name = urls.shard_index(stem) if shard.packed else urls.shard(stem, shard.digest)
+        with self._reading(name):
+            return shard_rows(shard.packed or from_script(self._bytes(name)), index, number)
+
     def _read(self, name: str, shape: type[_Shape]) -> _Shape:
+        with self._reading(name):
+            return msgspec.json.decode(self._bytes(name), type=shape)
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[None]:
+        """Blames that file for what goes wrong."""
         try:
-            found = msgspec.json.decode(self._bytes(name), type=shape)
-            if isinstance(found, WorkloadTable):
-                complete_rows(found)
+            yield
         except (OSError, HTTPException, EOFError, zlib.error) as error:
             reason = getattr(error, "strerror", None) or error
             is_there = self._is_address and not isinstance(error, HTTPError)
@@ -73,9 +96,8 @@ class BuiltSite:
         except (ValueError, RecursionError) as error:
             message = f"is not as site-build wrote it: {error}"
             raise refusal(message, _BUILD_IT, file=self.root + name) from None
-        return found
 
-    def _bytes(self, name: str) -> bytearray:
+    def _bytes(self, name: str) -> bytes:
         content, deadline = bytearray(), time.monotonic() + _SECONDS
         with self._opened(name) as stream:
             while chunk := stream.read1(_CHUNK_BYTES):
@@ -86,7 +108,7 @@ class BuiltSite:
                     )
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"it took over {_SECONDS} seconds")
-        return content
+        return bytes(content)
 
     @contextmanager
     def _opened(self, name: str) -> Iterator[BufferedIOBase]:

@@ -13,7 +13,7 @@ from site_builder.model import Parameter
 from site_builder.model.number_types import number_type
 from site_builder.pick.answers import Figure, Sweep
 from site_builder.pick.rows import NAME, SETTING, Row
-from site_builder.published.workloads import WorkloadTable
+from site_builder.pick.tables import KernelTable
 from site_builder.units import listed
 
 
@@ -35,9 +35,11 @@ class Narrowed(NamedTuple):
 class Workloads:
     """One kernel's table."""
 
-    def __init__(self, table: WorkloadTable) -> None:
-        self.table = table
+    def __init__(self, source: KernelTable) -> None:
+        self.table = table = source.table
+        self._in_full = source.in_full
         self._columns = {name: at for at, name in enumerate(table.parameters)}
+        # By setting. They may be only samples of each sweep, which lack most sizes and labels.
         self.rows: dict[int, list[Row]] = defaultdict(list)
         for row in table.rows:
             self.rows[row[SETTING]].append(row)
@@ -45,13 +47,15 @@ class Workloads:
     def narrowed(self, number: int, choices: Mapping[str, str], sizes: Sequence[str]) -> Narrowed:
         """`choices` are the given parameters that are no sizes, and `sizes` names the rest."""
         table, columns = self.table, self._columns
-        rows = self._with_sizes(self._with_choices(self.rows[number], choices), sizes)
+        rows = self._with_sizes(self._chosen(number, choices), sizes)
         fixed = {}
         for name in columns:
             if name not in table.sizes and (name not in table.labels or name in choices):
                 rows = self._with_one_value(rows, name)
                 if (value := rows[0][columns[name]]) is not None:
                     fixed[name] = value
+        if choices.keys().isdisjoint(table.labels):
+            rows = self._in_full(rows)
         present = {
             name: columns[name] for name in table.sizes if rows[0][columns[name]] is not None
         }
@@ -112,6 +116,13 @@ class Workloads:
                 example = f"no {name}" if theirs is None else f"{name}={spelled(theirs)}"
                 return f"timed only with other parameters, such as {example}"
         return "timed only with other parameters"
+
+    def _chosen(self, number: int, choices: Mapping[str, str]) -> list[Row]:
+        """The rows that have these values: in full if one is a label, which samples may lack."""
+        labels = {name: text for name, text in choices.items() if name in self.table.labels}
+        others = {name: text for name, text in choices.items() if name not in labels}
+        rows = self._with_choices(self.rows[number], others)
+        return self._with_choices(self._in_full(rows), labels) if labels else rows
 
     def _with_choices(self, rows: list[Row], choices: Mapping[str, str]) -> list[Row]:
         for name, text in choices.items():

@@ -35,7 +35,10 @@ class KernelListing(Struct, frozen=True, gc=False):
     csv: str
     hardware: tuple[str, ...]
     runs: int
+    # JSON, or Parquet on a site too large for that.
     workloads: str | UnsetType = UNSET
+    # The index of the same rows in shards, if it is a sweep.
+    shards: str | None = None
 
 
 class Omission(Struct, gc=False):

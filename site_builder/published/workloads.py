@@ -10,6 +10,10 @@ from site_builder.published.values import (
     SchemaVersion,
 )
 
+_Text = str | None
+# What follows a row's parameters. `export.workloads.COLUMNS` names them.
+RowData = tuple[str, str, float | None, str, str, _Text, _Text, int, _Text, _Text, _Text]
+
 
 class SettingData(Struct, gc=False):
     """What the rows of one comparison share, apart from their workload."""

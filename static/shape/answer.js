@@ -15,7 +15,7 @@
   const FAILS = "fails-elsewhere";
 
   // A row's columns after its parameters, counted from its end, as in export/workloads.py.
-  const [NAME, VALUE, STATUS, PLACE, DOUBTS, COHORT, SETTING, LEAD, REASON] = [-10, -8, -7, -6, -5, -4, -3, -2, -1];
+  const [NAME, VALUE, STATUS, PLACE, DOUBTS, COHORT, SETTING, LEAD, REASON, REVISION] = [-11, -9, -8, -7, -6, -5, -4, -3, -2, -1];
 
   const fieldsOf = (row) => ({
     name: row.at(NAME),
@@ -27,6 +27,7 @@
     setting: row.at(SETTING),
     lead: row.at(LEAD),
     reason: row.at(REASON),
+    revision: row.at(REVISION),
   });
   const hasFailed = (row) => !["passed", "skipped"].includes(row.at(STATUS));
   const doubtsOf = (rows) => [...new Set(rows.flatMap((row) => row.at(DOUBTS)?.split(" ") ?? []))].sort();

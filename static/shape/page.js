@@ -14,10 +14,13 @@
   const keyOf = (name) => (TAKEN.includes(name) ? `parameter.${name}` : name);
   const colours = new Map(JSON.parse(form.dataset.colours));
   const sweeps = new Map();
+  let shards;
+  // The index of the shards, whose rows are only samples of each sweep.
   let table;
   let page;
   // What the fields were last filled for.
   let shown;
+  let turn = 0;
 
   /** A link may give `n` for `N`, unless the kernel has both. */
   function asked(name) {
@@ -73,7 +76,8 @@
     const isLeftOut = (value) => location.hash === "#shape" && table.sizes.some(asked) && !value;
     const isUsual = (value) => usual !== undefined && value === (isSize || usual);
     const hasRivals = (value) => new Set(groups.get(value).map(shape.nameOf)).size > 1;
-    const fullest = [...groups.keys()].sort((a, b) => groups.get(b).length - groups.get(a).length);
+    const counts = new Map([...groups].map(([value, rows]) => [value, shards.rowCount(rows)]));
+    const fullest = [...groups.keys()].sort((a, b) => counts.get(b) - counts.get(a));
     return prefer(fullest, isAsked, isType, isLeftOut, isUsual, hasRivals)[0];
   }
 
@@ -108,7 +112,7 @@
     return { rows, menus, kept, notes: notes.filter(Boolean) };
   }
 
-  function sweepOf(setting, { rows, kept }, defaults) {
+  async function sweepOf(setting, { rows: samples, kept }, defaults) {
     const labels = table.labels.map((name) => asked(name) || defaults[keyOf(name)]);
     const isAsked = (row) =>
       table.labels.every(
@@ -117,6 +121,7 @@
     const key = JSON.stringify([setting, kept, labels]);
     const hasLeaders = ({ followers }) =>
       [...followers].every(([name, leader]) => asked(leader) || !asked(name));
+    const rows = await shards.inFull(samples);
     if (!sweeps.has(key) || !hasLeaders(sweeps.get(key))) {
       sweeps.set(
         key,
@@ -268,12 +273,16 @@
 
   /** The measured `cohort`, if there is one; the `nodes` of a panel; and `additions` to a built one. */
   shape.ask = async (opening) => {
-    table = await siteBuild.data(form.dataset.rows);
+    const mine = ++turn;
+    shards = await siteBuild.shards(form.dataset.rows);
+    table = shards.index;
     table.bySetting ??= shape.groupBy(table.rows, shape.settingOf);
     const index = address.get("type") && (await siteBuild.index());
     const setting = chooseSetting(opening.setting);
     const narrowed = narrow(setting, opening.defaults, index);
-    const sweep = sweepOf(setting, narrowed, opening.defaults);
+    const sweep = await sweepOf(setting, narrowed, opening.defaults);
+    // A later question may have been answered while this one's shard was loading.
+    if (mine !== turn) return { nodes: [], additions: [] };
     const sizes = sizesOf(sweep, opening.defaults);
     shown = { sweep, sizes, menus: narrowed.menus };
     fillForm(shown, opening);

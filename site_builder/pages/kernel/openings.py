@@ -18,6 +18,7 @@ from site_builder.analysis.results import Cohort, metric_title
 from site_builder.analysis.scoreboard.leads import disagree, kernel_lead
 from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
 from site_builder.analysis.summaries import CohortSummary, count_of
+from site_builder.export.workloads import setting_key
 from site_builder.model import Metric
 from site_builder.pages import chart_data
 from site_builder.pages.devices import device_name
@@ -30,7 +31,7 @@ from site_builder.pages.kernel.labels import (
 )
 from site_builder.pages.kernel.matrix import MOST_COLUMNS, Matrix, matrix_of
 from site_builder.pages.kernel.sentences import Sentence
-from site_builder.pages.kernel.shapes import dense_sweeps, setting_key
+from site_builder.pages.kernel.shapes import dense_sweeps
 from site_builder.published.workloads import WorkloadTable
 from site_builder.units import amount
 

@@ -3,21 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from site_builder import urls
 from site_builder.analysis.summaries import CohortSummary
+from site_builder.export.tables import Tables
 from site_builder.pages.kernel.labels import spelled
 from site_builder.published.workloads import WorkloadTable
 
 _Fixed = tuple[tuple[str, str], ...]
 
 
-def is_swept(table: WorkloadTable) -> bool:
-    columns = [table.parameters.index(name) for name in table.sizes]
-    return any(len({row[column] for row in table.rows} - {None}) > 1 for column in columns)
-
-
-def setting_key(cohort: CohortSummary) -> tuple[object, ...]:
-    """The table has a setting for each of these, in the order in which they first come."""
-    return cohort.host_id, cohort.protocol_key, cohort.metric, cohort.outdated
+def shapes_address(tables: Tables) -> str | None:
+    """Of the index of its shards. It changes with that file, so that no cache serves an old one."""
+    path = tables.paths.shard_index
+    return path and f"{path}?{urls.digest_of(tables.files[path])}"
 
 
 def dense_sweeps(

@@ -1,0 +1,131 @@
+// Reads a kernel's table of workloads from its shards. published/shards.py describes the files.
+"use strict";
+
+{
+  const NEWLINE = 10;
+  const FLOAT_BYTES = 8;
+  // The place of `value` among the columns that follow a row's parameters.
+  const VALUE = 2;
+  const opened = new Map();
+
+  /** Remembers a promise, unless it fails: the next try may not. */
+  function once(promises, key, make) {
+    if (!promises.has(key)) {
+      promises.set(key, make());
+      promises.get(key).catch(() => promises.delete(key));
+    }
+    return promises.get(key);
+  }
+
+  function numbersOf(planes) {
+    const count = planes.length / FLOAT_BYTES;
+    const bytes = new Uint8Array(planes.length);
+    for (let plane = 0; plane < FLOAT_BYTES; plane++) {
+      for (let at = 0; at < count; at++)
+        bytes[at * FLOAT_BYTES + plane] = planes[plane * count + at];
+    }
+    return new Float64Array(bytes.buffer);
+  }
+
+  /** Each case has `sizes`, by name, and the `figures` of each row: an array with one a workload. */
+  function casesOf(bytes, sizeNames) {
+    const end = bytes.indexOf(NEWLINE);
+    const listed = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+    const numbers = numbersOf(bytes.subarray(end + 1));
+    const allWorkloads = listed.reduce((sum, [, workloads]) => sum + workloads, 0);
+    const allRows = (numbers.length - sizeNames.length * allWorkloads) / 3;
+    let [nextWorkload, nextRow] = [0, sizeNames.length * allWorkloads];
+    return listed.map(([sweep, workloads, parameters, rows]) => {
+      const from = (start) => numbers.subarray(start, start + workloads);
+      const sizes = sizeNames.map((name, at) => [name, from(at * allWorkloads + nextWorkload)]);
+      const figures = rows.map((_, at) => {
+        const [value, below, above] = [0, 1, 2].map((line) =>
+          from(nextRow + line * allRows + at * workloads),
+        );
+        return { value, below, above };
+      });
+      nextWorkload += workloads;
+      nextRow += workloads * rows.length;
+      return { sweep, workloads, parameters, rows, sizes: new Map(sizes), figures };
+    });
+  }
+
+  class Shards {
+    #stem;
+    #cases = new Map();
+    #rows = new Map();
+    #sweepOf = new Map();
+
+    constructor(path, index) {
+      this.#stem = path.slice(0, path.lastIndexOf(".shards.js"));
+      this.index = index;
+      let next = 0;
+      this.sweeps = index.sweeps.map(([shard, count, rows], number) => {
+        const sweep = { number, shard, rows, samples: index.rows.slice(next, next + count) };
+        for (const sample of sweep.samples) this.#sweepOf.set(sample, sweep);
+        next += count;
+        return sweep;
+      });
+    }
+
+    /** Those that these rows of the index are samples of. */
+    sweepsOf(samples) {
+      return [...new Set(samples.map((sample) => this.#sweepOf.get(sample)))];
+    }
+
+    rowCount(samples) {
+      return this.sweepsOf(samples).reduce((sum, { rows }) => sum + rows, 0);
+    }
+
+    /** All the rows of the sweeps that these are samples of. */
+    async inFull(samples) {
+      const rowsOf = (sweep) =>
+        once(this.#rows, sweep, async () => this.#rowsOf(await this.casesOf(sweep)));
+      const sweeps = await Promise.all(this.sweepsOf(samples).map(rowsOf));
+      return sweeps.length === 1 ? sweeps[0] : sweeps.flat();
+    }
+
+    async casesOf({ shard, number }) {
+      return (await once(this.#cases, shard, () => this.#read(shard))).get(number);
+    }
+
+    /** The parameters of one of a case's workloads. */
+    parametersOf({ parameters, sizes }, member) {
+      return this.index.parameters.map((name, at) =>
+        sizes.has(name) ? sizes.get(name)[member] || null : parameters[at],
+      );
+    }
+
+    async #read(number) {
+      const { digest, packed } = this.index.shards[number];
+      const path = `${this.#stem}.shard.${digest}.js`;
+      const text = packed ?? (await siteBuild.load(path)).packed;
+      try {
+        const bytes = new Uint8Array(await siteBuild.unpack(text).arrayBuffer());
+        return siteBuild.groupBy(casesOf(bytes, this.index.sizes), ({ sweep }) => sweep);
+      } catch {
+        throw new Error(`${path} is damaged. Reload the page, or build the site again.`);
+      }
+    }
+
+    #rowsOf(cases) {
+      const value = this.index.parameters.length + VALUE;
+      const rows = [];
+      for (const one of cases) {
+        for (let member = 0; member < one.workloads; member++) {
+          const parameters = this.parametersOf(one, member);
+          one.rows.forEach((rest, at) => {
+            const row = parameters.concat(rest);
+            row[value] = one.figures[at].value[member] || null;
+            rows.push(row);
+          });
+        }
+      }
+      return rows;
+    }
+  }
+
+  /** `path` is that of a kernel's index of shards. */
+  siteBuild.shards = (path) =>
+    once(opened, path, async () => new Shards(path, await siteBuild.data(path)));
+}
