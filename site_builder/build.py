@@ -15,7 +15,7 @@ from site_builder import urls
 from site_builder.analysis.across_kernels.advice import inventory_diagnostics
 from site_builder.analysis.across_kernels.leaderboards import leaderboards
 from site_builder.analysis.across_kernels.overview import Overview
-from site_builder.analysis.dense import Analysed, analysed, is_vast
+from site_builder.analysis.dense import Analysed, analysed
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.kernel_runs import Batch, take_inventory
 from site_builder.analysis.summaries import KernelSummary
@@ -57,7 +57,7 @@ class KernelJob:
     site_runs: int
 
     def files(self, analysis: Analysed) -> urls.Files:
-        published, summary, _ = analysis
+        published, summary = analysis.published, analysis.summary
         tables = tables_of(summary, self.hosts, self.site_runs, has_code=has_code(published))
         files = kernel_exports(
             published, summary.cohort_count - len(published.cohorts), summary.versions
@@ -76,7 +76,7 @@ class Site:
         self._code_jobs = code_jobs(loaded.sources, self.pages.renderer)
         self.static_files = self.pages.static_files | schema_files()
         hosts = {host.id: host for host in self.inventory.hosts}
-        runs = len(self.inventory.table)
+        runs = self.inventory.run_count
         self.kernel_job = KernelJob(self.config, hosts, self.pages.kernels, runs)
 
     def overview_jobs(self, summaries: list[KernelSummary]) -> urls.Jobs:
@@ -96,9 +96,10 @@ def write_site(
     site: Site, output: Path, inputs: Sequence[Path], workers: Workers, say: Callable[[str], object]
 ) -> Built:
     inventory, kernels, job = site.inventory, site.inventory.kernels, site.kernel_job
-    usual = (kernel for kernel in kernels if not is_vast(kernel, site.config))
-    capacity = min(max(len(inventory.table) // _BATCHES, _LEAST_IN_A_BATCH), _MOST_IN_A_BATCH)
-    shares = in_batches(usual, lambda kernel: len(kernel.rows) + _RUNS_PER_PAGE, capacity)
+    capacity = min(max(inventory.run_count // _BATCHES, _LEAST_IN_A_BATCH), _MOST_IN_A_BATCH)
+    shares = in_batches(kernels, lambda kernel: kernel.run_count + _RUNS_PER_PAGE, capacity)
+    # A large sweep that began last would keep one process busy long after the others.
+    shares.sort(key=lambda share: -max(share[0].run_count, capacity))
     batches = list(map(inventory.batch, shares))
     with staged(output, inputs, say) as stage:
         stage.write(site.static_files)
@@ -108,16 +109,10 @@ def write_site(
         ):
             stage.written |= built.sizes
             summaries |= {summary.id: summary for summary in built.kernels}
-        jobs: urls.Jobs = {}
-        # A vast sweep is judged here, since that is quicker than sending its summary back.
-        for kernel in (kernel for kernel in kernels if is_vast(kernel, site.config)):
-            (sweep,) = analysed(inventory.batch([kernel]), site.config)
-            summaries[kernel.id] = sweep.summary
-            jobs[urls.kernel(kernel.id)] = partial(job.files, sweep)
         # A site of one batch is done before a second process would have started.
-        most = _JOB_BATCHES if jobs or len(batches) > 1 else 1
+        most = _JOB_BATCHES if len(batches) > 1 else 1
         in_order = [summaries[kernel.id] for kernel in kernels]
-        jobs |= site.overview_jobs(in_order) | site.pages.plain()
+        jobs = site.overview_jobs(in_order) | site.pages.plain()
         write = partial(_write_jobs, stage.folder)
         for sizes in workers.map(
             "Writing the rest", write, _shared_out(jobs, most), portable=False

@@ -16,6 +16,9 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Rows = Ints | Mask | slice | list[int]
 
+# For `Ints` that are kept long. It takes half the memory, and no table has 2**31 rows.
+ROW_NUMBER: Any = np.int32
+
 Value = TypeVar("Value")
 Answer = TypeVar("Answer")
 
@@ -43,6 +46,17 @@ class Coded(Generic[Value]):
         return Coded(codes, list(code_of))
 
     @staticmethod
+    def of_integers(numbers: Ints) -> "Coded[int]":
+        """The values are in order."""
+        most = int(numbers.max(initial=0))
+        if numbers.min(initial=0) < 0 or most > _SPAN_TO_COUNT * len(numbers):
+            values, codes = np.unique(numbers, return_inverse=True)
+            return Coded(codes, values.tolist())
+        is_used = np.zeros(most + 1, bool)
+        is_used[numbers] = True
+        return Coded(narrowed(np.cumsum(is_used))[numbers] - 1, np.flatnonzero(is_used).tolist())
+
+    @staticmethod
     def filled(value: Answer, rows: int) -> "Coded[Answer]":
         return Coded(np.zeros(rows, np.intp), [value] if rows else [])
 
@@ -51,12 +65,14 @@ class Coded(Generic[Value]):
 
     def __getitem__(self, rows: Rows) -> "Coded[Value]":
         codes = self.codes[rows]
+        if len(self.values) == 1 and len(codes):
+            return Coded(codes, self.values)
         is_used = np.zeros(len(self.values), bool)
         is_used[codes] = True
         if is_used.all():
             return Coded(codes, self.values)
         used = [self.values[code] for code in np.flatnonzero(is_used).tolist()]
-        return Coded((np.cumsum(is_used) - 1)[codes], used)
+        return Coded((np.cumsum(is_used) - 1).astype(codes.dtype)[codes], used)
 
     def of_row(self, row: int | np.intp) -> Value:
         value: Value = self.values[self.codes[row]]
@@ -161,6 +177,11 @@ def combined(rule: Callable[..., Answer], *columns: Coded[Any]) -> Coded[Answer]
     groups = grouped(*columns)
     answers = Coded.of(map(rule, *(column.at(groups.first_rows) for column in columns)))
     return Coded(answers.codes[groups.of_row], answers.values)
+
+
+def narrowed(numbers: Ints) -> Ints:
+    """In the least memory. None is negative."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
 def flags(marked: Mask) -> Coded[bool]:

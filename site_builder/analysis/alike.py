@@ -1,7 +1,6 @@
 """Finds the cohorts that differ only in their sizes and figures, so that one can speak for all."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from site_builder.analysis.checks.of_table import may_have_peak
 from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.judging import Judged
 from site_builder.analysis.summaries import Alike, FigureColumns
-from site_builder.columns import Ints, Mask, grouped, lineups, parts_of, places_in
+from site_builder.columns import ROW_NUMBER, Ints, Mask, grouped, lineups, parts_of, places_in
 from site_builder.model import Workload
 
 
@@ -51,18 +50,19 @@ def _kinds_of_run(judged: Judged) -> Ints:
 
 def _without_sizes(judged: Judged, numbers: Ints) -> Ints:
     """A number for each of these cohorts' workloads, which leaves out their kernel's sizes."""
-    cohorts = judged.table.cohorts
-    forms = np.zeros(len(numbers), np.intp)
-    for rows in parts_of(cohorts.kernel[numbers], np.arange(len(numbers))):
-        of_kernel = (cohorts.kernel == cohorts.kernel[numbers[rows[0]]]) & judged.exists
-        sizes = size_names(own.parameters for own in cohorts.workload[of_kernel].values)
-        forms[rows] = cohorts.workload[numbers[rows]].map(partial(_form, sizes)).codes
+    table = judged.table
+    kernel, forms = table.cohorts.kernel[numbers], np.zeros(len(numbers), np.intp)
+    for rows in parts_of(kernel, np.arange(len(numbers))):
+        pairs = list(table.kernels[kernel[rows[0]]].workloads.pairs())
+        choices = {name for name, _ in pairs} - size_names([pairs])
+        workload = table.cohorts.workload[numbers[rows]]
+        chosen = (workload.named(name, repr) for name in choices)
+        forms[rows] = grouped(workload.like(_form), *chosen).of_row
     return forms
 
 
-def _form(sizes: set[str], workload: Workload) -> tuple[object, ...]:
-    parameters = [pair[0] if pair[0] in sizes else repr(pair) for pair in workload.parameters]
-    return bool(workload.key), bool(workload.label), *parameters
+def _form(workload: Workload) -> tuple[object, ...]:
+    return bool(workload.key), bool(workload.label), *(name for name, _ in workload.parameters)
 
 
 def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
@@ -70,7 +70,7 @@ def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
     table, ranking, figures = judged.table, judged.ranking, judged.table.figures
     columns = figures.value, figures.low, figures.high, ranking.behind.ratio, ranking.speedup.ratio
     first_contender = np.cumsum(ranking.rivals) - ranking.rivals
-    place = np.zeros(table.cohort_count, np.intp)
+    place = np.zeros(table.cohort_count, ROW_NUMBER)
     place[judged.exists] = places_in(table.cohorts.kernel[judged.exists])
     found = {}
     for numbers, first_id in zip(sets, table.cohorts.ids([own[0] for own in sets]), strict=True):
@@ -78,7 +78,7 @@ def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
         rivals = [ranking.contenders[first_rows + at] for at in range(ranking.rivals[numbers[0]])]
         found[first_id] = Alike(
             places=place[numbers],
-            workloads=table.cohorts.workload.at(numbers),
+            workloads=table.cohorts.workload[numbers],
             figures=[FigureColumns(*(column[rows] for column in columns)) for rows in rivals],
         )
     return found

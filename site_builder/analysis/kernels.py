@@ -51,7 +51,7 @@ def some_workloads(
     """All are judged, and only these have cohorts. If none is wanted, all have."""
     table = in_cohorts(batch, by_size=np.zeros(len(batch.kernels), bool))
     judged = judge(table, config, every_branch=every_branch, every_version=every_version)
-    is_made = judged.exists & table.cohorts.workload.where(is_wanted)
+    is_made = judged.exists & table.cohorts.workload.made().where(is_wanted)
     return as_objects(judged, (is_made if is_made.any() else judged.exists).astype(np.intp))
 
 

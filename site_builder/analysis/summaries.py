@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from site_builder import urls
 from site_builder.analysis.history.versions import VersionLog
+from site_builder.analysis.inventory.workloads import Workloads
 from site_builder.analysis.results import (
     Bar,
     Change,
@@ -143,7 +144,7 @@ class Alike(Struct, frozen=True, gc=False):
 
     # A row for each cohort: its place among its kernel's, and its workload.
     places: Ints
-    workloads: list[Workload]
+    workloads: Workloads
     # For each outcome that has a figure.
     figures: list[FigureColumns]
 
@@ -189,7 +190,7 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     @property
     def workloads(self) -> list[Workload]:
         if self.alike:
-            return self.alike.workloads
+            return self.alike.workloads.at()
         return [Workload(self.workload_key, self.workload, self.parameters)]
 
     def sizes(self, names: Sequence[str]) -> dict[str, Floats]:
@@ -197,12 +198,13 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
 
         They must be the sizes of the whole kernel, since no other parameter may differ in a set.
         """
-        shapes = [dict(workload.parameters) for workload in self.workloads]
-        return {name: np.array([shape[name] for shape in shapes], float) for name in names}
+        if not self.alike:
+            return {name: np.array([dict(self.parameters)[name]], float) for name in names}
+        return {name: self.alike.workloads.sizes(name) for name in names}
 
     def member(self, number: int) -> "CohortSummary":
         """One of those that it stands for, on its own."""
-        workload = self.workloads[number]
+        workload = self.alike.workloads.of_row(number) if self.alike else self.workloads[0]
         return replace(
             self,
             # An id is hashed only where it is published.
@@ -250,7 +252,8 @@ def each_of(cohorts: Iterable[CohortSummary]) -> list[CohortSummary]:
     """With those that any stands for, each on its own."""
     each: list[CohortSummary] = []
     for cohort in cohorts:
-        each += map(cohort.member, range(cohort.weight)) if cohort.alike else [cohort]
+        # Workloads are quicker made together than one by one.
+        each += map(cohort.member, range(len(cohort.workloads))) if cohort.alike else [cohort]
     return each
 
 

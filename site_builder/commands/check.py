@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from site_builder.analysis.across_kernels.advice import inventory_diagnostics
 from site_builder.analysis.cohorts.run_ids import distinct
-from site_builder.analysis.inventory.kernel_runs import take_inventory
+from site_builder.analysis.inventory.kernel_runs import Inventory, take_inventory
 from site_builder.commands.printer import Printer, answer, inert
 from site_builder.commands.reporting import RunCounts, content_usable, report_counts, usable
 from site_builder.config import open_project
@@ -37,8 +37,17 @@ def run(options: Namespace, printer: Printer) -> int:
         found += load_content(project.folder).notes_for(kernels, loaded.unused_level)[1]
     if not content_usable(found, printer, options):
         return 1
-    runs = distinct(inventory.table).runs
-    skipped = int(runs.status.where(lambda status: status == "skipped").sum())
-    counts = RunCounts(len(runs), int((~runs.is_timed).sum()) - skipped, skipped)
-    report_counts(loaded, printer, counts, kernels=len(kernels), **more)
+    report_counts(loaded, printer, _counts(inventory), kernels=len(kernels), **more)
     return 0
+
+
+def _counts(inventory: Inventory) -> RunCounts:
+    """Of distinct runs. A large sweep is unfolded one machine at a time."""
+    every = untimed = skipped = 0
+    for batch in inventory.batches(inventory.kernels):
+        for part in batch.by_machine() if batch.table.runs.folded.where().any() else [batch]:
+            runs = distinct(part.table.unfolded()).runs
+            every += len(runs)
+            untimed += int((~runs.is_timed).sum())
+            skipped += int(runs.status.where(lambda status: status == "skipped").sum())
+    return RunCounts(every, untimed - skipped, skipped)

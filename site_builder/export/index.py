@@ -41,7 +41,7 @@ def index_file(overview: Overview, title: str, left_out: list[Omission]) -> urls
             shards=paths.shard_index,
         )
         for summary, kernel in zip(overview.kernels, overview.inventory.kernels, strict=True)
-        for paths in [table_paths(summary, len(overview.inventory.table))]
+        for paths in [table_paths(summary, overview.inventory.run_count)]
     ]
     return {f"{urls.HOME}.json": msgspec.json.encode(Index(1, title, hardware, kernels, left_out))}
 

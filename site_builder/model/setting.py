@@ -93,10 +93,8 @@ def resized(workload: Workload, sizes: Mapping[str, Sequence[int]]) -> list[Work
 def _workloads(columns: Sequence[Sequence[tuple[str, Parameter]]], token: str) -> list[Workload]:
     """From a column for each parameter, with a row for each workload."""
     names = [column[0][0] for column in columns]
-    folded = [name.casefold() for name in names]
-    spellings = folded if len(set(folded)) == len(names) else names
     identities, labels = {}, []
-    for name, spelling, column in zip(names, spellings, columns, strict=True):
+    for name, spelling, column in zip(names, _in_one_case(names), columns, strict=True):
         texts = {pair: _text(pair[1]) for pair in set(column)}
         identity = {pair: (spelling, text) for pair, text in texts.items()}
         label = {pair: f"{name}={text}" for pair, text in texts.items()}
@@ -105,6 +103,17 @@ def _workloads(columns: Sequence[Sequence[tuple[str, Parameter]]], token: str) -
     keys = fingerprints([identities[name] for name in sorted(identities)], token, length=16)
     joined = map(", ".join, zip(*labels, strict=True))
     return list(map(Workload, keys, joined, zip(*columns, strict=True)))
+
+
+def identity_of(workload: Workload) -> list[tuple[str, str]]:
+    """Each parameter as its key has it."""
+    names = _in_one_case([name for name, _ in workload.parameters])
+    return list(zip(names, [_text(value) for _, value in workload.parameters], strict=True))
+
+
+def _in_one_case(names: list[str]) -> list[str]:
+    folded = [name.casefold() for name in names]
+    return folded if len(set(folded)) == len(names) else names
 
 
 class Machine(Struct, frozen=True, cache_hash=True, gc=False):

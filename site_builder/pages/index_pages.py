@@ -45,7 +45,7 @@ def kernel_list(inventory: Inventory, renderer: Renderer) -> urls.Files:
         has_suites=len({kernel.kernel.suite for kernel in kernels}) > 1,
         has_hardware=len(names) > 1,
         has_rivals=any(len(kernel.implementations) > 1 for kernel in kernels),
-        has_workloads=any(len(kernel.workloads) > 1 for kernel in kernels),
+        has_workloads=any(kernel.workload_count > 1 for kernel in kernels),
     )
     return page.write("kernel_list.html", table=table, count=len(rows))
 

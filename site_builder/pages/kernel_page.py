@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.related import Relatives
-from site_builder.analysis.cohorts.verdicts import failure_tally
 from site_builder.analysis.dense import Analysed
 from site_builder.analysis.results import Cohort
 from site_builder.analysis.summaries import KernelSummary
@@ -20,7 +19,7 @@ from site_builder.pages.colours import slots_of
 from site_builder.pages.kernel import sentences
 from site_builder.pages.kernel.cohort import CohortView
 from site_builder.pages.kernel.evidence import Part, evidence_parts
-from site_builder.pages.kernel.failures import by_reason
+from site_builder.pages.kernel.failures import by_reason, tally_of
 from site_builder.pages.kernel.history import HistoryPart, history_finding, history_parts
 from site_builder.pages.kernel.labels import workload_labels
 from site_builder.pages.kernel.notices import Notices, notices_of, title_of
@@ -47,7 +46,7 @@ class KernelPages:
     repository: str | None
 
     def of(self, analysed: Analysed, tables: Tables) -> urls.Files:
-        analysis, summary, every = analysed
+        analysis, summary, every, slim_failures = analysed
         dense = summary.is_dense
         cohorts, notes = analysis.cohorts, self.notes.get(analysis.id, Markup())
         page = Page(
@@ -79,6 +78,7 @@ class KernelPages:
             for panel, title in _panels(openings, shown, summary, notices, view_of, dense=dense)
         }
         failed = [result for cohort in cohorts if not cohort.outdated for result in cohort.failed]
+        reasons = by_reason(failed, slim_failures)
         protocols = {cohort.protocol for cohort in cohorts}
         lone = len({cohort.workload.key for cohort in cohorts}) == 1
         return page.write_pages(
@@ -97,8 +97,8 @@ class KernelPages:
             colours=colours,
             history=history_finding(analysis.timelines),
             worklogs=worklogs,
-            failures=failure_tally(failed),
-            reasons=by_reason(failed),
+            failures=tally_of(reasons),
+            reasons=reasons,
             related=self.relatives.of(analysis.kernel),
             decisions=analysis.decisions,
             links=links,

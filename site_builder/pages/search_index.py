@@ -70,12 +70,12 @@ def _lineups(kernel: KernelRuns) -> list[tuple[tuple[str, str, str], list[str]]]
 
 def _labels(kernel: KernelRuns) -> tuple[str, list[str]]:
     """Each distinct `n=4096` once, however many workloads hold it; and the number types."""
-    pieces = {piece: None for label in kernel.workloads for piece in label.split(", ")}
+    pieces = sorted(kernel.workloads.label_parts())
     key = [kernel.kernel.key] if kernel.kernel.key != kernel.kernel.name else []
     stated = {setting.protocol for setting in kernel.lineups}
     fields = [pair for own in stated for pair in own.settings]
     fields += [(name, value or name) for name, _, value in (p.partition("=") for p in pieces)]
-    fields += kernel.workload_details
+    fields += kernel.workloads.details()
     # An fp4 kernel whose output is bf16 is no bf16 kernel.
     named = number_types("name", kernel.kernel.name)
     types = set(named) or {name for field in fields for name in number_types(*field)}

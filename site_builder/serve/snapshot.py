@@ -63,6 +63,7 @@ class Snapshot:
 def _rows_by_kernel(inventory: Inventory) -> Iterator[tuple[KernelRuns, object]]:
     """Each kernel's rows in a form that can be compared with an earlier table's."""
     table = inventory.table
-    columns = table.runs.at(), table.setting.at(), table.sitting.at()
+    sweeps = [folded and folded.sweep for folded in table.runs.folded.at()]
+    columns = table.runs.at(), table.setting.at(), table.sitting.at(), sweeps
     for kernel in inventory.kernels:
         yield kernel, [column[kernel.rows.start : kernel.rows.stop] for column in columns]

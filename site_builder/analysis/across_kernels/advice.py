@@ -132,7 +132,7 @@ def _why_nothing_is_ranked(inventory: Inventory) -> list[Diagnostic]:
     table = inventory.table
     parts: dict[str, Coded[Any]] = {
         "host": table.setting.map(lambda setting: setting.host),
-        "workload": table.runs.workload_key,
+        "workload": Coded.of_integers(table.runs.rough_key),
         "protocol": table.runs.protocol.map(lambda protocol: protocol.key),
         "metric or statistic": table.runs.metric.map(unprefixed),
     }

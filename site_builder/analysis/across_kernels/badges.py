@@ -103,7 +103,8 @@ def badge_diagnostics(inventory: Inventory, project: Project, level: Level) -> I
         matches = [
             (kernel, host)
             for kernel in map(inventory.kernels.__getitem__, kernels.places(wanted))
-            if any(_is_workload(wanted, label) for label in kernel.workloads or [""])
+            if not wanted.workload
+            or any(_is_workload(wanted, workload.label) for workload in kernel.workloads.at())
             for host in {setting.host for setting in kernel.lineups}
             if _is_host(wanted, host)
         ]

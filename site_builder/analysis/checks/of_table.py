@@ -60,11 +60,11 @@ def _wrong_on(table: CohortTable, still_counts: Mask) -> Coded[tuple[Workload, .
     """Where each implementation was wrong when last timed, since dropping a shape mends nothing."""
     is_wrong = table.runs.status.where(lambda status: status in WRONG_OUTPUT)
     is_wrong |= table.gross_error.where()
-    has_several = np.array([len(kernel.workloads) > 1 for kernel in table.kernels])
+    has_several = np.array([kernel.workload_count > 1 for kernel in table.kernels])
     rows = np.flatnonzero(is_wrong & still_counts & has_several[table.kernel])
     machine = table.setting.map(lambda setting: setting.host.machine)
     code = grouped(table.kernel, machine, table.name)
-    workload = table.cohorts.workload[table.cohort[rows]]
+    workload = table.cohorts.workload[table.cohort[rows]].made()
     workloads = values_in(code.of_row[rows], workload, len(code.first_rows))
     return Coded.of(map(tuple, workloads))[code.of_row]
 

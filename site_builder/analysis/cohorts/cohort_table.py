@@ -10,6 +10,7 @@ from site_builder.analysis.cohorts.run_ids import ids_of
 from site_builder.analysis.estimate import Estimate, estimate
 from site_builder.analysis.inventory.kernel_runs import KernelRuns
 from site_builder.analysis.inventory.result_table import ResultTable, Setting
+from site_builder.analysis.inventory.workloads import Workloads
 from site_builder.analysis.results import Result
 from site_builder.columns import Coded, Floats, Groups, Ints, Mask, Rows, grouped
 from site_builder.identity import fingerprint
@@ -22,7 +23,7 @@ class Cohorts(NamedTuple):
     # The kernel's place in its batch.
     kernel: Ints
     kernel_id: Coded[str]
-    workload: Coded[Workload]
+    workload: Workloads
     setting: Coded[Setting]
     # Whether any of its runs, of any age, has a figure.
     is_timed: Mask

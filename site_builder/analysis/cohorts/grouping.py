@@ -2,8 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -29,26 +28,25 @@ from site_builder.identity import natural_key
 from site_builder.model import Details, Metric, Run
 from site_builder.units import unit_scale
 
-Spelling = TypeVar("Spelling")
-
 _ROLE_ORDER = {"primary": 0, "secondary": 1, "setup": 2}
 
 
 def in_cohorts(batch: Batch, by_size: Mask) -> CohortTable:
     """`by_size` marks the kernels whose workloads go in order of size, and not of label."""
-    table = _in_shared_units(_without_wrong_output(distinct(batch.table)))
+    table = _in_shared_units(_without_wrong_output(distinct(batch.table.unfolded())))
     groups = _rivals(table, table.setting.map(lambda setting: setting.metric))
     places = {kernel.id: place for place, kernel in enumerate(batch.kernels)}
     kernel_id = table.kernel_id[groups.first_rows]
-    protocol = _one_spelling(table.setting.map(lambda setting: setting.protocol), groups)
+    protocol = table.setting.map(lambda setting: setting.protocol)
+    workload = table.runs.workload
     cohorts = Cohorts(
         kernel=kernel_id.order(places.__getitem__),
         kernel_id=kernel_id,
-        workload=_one_spelling(table.runs.workload, groups),
+        workload=workload[_most_detailed(groups, workload.grid.codes, workload.at)],
         setting=combined(
             lambda own, spelt: replace(own, protocol=spelt),
             table.setting[groups.first_rows],
-            protocol,
+            protocol[_most_detailed(groups, protocol.codes, protocol.at)],
         ),
         is_timed=any_in(groups.of_row, table.runs.is_timed, len(groups.first_rows)),
     )
@@ -106,23 +104,27 @@ def _converted(run: Run, metric: Metric) -> Run:
     return replace(run, metric=metric, measurement=figures)
 
 
-def _one_spelling(column: Coded[Spelling], groups: Groups) -> Coded[Spelling]:
-    """For each group, the most detailed of its rows' descriptions."""
-    rows = grouped(groups.of_row, column).first_rows
-    if len(rows) == len(groups.first_rows):
-        return column[groups.first_rows]
-    chosen = by_lineup(
-        lambda spellings: [most_detailed(spellings)] * len(spellings),
-        column[rows],
+def _most_detailed(
+    groups: Groups, spelling: Ints, described: Callable[[Ints], Sequence[object]]
+) -> Ints:
+    """For each group, the row whose description says most. `spelling` tells those apart."""
+    chosen = groups.first_rows.copy()
+    in_doubt = np.flatnonzero(groups.beside(spelling != spelling[chosen][groups.of_row]))
+    rows = in_doubt[grouped(groups.of_row[in_doubt], spelling[in_doubt]).first_rows]
+    is_chosen = by_lineup(
+        lambda spellings: [own == most_detailed(spellings) for own in spellings],
+        Coded.of(described(rows)),
         groups.of_row[rows],
-    )
-    return chosen[np.searchsorted(rows, groups.first_rows)]
+    ).where()
+    chosen[groups.of_row[rows[is_chosen]]] = rows[is_chosen]
+    return chosen
 
 
 def _published_order(cohorts: Cohorts, by_size: Mask) -> Ints:
     workload = np.empty(len(by_size), np.intp)
+    by_label = cohorts.workload[~by_size].made()
     workload[by_size] = order_of_size(cohorts.workload[by_size])
-    workload[~by_size] = cohorts.workload[~by_size].order(lambda own: natural_key(own.label))
+    workload[~by_size] = by_label.order(lambda own: natural_key(own.label))
     setting = cohorts.setting.order(_order_of_setting)
     # Workloads that differ only in a token share a label.
     return sorted_by([cohorts.kernel, setting, workload], cohorts.ids)

@@ -31,9 +31,10 @@ def ids_of(table: ResultTable, rows: Ints) -> list[str]:
 
 def _hashed(table: ResultTable, rows: Ints) -> list[str]:
     runs = table.runs
-    parts = table.kernel_id, runs.workload_key, runs.host, runs.protocol, runs.metric
+    key = runs.workload[rows].made().map(lambda workload: workload.key)
+    where = runs.host[rows], runs.protocol[rows], runs.metric[rows]
     contents = zip(
-        combined(_setting_id, *(column[rows] for column in parts)).at(),
+        combined(_setting_id, table.kernel_id[rows], key, *where).at(),
         runs.implementation.at(rows),
         combined(_when, runs.observed_at[rows], runs.sitting[rows]).at(),
         runs.revision[rows].map(lambda revision: (revision and revision.name) or None).at(),
@@ -71,6 +72,8 @@ class _Copy(Struct, frozen=True, gc=False):
     """A row that may repeat another."""
 
     row: int
+    # Where its workload is, which is another's row if it restates that one.
+    workload_row: int
     id: str
     run: Run
     setting: Setting
@@ -91,6 +94,7 @@ def distinct(table: ResultTable) -> ResultTable:
         map(
             _Copy,
             rows.tolist(),
+            rows.tolist(),
             ids_of(table, rows),
             table.runs.at(rows),
             *(column.at(rows) for column in columns),
@@ -102,9 +106,12 @@ def distinct(table: ResultTable) -> ResultTable:
         for copy in _without_restated(_without_twins([copies[at] for at in of_kernel]))
     ]
     places = [copy.row for copy in kept]
+    workload_rows = np.arange(len(table))
+    workload_rows[places] = [copy.workload_row for copy in kept]
+    runs = dataclasses.replace(table.runs, workload=table.runs.workload[workload_rows])
     table = dataclasses.replace(
         table,
-        runs=table.runs.changed(places, [copy.run for copy in kept]),
+        runs=runs.changed(places, [copy.run for copy in kept]),
         setting=table.setting.changed(places, [copy.setting for copy in kept]),
         fault=table.fault.changed(places, [copy.fault for copy in kept]),
         origins=table.origins.changed(places, [copy.origins for copy in kept]),
@@ -171,9 +178,9 @@ def _restating(record: _Copy, original: _Copy) -> _Copy:
     theirs = original.run
     return replace(
         record,
+        workload_row=original.workload_row,
         run=replace(
             record.run,
-            workload=theirs.workload,
             host=theirs.host,
             protocol=theirs.protocol,
             baseline=theirs.baseline,

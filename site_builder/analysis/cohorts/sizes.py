@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain, zip_longest
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from site_builder.columns import Coded, Ints, sorted_by
+from site_builder.analysis.inventory.workloads import Workloads
+from site_builder.columns import Ints, sorted_by
 from site_builder.model import Parameter, Workload
 
 # Ratios of numbers within this bound cannot overflow.
@@ -27,16 +29,24 @@ def size_names(workloads: Iterable[Iterable[tuple[str, Parameter]]]) -> set[str]
     return {name for name, _ in pairs if name not in others and not _NO_SIZE.fullmatch(name)}
 
 
-def order_of_size(workload: Coded[Workload]) -> Ints:
+def order_of_size(workload: Workloads) -> Ints:
     """A number for each row that sorts by the first parameter, then by the second, and so on."""
-    distinct = workload.values
-    by_place = zip_longest(*[own.parameters for own in distinct])
-    keys = [Coded.of(parameters).order(_order_of_value) for parameters in by_place]
+    spellings = workload.spellings()
+    distinct = workload[spellings.first_rows]
+    most = max(distinct.like(lambda like: len(like.parameters)).values, default=0)
+    keys = [
+        distinct.parameter(partial(_parameter_at, place), _order_of_value).order()
+        for place in range(most)
+    ]
     order = sorted_by(
         keys or [np.zeros(len(distinct))],
-        lambda tied: [f"{distinct[at].label}\0{distinct[at].key}" for at in tied.tolist()],
+        lambda tied: [f"{own.label}\0{own.key}" for own in distinct.at(tied)],
     )
-    return np.argsort(order)[workload.codes]
+    return np.argsort(order)[spellings.of_row]
+
+
+def _parameter_at(place: int, workload: Workload) -> tuple[str, Parameter] | None:
+    return workload.parameters[place] if place < len(workload.parameters) else None
 
 
 def _order_of_value(parameter: tuple[str, Parameter] | None) -> tuple[object, ...]:

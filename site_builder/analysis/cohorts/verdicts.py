@@ -46,8 +46,11 @@ def why_it_failed(result: Result) -> str:
 
 
 def failure_tally(results: Iterable[Result]) -> str:
+    return tally_text(Counter(STATUS_WORDS[result.run.status] for result in results))
+
+
+def tally_text(tally: Counter[str]) -> str:
     """`4 timeouts and 2 runtime errors`."""
-    tally = Counter(STATUS_WORDS[result.run.status] for result in results)
     countable = ("error", "timeout", "violation", "hack")
     ordered = sorted(tally.items(), key=lambda item: (-item[1], item[0]))
     return listed(

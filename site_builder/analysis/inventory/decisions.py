@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -38,13 +38,20 @@ class DecisionsByKernel:
 
 def selects(decision: Decision, run: Run, host: KnownHost) -> bool:
     """By all but its kernel and revision."""
-    label = run.workload.label
     return (
         _fits(decision.implementation, run.implementation)
         and _fits(decision.host, host.label, host.hardware.name)
-        and _fits_workload(decision.workload or "", label)
-        and (not decision.slowdowns or bool(decision.slowdown_at(label)))
+        and _selects_workload(decision, run.workload.label)
     )
+
+
+def names_workloads(decision: Decision) -> bool:
+    return bool(decision.workload or decision.slowdowns)
+
+
+def _selects_workload(decision: Decision, label: str) -> bool:
+    is_listed = not decision.slowdowns or bool(decision.slowdown_at(label))
+    return is_listed and _fits_workload(decision.workload or "", label)
 
 
 def _fits_workload(wanted: str, label: str) -> bool:
@@ -78,7 +85,7 @@ def with_withdrawals(
     )
     if not any(withdrawing.values):
         return runs
-    cases = _told_apart_by_decisions(runs, hosts)
+    cases = _told_apart_by(set().union(*withdrawing.values), runs, hosts)
     asked = withdrawing.where()[cases.first_rows]
     rows = cases.first_rows[asked]
     reasons = [
@@ -97,16 +104,25 @@ def decisions_in_use(
     decisions: Sequence[Decision], runs: RunTable, hosts: Coded[KnownHost], rows: slice
 ) -> list[Decision]:
     """Those that bear on the run in any of these rows."""
-    cases = rows.start + _told_apart_by_decisions(runs, hosts, rows).first_rows
+    cases = rows.start + _told_apart_by(decisions, runs, hosts, rows).first_rows
     pairs = list(zip(runs.at(cases), hosts.at(cases), strict=True))
     return [d for d in decisions if any(bears_on(d, run, host) for run, host in pairs)]
 
 
-def _told_apart_by_decisions(
-    runs: RunTable, hosts: Coded[KnownHost], rows: slice = slice(None)
+def _told_apart_by(
+    decisions: Collection[Decision],
+    runs: RunTable,
+    hosts: Coded[KnownHost],
+    rows: slice = slice(None),
 ) -> Groups:
-    named = runs.kernel, runs.workload, runs.implementation, runs.revision, runs.tags, hosts
-    return grouped(*(column.codes[rows] for column in named))
+    """Rows of which each of these decisions says the same."""
+    named = runs.kernel, runs.implementation, runs.revision, runs.tags, hosts
+    columns = [column.codes[rows] for column in named]
+    if naming := list(filter(names_workloads, decisions)):
+        label = runs.workload[rows].made().map(lambda workload: workload.label)
+        selected = label.map(lambda own: tuple([_selects_workload(d, own) for d in naming]))
+        columns.append(selected.codes)
+    return grouped(*columns)
 
 
 def threshold_for(decisions: Sequence[Decision], run: Run, host: KnownHost) -> Decision | None:

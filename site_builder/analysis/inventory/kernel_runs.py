@@ -1,10 +1,9 @@
 """What can be known only from all runs at once: the hosts, the hardware and the kernels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,16 +16,18 @@ from site_builder.analysis.inventory.decisions import (
     with_withdrawals,
 )
 from site_builder.analysis.inventory.failures import with_failures_placed
+from site_builder.analysis.inventory.folding import may_stay_folded
 from site_builder.analysis.inventory.hosts import Aliases, KnownHost, most_detailed, settle_hosts
 from site_builder.analysis.inventory.result_table import ResultTable, Setting
 from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.inventory.sittings import sittings_of
 from site_builder.analysis.inventory.subjects import with_one_subject_each
+from site_builder.analysis.inventory.workloads import Workloads
 from site_builder.analysis.inventory.wrong_output import faults_of
-from site_builder.columns import Coded, Ints, combined, grouped, stretches, values_in
+from site_builder.columns import Coded, Ints, combined, grouped, parts_of, stretches, values_in
 from site_builder.config import Config, Decision
 from site_builder.identity import natural_key
-from site_builder.model import Credit, Hardware, Kernel, Run, Workload
+from site_builder.model import Credit, Hardware, Kernel, Run
 from site_builder.workers import in_batches
 
 Value = TypeVar("Value")
@@ -41,13 +42,14 @@ class KernelRuns(Struct, frozen=True, gc=False):
     kernel: Kernel
     # Its rows of the inventory's table.
     rows: range
+    run_count: int
     # The implementations that ran in each setting.
     lineups: dict[Setting, set[str]]
     hardware: list[str]
     implementations: list[str]
-    # Their labels, and what else they state.
-    workloads: list[str]
-    workload_details: set[tuple[str, str]]
+    # Each once for each way in which it is written. The count is of those that have a label.
+    workloads: Workloads
+    workload_count: int
     # Those whose `kernel` selects it, and those of them that bear on any of its runs.
     decisions: list[Decision]
     decisions_in_use: list[Decision]
@@ -58,6 +60,18 @@ class Batch(NamedTuple):
 
     kernels: Sequence[KernelRuns]
     table: ResultTable
+
+    def by_machine(self) -> list["Batch"]:
+        """Each can be judged alone, unless runs elsewhere decide which branch is followed."""
+        table = self.table
+        if len(list(filter(None, table.runs.branch.values))) > 1:
+            return [self]
+        hosts = table.setting.map(lambda setting: setting.host)
+        in_order = sorted(hosts.values, key=lambda host: host.order)
+        labels = {label: at for at, label in enumerate({host.label: None for host in in_order})}
+        machine = hosts.order(lambda host: labels[host.label])
+        rows = np.arange(len(table))
+        return [Batch(self.kernels, table[of_one]) for of_one in parts_of(machine, rows)]
 
 
 @dataclass(frozen=True)
@@ -78,11 +92,14 @@ class Inventory:
     # The table and key of each such alias that matches no name.
     idle_renames: list[tuple[str, str]]
 
+    @property
+    def run_count(self) -> int:
+        return sum(kernel.run_count for kernel in self.kernels)
+
     def batches(self, kernels: Sequence[KernelRuns]) -> list[Batch]:
         """Array code costs much the same for one small kernel as for hundreds."""
-        return list(
-            map(self.batch, in_batches(kernels, lambda kernel: len(kernel.rows), _RUNS_IN_A_BATCH))
-        )
+        shares = in_batches(kernels, lambda kernel: kernel.run_count, _RUNS_IN_A_BATCH)
+        return list(map(self.batch, shares))
 
     def batch(self, kernels: Sequence[KernelRuns]) -> Batch:
         rows = np.concatenate([np.arange(own.rows.start, own.rows.stop) for own in kernels])
@@ -98,7 +115,7 @@ class Inventory:
         table, runs = self.table, self.table.runs
         when = combined(lambda date, revision: date or revision, runs.observed_at, runs.revision)
         machine = table.setting.map(lambda setting: setting.host.machine)
-        series = grouped(table.kernel_id, runs.implementation, runs.workload, machine, runs.metric)
+        series = grouped(table.kernel_id, runs.implementation, runs.rough_key, machine, runs.metric)
         dated = when.where()
         occasions = grouped(series.of_row[dated], when[dated]).first_rows
         return len(occasions) > len(grouped(series.of_row[dated]).first_rows)
@@ -110,6 +127,8 @@ def take_inventory(given: Iterable[Run], config: Config) -> Inventory:
     runs, moved = renamed(runs, config)
     aliases, decisions = Aliases(config), DecisionsByKernel(config.decision)
     hosts = settle_hosts(runs, aliases, config)
+    runs, source = runs.unfolded(~may_stay_folded(runs, hosts, decisions))
+    hosts = hosts[source]
     runs = with_withdrawals(runs, hosts, decisions)
     kernel = _one_spelling(runs.kernel)
     table, erring = _results(runs, kernel, hosts)
@@ -169,11 +188,13 @@ def _kernels(
     runs, count = table.runs, len(kernel.values)
     entrant = combined(lambda *pair: pair, table.setting, runs.implementation)
     hosts = table.setting.map(lambda setting: setting.host)
+    run_counts = np.bincount(place, runs.weights).astype(np.intp).tolist()
     kernels = []
-    for rows, entrants, workloads in zip(
+    for rows, run_count, entrants, (workloads, workload_count) in zip(
         stretches(place),
+        run_counts,
         values_in(place, entrant, count),
-        values_in(place, runs.workload, count),
+        _workloads(runs, place),
         strict=True,
     ):
         lineups = defaultdict(set)
@@ -186,11 +207,12 @@ def _kernels(
                 id=table.kernel_id.of_row(rows.start),
                 kernel=own,
                 rows=range(rows.start, rows.stop),
+                run_count=run_count,
                 lineups=dict(lineups),
                 hardware=sorted({setting.host.hardware.id for setting in lineups}),
                 implementations=sorted({name for _, name in entrants}),
-                workloads=_labels(workloads),
-                workload_details={pair for workload in workloads for pair in workload.details},
+                workloads=workloads,
+                workload_count=workload_count,
                 decisions=about_it,
                 decisions_in_use=about_it and decisions_in_use(about_it, runs, hosts, rows),
             )
@@ -198,11 +220,16 @@ def _kernels(
     return kernels
 
 
-def _labels(workloads: list[Workload]) -> list[str]:
-    """One for each workload, though files may give its parameters in different orders."""
-    in_order = sorted(workloads, key=attrgetter("label"))
-    labels = {workload.key: workload.label for workload in in_order}
-    return list(dict.fromkeys(filter(None, labels.values())))
+def _workloads(runs: RunTable, place: Ints) -> Iterator[tuple[Workloads, int]]:
+    """Each kernel's, and how many of them have a label."""
+    workloads, source = runs.every_workload()
+    order = np.argsort(place[source], kind="stable")
+    distinct = order[grouped(place[source[order]], workloads[order].spellings().of_row).first_rows]
+    workloads, place = workloads[distinct], place[source[distinct]]
+    counted = grouped(place, workloads.key).first_rows
+    has_label = workloads.like(lambda like: bool(like.label)).where()
+    counts = np.bincount(place[counted], has_label[counted]).astype(np.intp).tolist()
+    return zip((workloads[rows] for rows in stretches(place)), counts, strict=True)
 
 
 def _on_several(kernels: list[KernelRuns]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from site_builder.columns import Floats, Ints, Rows, grouped
+from site_builder.columns import Floats, Ints, Rows, grouped, places_in
 from site_builder.model import Measurement, Sweep
 
 
@@ -19,15 +19,19 @@ class Repeats:
 
     @staticmethod
     def of(sweeps: Mapping[int, Sweep], rows: int) -> "Repeats":
-        """`sweeps` are by the first of their rows."""
-        pools = {first: own.samples for first, own in sweeps.items() if own.samples}
+        """`sweeps` are folded, and by their rows."""
+        pools = {row: sweep.samples for row, sweep in sweeps.items() if sweep.samples}
         pool = np.concatenate([np.zeros(1), *pools.values()])
-        start, taken = np.zeros(rows, np.min_scalar_type(len(pool))), 1
-        for first, samples in pools.items():
-            starts = np.arange(taken, taken + len(samples), sweeps[first].samples_each)
-            start[first : first + len(starts)] = starts
-            taken += len(samples)
+        lengths = np.array(list(map(len, pools.values())), np.intp)
+        start = np.zeros(rows, np.min_scalar_type(len(pool)))
+        start[list(pools)] = 1 + np.cumsum(lengths) - lengths
         return Repeats(pool, start)
+
+    def unfolded(self, source: Ints, counts: Floats) -> "Repeats":
+        """Rows that came of one `source` point at its first samples. Now each has its own."""
+        rows, start = np.flatnonzero(self.start), self.start.copy()
+        start[rows] = start[rows] + places_in(source[rows]) * counts[rows]
+        return Repeats(self.pool, start)
 
     def __getitem__(self, rows: Rows) -> "Repeats":
         return Repeats(self.pool, self.start[rows])

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.run_table import RunTable
-from site_builder.analysis.inventory.sittings import Sitting
+from site_builder.analysis.inventory.sittings import Sitting, sittings_of
 from site_builder.columns import Coded, Rows
 from site_builder.model import Metric, Origin, Protocol, Status
 
@@ -30,7 +30,7 @@ class Fault(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, eq=False)
 class ResultTable:
-    """A row for each run. A kernel's rows are together."""
+    """A row for each run, or for each folded sweep. A kernel's rows are together."""
 
     runs: RunTable
     kernel_id: Coded[str]
@@ -50,3 +50,21 @@ class ResultTable:
 
     def __getitem__(self, rows: Rows) -> "ResultTable":
         return ResultTable(*(getattr(self, field.name)[rows] for field in dataclasses.fields(self)))
+
+    def unfolded(self) -> "ResultTable":
+        """With a row for each run of a folded kernel, whose sittings only those rows can tell."""
+        is_folded = self.runs.folded.where()
+        if not is_folded.any():
+            return self
+        runs, source = self.runs.unfolded(is_folded)
+        setting = self.setting[source]
+        return ResultTable(
+            runs=runs,
+            kernel_id=self.kernel_id[source],
+            setting=setting,
+            sitting=sittings_of(runs, setting.map(lambda own: own.host.label)),
+            fault=self.fault[source],
+            origins=self.origins[source],
+            settled_id=self.settled_id[source],
+            aliases=self.aliases[source],
+        )

@@ -1,8 +1,7 @@
 """Every run that was read, as one table of columns."""
 
 import dataclasses
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,8 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from site_builder.analysis.inventory.grids import Folded, workloads_of
 from site_builder.analysis.inventory.repeats import Repeats
-from site_builder.columns import Coded, Floats, Ints, Mask, Rows, grouped, stretches
+from site_builder.analysis.inventory.workloads import Workloads
+from site_builder.columns import ROW_NUMBER, Coded, Floats, Ints, Mask, Rows, grouped
 from site_builder.model import (
     NO_DETAILS,
     Details,
@@ -28,8 +29,6 @@ from site_builder.model import (
     Runs,
     Status,
     Sweep,
-    Workload,
-    resized,
 )
 
 _FIELDS = Run.__struct_fields__
@@ -37,10 +36,13 @@ _FIELDS = Run.__struct_fields__
 
 @dataclass(frozen=True, eq=False)
 class RunTable:
-    """A row for each run, and a column for each of a `Run`'s fields."""
+    """A row for each run, and a column for each of a `Run`'s fields.
+
+    A sweep may be folded, and then its first run's row stands for them all.
+    """
 
     kernel: Coded[Kernel]
-    workload: Coded[Workload]
+    workload: Workloads
     host: Coded[Host]
     protocol: Coded[Protocol]
     metric: Coded[Metric]
@@ -60,37 +62,70 @@ class RunTable:
     # The figure of a timed run in a sweep, and 0 for any other run.
     figure: Floats
     repeats: Repeats
+    folded: Coded[Folded | None]
 
     @staticmethod
     def of(given: Iterable[Run]) -> "RunTable":
+        """With each sweep of one kernel folded."""
         runs = given if isinstance(given, Runs) else Runs(given)
         likes = runs.likes
-        sweeps = {at: part for at, part in enumerate(runs.parts) if isinstance(part, Sweep)}
-        sizes = np.ones(len(likes), np.intp)
-        sizes[list(sweeps)] = [len(sweep.figures) for sweep in sweeps.values()]
-        like_of_row = np.repeat(np.arange(len(likes)), sizes)
-        figure = np.zeros(len(like_of_row))
-        figures = [np.zeros(0), *(np.asarray(sweep.figures) for sweep in sweeps.values())]
-        figure[np.isin(like_of_row, list(sweeps))] = np.concatenate(figures)
-        first_rows = (np.cumsum(sizes) - sizes)[list(sweeps)].tolist()
+        sweeps = {row: part for row, part in enumerate(runs.parts) if isinstance(part, Sweep)}
+        workloads, folded = workloads_of(likes, sweeps)
+        figure = np.zeros(len(likes))
+        figure[list(sweeps)] = [sweep.figures[0] for sweep in sweeps.values()]
         columns: dict[str, Any] = {
-            "repeats": Repeats.of(dict(zip(first_rows, sweeps.values(), strict=True)), len(figure)),
-            "kernel": _kernels(likes, sweeps, like_of_row),
-            "workload": _workloads(likes, sweeps, like_of_row),
-            "measurement": Coded(like_of_row, [run.measurement for run in likes]),
+            "workload": workloads,
+            "repeats": Repeats.of(sweeps, len(likes)),
+            "measurement": Coded(np.arange(len(likes)), [run.measurement for run in likes]),
             "figure": figure,
+            "folded": Coded.filled(None, len(likes)).appended(list(folded), list(folded.values())),
         }
         for name in (name for name in _FIELDS if name not in columns):
-            columns[name] = Coded.of(map(attrgetter(name), likes))[like_of_row]
+            columns[name] = Coded.of(map(attrgetter(name), likes))
         # A worker's copy is the same object again, which is quicker to tell.
         columns["details"] = columns["details"].map(lambda d: NO_DETAILS if d == NO_DETAILS else d)
-        return RunTable(**columns)
+        table = RunTable(**columns)
+        return table.unfolded(table.folded.where(lambda own: own and own.sweep.kernels))[0]
 
     def __len__(self) -> int:
         return len(self.figure)
 
     def __getitem__(self, rows: Rows) -> "RunTable":
         return RunTable(*(getattr(self, field.name)[rows] for field in dataclasses.fields(self)))
+
+    def unfolded(self, marked: Mask) -> tuple["RunTable", Ints]:
+        """With a row for each run of the marked sweeps. Also the row that each row came from."""
+        marked = marked & self.folded.where()
+        if not marked.any():
+            return self, np.arange(len(self))
+        sweeps = [folded for folded in self.folded.at(marked) if folded]
+        source = np.repeat(np.arange(len(self)), np.where(marked, self.weights, 1))
+        table, is_new = self[source], marked[source]
+        table.figure[is_new] = np.concatenate([folded.sweep.figures for folded in sweeps])
+        table.workload.place[is_new] = np.concatenate([folded.places for folded in sweeps])
+        table.workload.key[is_new] = np.concatenate([own.keys[own.places] for own in sweeps])
+        kernel = table.kernel
+        if listed := list(chain.from_iterable(folded.sweep.kernels for folded in sweeps)):
+            is_listed = is_new & table.folded.where(lambda own: own and own.sweep.kernels)
+            kernel = kernel.overlaid([(is_listed, Coded.of(listed))])
+        folded = self.folded[~marked].spread(~is_new, len(table), None)
+        repeats = table.repeats.unfolded(source, table.sample_counts())
+        return dataclasses.replace(table, kernel=kernel, folded=folded, repeats=repeats), source
+
+    def every_workload(self) -> tuple[Workloads, Ints]:
+        """Each row's, and then all of each folded sweep's grid. Also a row that has each."""
+        folded_rows = np.flatnonzero(self.folded.where())
+        rows = folded_rows[
+            grouped(self.workload.grid[folded_rows], self.kernel[folded_rows]).first_rows
+        ]
+        columns, sources = [self.workload], [np.arange(len(self))]
+        for row, folded in zip(rows, self.folded.at(rows), strict=True):
+            assert folded
+            places = np.arange(len(folded.keys), dtype=ROW_NUMBER)
+            grid = Coded.filled(self.workload.grid.of_row(row), len(places))
+            columns.append(Workloads(grid, places, folded.keys.astype(ROW_NUMBER)))
+            sources.append(np.full(len(places), row))
+        return Workloads.joined(columns), np.concatenate(sources)
 
     def at(self, rows: Rows = slice(None)) -> list[Run]:
         columns = (
@@ -114,21 +149,34 @@ class RunTable:
         return self.measurement.numbers(lambda own: len(own.samples) if own else 0)
 
     def changed(self, rows: Rows, runs: Sequence[Run]) -> "RunTable":
-        """With these runs in those rows."""
+        """With these runs in those rows, whose workloads stay."""
         figure = self.figure.copy()
         figure[rows] = 0
         columns: dict[str, Any] = {
             "figure": figure,
             "repeats": self.repeats.without(rows),
+            "folded": self.folded,
+            "workload": self.workload,
             "measurement": self.measurement.appended(rows, [run.measurement for run in runs]),
         }
         for name in (name for name in _FIELDS if name not in columns):
             columns[name] = getattr(self, name).changed(rows, list(map(attrgetter(name), runs)))
         return RunTable(**columns)
 
-    @cached_property
-    def workload_key(self) -> Coded[str]:
-        return self.workload.map(attrgetter("key"))
+    @property
+    def weights(self) -> Ints:
+        """How many runs each row stands for."""
+        return self.folded.numbers(lambda own: len(own.places) if own else 1).astype(np.intp)
+
+    @property
+    def workload_key(self) -> Ints:
+        return self.workload.key
+
+    @property
+    def rough_key(self) -> Ints:
+        """As `workload_key`, but the same throughout a folded kernel, whose sweeps may all meet."""
+        is_folded = grouped(self.kernel).beside(self.folded.where())
+        return np.where(is_folded, 0, self.workload.key + 1)
 
     @cached_property
     def is_timed(self) -> Mask:
@@ -137,50 +185,3 @@ class RunTable:
     @cached_property
     def is_withdrawn(self) -> Mask:
         return self.details.where(attrgetter("withdrawn"))
-
-
-def _kernels(likes: list[Run], sweeps: dict[int, Sweep], like_of_row: Ints) -> Coded[Kernel]:
-    """`sweeps` are by their place among `likes`."""
-    is_listed = np.isin(like_of_row, [at for at, sweep in sweeps.items() if sweep.kernels])
-    listed = Coded.of(chain.from_iterable(sweep.kernels for sweep in sweeps.values()))
-    return Coded.of([run.kernel for run in likes])[like_of_row].overlaid([(is_listed, listed)])
-
-
-def _workloads(likes: list[Run], sweeps: dict[int, Sweep], like_of_row: Ints) -> Coded[Workload]:
-    """Each distinct one is made once, however many sweeps have it."""
-    alike = defaultdict(list)
-    for at, sweep in sweeps.items():
-        if sweep.sizes:
-            alike[_form(sweep)].append(at)
-    first_rows = np.searchsorted(like_of_row, np.arange(len(likes) + 1))
-    parts = []
-    for places in alike.values():
-        # Of one workload's spellings, that of the first of its sweeps is kept.
-        places.sort(key=lambda at: _names(likes[at].workload), reverse=True)
-        rows = np.concatenate([np.arange(first_rows[at], first_rows[at + 1]) for at in places])
-        parts.append((rows, _resized([sweeps[at] for at in places])))
-    return Coded.of([run.workload for run in likes])[like_of_row].overlaid(parts)
-
-
-def _resized(alike: list[Sweep]) -> Coded[Workload]:
-    sizes = {name: np.concatenate([own.sizes[name] for own in alike]) for name in alike[0].sizes}
-    distinct = grouped(*(np.unique(own, return_inverse=True)[1] for own in sizes.values()))
-    sweep_of_row = np.repeat(np.arange(len(alike)), [len(own.figures) for own in alike])
-    workloads = []
-    for own in stretches(sweep_of_row[distinct.first_rows]):
-        rows = distinct.first_rows[own]
-        columns = {name: column[rows].tolist() for name, column in sizes.items()}
-        workloads += resized(alike[sweep_of_row[rows[0]]].like.workload, columns)
-    return Coded(distinct.of_row, workloads)
-
-
-def _form(sweep: Sweep) -> Hashable:
-    """Its parameters without their sizes."""
-    parameters = sweep.like.workload.parameters
-    form = [repr(name if name in sweep.sizes else (name, value)) for name, value in parameters]
-    # Tables of one kernel may have their columns in different orders.
-    return tuple(form) if sweep.kernels else (sweep.like.kernel, frozenset(form))
-
-
-def _names(workload: Workload) -> tuple[str, ...]:
-    return tuple([name for name, _ in workload.parameters])

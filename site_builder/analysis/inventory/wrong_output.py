@@ -8,7 +8,7 @@ import numpy as np
 from site_builder.analysis.inventory.result_table import Fault, Setting
 from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.inventory.sittings import Sitting
-from site_builder.columns import Coded, Ints, grouped, members
+from site_builder.columns import Coded, Ints, Mask, grouped, members
 from site_builder.model import MODIFIED, WRONG_OUTPUT, Details, Run
 from site_builder.model.number_types import bits, number_types
 
@@ -25,8 +25,7 @@ def faults_of(
 
     One wrong run spoils whatever else that code recorded on that workload and machine.
     """
-    failed = runs.status.where(lambda status: status in WRONG_OUTPUT) & ~runs.is_withdrawn
-    suspect = runs.details.where(_is_suspect) & runs.is_timed
+    failed, suspect = _failed_a_check(runs), _erred(runs)
     machine = settings.map(lambda setting: setting.host.machine)
     peers = grouped(kernel, runs.workload_key, machine)
     rows = np.flatnonzero(peers.beside(failed | suspect))
@@ -45,6 +44,18 @@ def faults_of(
         erring += gross
     column = Coded.of(faults.values()).spread(list(faults), len(runs), None)
     return column, [run_in[row] for row in sorted(erring)]
+
+
+def may_be_wrong(runs: RunTable) -> Mask:
+    return _failed_a_check(runs) | _erred(runs)
+
+
+def _failed_a_check(runs: RunTable) -> Mask:
+    return runs.status.where(lambda status: status in WRONG_OUTPUT) & ~runs.is_withdrawn
+
+
+def _erred(runs: RunTable) -> Mask:
+    return runs.details.where(_is_suspect) & runs.is_timed
 
 
 def _least_errors(runs: Sequence[Run]) -> dict[tuple[str, bool], float]:
