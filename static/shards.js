@@ -4,8 +4,8 @@
 {
   const NEWLINE = 10;
   const FLOAT_BYTES = 8;
-  // The place of `value` among the columns that follow a row's parameters.
-  const VALUE = 2;
+  // Places among the columns that follow a row's parameters.
+  const [VALUE, COHORT, SETTING, REASON] = [2, 6, 7, 9];
   const opened = new Map();
 
   /** Remembers a promise, unless it fails: the next try may not. */
@@ -35,18 +35,19 @@
     const allWorkloads = listed.reduce((sum, [, workloads]) => sum + workloads, 0);
     const allRows = (numbers.length - sizeNames.length * allWorkloads) / 3;
     let [nextWorkload, nextRow] = [0, sizeNames.length * allWorkloads];
-    return listed.map(([sweep, workloads, parameters, rows]) => {
+    return listed.map(([sweep, workloads, parameters, rows, sides, identity]) => {
       const from = (start) => numbers.subarray(start, start + workloads);
       const sizes = sizeNames.map((name, at) => [name, from(at * allWorkloads + nextWorkload)]);
       const figures = rows.map((_, at) => {
         const [value, below, above] = [0, 1, 2].map((line) =>
           from(nextRow + line * allRows + at * workloads),
         );
-        return { value, below, above };
+        return { value, below, above, reason: rows[at][REASON] };
       });
       nextWorkload += workloads;
       nextRow += workloads * rows.length;
-      return { sweep, workloads, parameters, rows, sizes: new Map(sizes), figures };
+      const about = { sweep, workloads, parameters, rows, sides, identity };
+      return { ...about, cohort: rows[0][COHORT], figures, sizes: new Map(sizes) };
     });
   }
 
@@ -61,8 +62,10 @@
       this.index = index;
       let next = 0;
       this.sweeps = index.sweeps.map(([shard, count, rows], number) => {
-        const sweep = { number, shard, rows, samples: index.rows.slice(next, next + count) };
-        for (const sample of sweep.samples) this.#sweepOf.set(sample, sweep);
+        const samples = index.rows.slice(next, next + count);
+        const setting = samples[0][index.parameters.length + SETTING];
+        const sweep = { number, shard, rows, setting };
+        for (const sample of samples) this.#sweepOf.set(sample, sweep);
         next += count;
         return sweep;
       });
@@ -75,6 +78,12 @@
 
     rowCount(samples) {
       return this.sweepsOf(samples).reduce((sum, { rows }) => sum + rows, 0);
+    }
+
+    /** Of the files that these sweeps are in. */
+    bytesOf(sweeps) {
+      const shards = [...new Set(sweeps.map(({ shard }) => this.index.shards[shard]))];
+      return shards.reduce((sum, { size, packed }) => sum + (packed ? 0 : size), 0);
     }
 
     /** All the rows of the sweeps that these are samples of. */

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from site_builder import urls
+from site_builder.export.sides import steps_to_bounds
 from site_builder.export.sweeps import Block, Sweeps, row_count
 from site_builder.published.shards import (
-    BOUND_STEP,
     ShardIndex,
     ShardListing,
     SweepListing,
@@ -55,7 +55,6 @@ def _listed(block: Block, shard: int) -> Iterator[tuple[list[tuple[object, ...]]
 
 def _content(block: Block) -> bytes:
     value, low, high = block.figures()
-    # Rounded outwards, so that rounding never makes a tie into a win.
-    below, above = np.ceil(np.array([1 - low / value, high / value - 1]) / BOUND_STEP)
+    below, above = steps_to_bounds(value, low, high)
     cases = [case.data for case in block.cases]
     return encode_shard(cases, block.sizes, np.array([value, below, above]))

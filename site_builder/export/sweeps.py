@@ -13,8 +13,9 @@ from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary, Outcome, each_of
 from site_builder.columns import Floats
+from site_builder.export.sides import is_only_in_shards, side_of
 from site_builder.export.workloads import empty_table, rows_of, shapes_of
-from site_builder.model import Workload
+from site_builder.model import Workload, workload_of
 from site_builder.published.shards import CaseData
 from site_builder.published.workloads import WorkloadTable
 
@@ -56,14 +57,24 @@ def is_swept(cases: Sequence[CohortSummary]) -> bool:
 
 
 def sweeps_of(cases: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]) -> Sweeps:
-    sweeps = _laid_out(cases, hosts)
+    has_sides = is_only_in_shards(cases)
+    if has_sides:
+        # Where sizes are not all that tells a set's workloads apart, each must be on its own.
+        cases = [one for case in cases for one in (each_of([case]) if _identity(case) else [case])]
+    sweeps = _laid_out(cases, hosts, has_sides=has_sides)
     if any(_has_twins(block, sweeps.table) for block in sweeps.blocks):
-        # Only on its own can each be given the parameter that tells it from the other.
-        return _laid_out(each_of(cases), hosts)
+        return _laid_out(each_of(cases), hosts, has_sides=has_sides)
     return sweeps
 
 
-def _laid_out(summaries: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]) -> Sweeps:
+def _identity(case: CohortSummary) -> tuple[str, str] | None:
+    is_described = case.parameters and workload_of(dict(case.parameters)).key == case.workload_key
+    return None if is_described else (case.workload_key, case.workload)
+
+
+def _laid_out(
+    summaries: Sequence[CohortSummary], hosts: Mapping[str, KnownHost], *, has_sides: bool
+) -> Sweeps:
     shapes = shapes_of([Workload(s.workload_key, s.workload, s.parameters) for s in summaries])
     table, settings = empty_table(summaries, shapes, hosts)
     choices = [name for name in table.parameters if name not in (*table.sizes, *table.labels)]
@@ -77,8 +88,11 @@ def _laid_out(summaries: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]
         host, cases = table.settings[setting].host, []
         for summary, shape in members[setting, form]:
             parameters = list(map(shape.get, table.parameters))
-            rows = rows_of(summary, host, setting)
-            cases.append(Case(summary, CaseData(number, summary.weight, parameters, rows)))
+            data = CaseData(number, summary.weight, parameters, rows_of(summary, host, setting))
+            if has_sides:
+                data.sides = [side_of(outcome, summary) for outcome in summary.outcomes]
+                data.identity = _identity(summary)
+            cases.append(Case(summary, data))
         sweeps.append(cases)
     return Sweeps(table, [Block(cases, _sizes(cases, table)) for cases in _packed(sweeps)])
 

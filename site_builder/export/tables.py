@@ -9,6 +9,7 @@ from site_builder import urls
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.export.shards import shard_files
+from site_builder.export.sides import is_only_in_shards
 from site_builder.export.sweeps import is_swept, sweeps_of
 from site_builder.export.workloads import workload_table
 from site_builder.published.workloads import WorkloadTable
@@ -35,8 +36,8 @@ def table_paths(summary: KernelSummary, site_runs: int) -> TablePaths:
     stem = urls.kernel(summary.id)
     if site_runs > MOST_RUNS_FOR_JSON and summary.cohort_count > MOST_COHORTS_FOR_JSON:
         return TablePaths(f"{stem}.workloads.parquet", urls.shard_index(stem))
-    shard_index = urls.shard_index(stem) if is_swept(summary.cases) else None
-    return TablePaths(f"{stem}.workloads.json", shard_index)
+    has_shards = is_only_in_shards(summary.cases) or is_swept(summary.cases)
+    return TablePaths(f"{stem}.workloads.json", urls.shard_index(stem) if has_shards else None)
 
 
 def tables_of(

@@ -1,20 +1,20 @@
 """The head-to-head page, and the data from which its script compares any pair.
 
-There is a directory of the kernels and hosts, and a file for each host, never for each pair.
+There is a directory of the kernels and hosts, and a file for each host, never for each pair. Of a
+long sweep that file has only a listing, and the script reads the kernel's shards.
 """
 
-import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
-from itertools import repeat
-from typing import TypeVar
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary, Outcome, count_of
-from site_builder.columns import Floats
+from site_builder.export.sides import is_only_in_shards, side_of, steps_to_bounds
+from site_builder.export.workloads import setting_key
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
 from site_builder.pages.devices import device_name
@@ -22,23 +22,25 @@ from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import Renderer, script
 from site_builder.units import shortened
 
-Number = TypeVar("Number", float, Floats)
-
 _DIRECTORY = "directory"
 _MOST_HOSTS_LISTED = 200
-# These are read by static/head-to-head/data.js.
-_BOUND_STEP = 1e-5
-_HAS_INTERVAL, _DOUBTED, _BASELINE, _WIN, _TIE, _LOSS = 1, 2, 4, 8, 16, 32
-_FAILED, _WRONG, _CORRECT = 64, 128, 256
-_FLAGS = {"baseline": _BASELINE, "win": _WIN, "tie": _TIE, "loss": _LOSS}
+
+# Of each kernel that is only in shards, the number of each of its settings there.
+_SettingNumbers = dict[str, dict[tuple[object, ...], int]]
 
 
 def data_jobs(overview: Overview) -> urls.Jobs:
     edition = _edition(overview)
     kernels = {kernel.id: number for number, kernel in enumerate(overview.kernels)}
     jobs: urls.Jobs = {_data_path(_DIRECTORY): partial(_directory, overview, edition)}
+    sharded = {
+        kernel.id: {key: at for at, key in enumerate(dict.fromkeys(map(setting_key, kernel.cases)))}
+        for kernel in overview.kernels
+        if is_only_in_shards(kernel.cases)
+    }
     for host_id in overview.hosts:
-        jobs[_data_path(host_id)] = partial(_host_data, host_id, overview, kernels, edition)
+        write = partial(_host_data, host_id, overview, kernels, sharded, edition)
+        jobs[_data_path(host_id)] = write
     return jobs
 
 
@@ -113,57 +115,47 @@ def _listing(
 
 
 def _host_data(
-    host_id: str, overview: Overview, kernels: dict[str, int], edition: str
+    host_id: str,
+    overview: Overview,
+    kernels: dict[str, int],
+    sharded: _SettingNumbers,
+    edition: str,
 ) -> urls.Files:
     texts = Numbering[str]()
     workloads = Numbering[tuple[str, str]]()
     measures = Numbering[tuple[str, str, Metric, bool]]()
     cohorts: list[tuple[object, ...]] = []
+    in_shards: dict[tuple[int, int, int], list[CohortSummary]] = defaultdict(list)
     for cohort in _ranked(host_id, overview):
-        baseline = next((o.value for o in cohort.outcomes if o.kind == "baseline"), None)
-        anchor, kernel = cohort.id if cohort.whole else "", kernels[cohort.kernel_id]
-        places = [workloads[own.key, shortened(own.label, 120)] for own in cohort.workloads]
+        kernel = kernels[cohort.kernel_id]
         measure = measures[cohort.protocol_key, cohort.protocol, cohort.metric, cohort.outdated]
-        runs = [_runs(outcome, baseline, cohort, texts) for outcome in cohort.outcomes]
-        cohorts += zip(repeat(anchor), repeat(kernel), places, repeat(measure), *runs, strict=False)
+        if settings := sharded.get(cohort.kernel_id):
+            in_shards[kernel, measure, settings[setting_key(cohort)]].append(cohort)
+        else:
+            workload = workloads[cohort.workload_key, shortened(cohort.workload, 120)]
+            runs = [_run(outcome, cohort, texts) for outcome in cohort.outcomes]
+            cohorts.append((cohort.id if cohort.whole else "", kernel, workload, measure, *runs))
+    sweeps = [(*place, *_extent(cases)) for place, cases in in_shards.items()]
     tables = [*texts], [*workloads], [*measures]
-    return {_data_path(host_id): script("receiveResults", edition, host_id, *tables, cohorts)}
+    content = script("receiveResults", edition, host_id, *tables, cohorts, sweeps)
+    return {_data_path(host_id): content}
 
 
-def _runs(
-    outcome: Outcome, baseline: float | None, cohort: CohortSummary, texts: Numbering[str]
-) -> Iterable[tuple[float, ...]]:
-    """A name and flags; then why it failed, or else its value and how far its bounds lie off.
+def _extent(cases: Sequence[CohortSummary]) -> tuple[int, list[str]]:
+    """How many runs they have, and of which implementations."""
+    names = {outcome.implementation for case in cases for outcome in case.outcomes}
+    return sum(case.weight * len(case.outcomes) for case in cases), sorted(names)
 
-    There is one for each of the cohorts that this one stands for.
-    """
-    name, value = texts[outcome.implementation], outcome.value
+
+def _run(outcome: Outcome, cohort: CohortSummary, texts: Numbering[str]) -> tuple[float, ...]:
+    """A name and flags; then why it failed, or else its value and how far its bounds lie off."""
+    side = side_of(outcome, cohort)
+    name, value = texts[side.implementation], outcome.value
     if not value or not outcome.bounds:
-        flags = _FAILED + outcome.is_wrong * _WRONG + outcome.is_correct * _CORRECT
         reason = shortened(failure_text(outcome.status, outcome.reason), 120)
-        return repeat((name, flags, texts[reason]))
-    flags = outcome.has_interval * _HAS_INTERVAL + outcome.doubted * _DOUBTED + _CORRECT
-    flags += _FLAGS.get(outcome.kind, 0)
-    if every := outcome.figures:
-        below, above = (
-            own.astype(int).tolist() for own in _margins(every.value, every.low, every.high)
-        )
-        return zip(
-            repeat(name), repeat(flags), map(_short, outcome.values), below, above, strict=False
-        )
-    run = name, flags, _short(value), *map(int, _margins(value, *outcome.bounds))
-    # Paired rounds give a speed-up that is not the ratio of the two values.
-    if (speedup := outcome.speedup) and baseline:
-        plain = baseline / value if cohort.metric.better == "lower" else value / baseline
-        if not math.isclose(speedup, plain):
-            return [(*run, _short(speedup))]
-    return [run]
-
-
-def _margins(value: Number, low: Number, high: Number) -> tuple[Number, Number]:
-    """Rounded outwards, so that rounding never makes a tie into a win."""
-    below, above = (1 - low / value) / _BOUND_STEP, (high / value - 1) / _BOUND_STEP
-    return -(-below // 1), -(-above // 1)
+        return name, side.flags, texts[reason]
+    run = name, side.flags, _short(value), *map(int, steps_to_bounds(value, *outcome.bounds))
+    return (*run, _short(side.paired_speedup)) if side.paired_speedup else run
 
 
 def _short(value: float) -> float:

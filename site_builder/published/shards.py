@@ -49,6 +49,14 @@ class ShardIndex(WorkloadTable, gc=False):
     shards: list[ShardListing] = []
 
 
+class SideData(Struct, array_like=True, gc=False):
+    """An implementation in a comparison, for head to head. `export.sides` has the flags."""
+
+    implementation: str
+    flags: int
+    paired_speedup: float | None
+
+
 class CaseData(Struct, array_like=True, gc=False):
     """Workloads whose rows differ only in their sizes and values. These are the first one's."""
 
@@ -56,6 +64,10 @@ class CaseData(Struct, array_like=True, gc=False):
     workloads: Annotated[int, Meta(ge=1)]
     parameters: list[Parameter | None]
     rows: list[RowData]
+    # These two are only where head to head reads the shards. The first rows have a side each.
+    sides: list[SideData] = []
+    # The key and label of a workload that its parameters do not describe in full.
+    identity: tuple[str, str] | None = None
 
 
 def pack(content: bytes) -> bytes:

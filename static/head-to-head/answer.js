@@ -26,6 +26,11 @@
 
   /** The finding, and the rest of its sentence. */
   function answer(comparison, sides) {
+    const [finding, rest] = findingOf(comparison, sides);
+    return [sides.only ? `On ${sides.only} alone: ${finding}` : finding, rest];
+  }
+
+  function findingOf(comparison, sides) {
     const { pairs, noun, otherInputs, correctnessFirst, tried } = comparison;
     if (!tried) return ["These two have nothing in common", "."];
     if (otherInputs)

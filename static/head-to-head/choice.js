@@ -7,7 +7,7 @@
   const [form, modes, report] = ["choice", "modes", "report"].map((id) =>
     document.getElementById(id),
   );
-  const FIELDS = ["a", "b", "host", "host2"];
+  const FIELDS = ["a", "b", "host", "host2", "kernel"];
   const NO_PAIR =
     "There is nothing to compare yet: no machine has two implementations, and no implementation ran on two machines.";
   let latest;
@@ -15,7 +15,14 @@
   const isHost = (field) => field.startsWith("host");
   const inTheAddress = () => Object.fromEntries(new URLSearchParams(location.search));
 
-  function optionsFor(field, choice) {
+  /** A choice that is slow to make says so. */
+  function kernelOption({ id, name, bytes }) {
+    const megabytes = Math.round(bytes / 1e6);
+    return new Option(megabytes > 2 ? `${name} (about ${megabytes} MB)` : name, id);
+  }
+
+  function optionsFor(field, { choice, kernels }) {
+    if (field === "kernel") return kernels.map(kernelOption);
     const spansHosts = Boolean(choice.host2);
     if (isHost(field))
       return (spansHosts ? homes.get(choice.a) : contestedHosts()).map(
@@ -26,12 +33,13 @@
     );
   }
 
-  function fillPickers(choice) {
+  function fillPickers(pair) {
+    const { choice } = pair;
     for (const field of FIELDS) {
       const picker = form.elements[field];
       picker.disabled = choice[field] === undefined;
       picker.closest("label").hidden = picker.disabled;
-      picker.replaceChildren(...(picker.disabled ? [] : optionsFor(field, choice)));
+      picker.replaceChildren(...(picker.disabled ? [] : optionsFor(field, pair)));
       picker.value = choice[field]?.id ?? choice[field];
     }
     form.elements.mode.value = choice.host2 ? "hosts" : "implementations";
@@ -62,7 +70,7 @@
     const isMet = (field) =>
       isHost(field)
         ? choice[field] && isNamed(choice[field], wish[field])
-        : choice[field] === wish[field];
+        : (field === "kernel" ? (choice.kernel?.id ?? "all") : choice[field]) === wish[field];
     const named = (field) =>
       isHost(field)
         ? `the machine “${hosts.find(({ id }) => id === wish[field])?.name ?? wish[field]}”`
@@ -83,13 +91,15 @@
 
   async function show(wish, isFromLink) {
     latest = wish;
+    // Shards may take seconds, and the last report must not pass for this one meanwhile.
+    report.setAttribute("aria-busy", "true");
     try {
       await headToHead.load("directory");
       const pair = await headToHead.pairFor(wish);
       if (latest !== wish) return;
       if (!pair) return report.replaceChildren(element("p", { class: "answer" }, NO_PAIR));
       explain(wish, pair.choice, isFromLink);
-      fillPickers(pair.choice);
+      fillPickers(pair);
       writeAddress(isFromLink);
       report.replaceChildren(...headToHead.report(pair.comparisons, pair.sides));
       document.getElementById("announcement").textContent =
@@ -100,12 +110,14 @@
         report.replaceChildren(
           element("p", { class: "warning serious", role: "alert" }, error.message),
         );
+    } finally {
+      if (latest === wish) report.removeAttribute("aria-busy");
     }
   }
 
   function picked() {
-    const { a, b, host, host2, mode } = Object.fromEntries(new FormData(form));
-    return mode === "hosts" ? { a, host, host2: host2 ?? "" } : { a, b, host };
+    const { a, b, host, host2, kernel, mode } = Object.fromEntries(new FormData(form));
+    return mode === "hosts" ? { a, host, host2: host2 ?? "", kernel } : { a, b, host, kernel };
   }
 
   function onChange({ target }) {
@@ -129,8 +141,8 @@
   form.onchange = onChange;
   modes.onchange = onChange;
   form.elements.swap.onclick = () => {
-    const { a, b, host, host2 } = picked();
-    show(host2 ? { a, host: host2, host2: host } : { a: b, b: a, host });
+    const { a, b, host, host2, kernel } = picked();
+    show(host2 ? { a, host: host2, host2: host, kernel } : { a: b, b: a, host, kernel });
   };
   const showAddress = () => show(inTheAddress(), true);
   address.onBack(showAddress);

@@ -2,11 +2,10 @@
 "use strict";
 
 {
-  const BOUND_STEP = 1e-5;
-  const [HAS_INTERVAL, DOUBTED, BASELINE, WIN, TIE, LOSS] = [1, 2, 4, 8, 16, 32];
-  const [FAILED, WRONG, CORRECT] = [64, 128, 256];
-  const STANDINGS = { [WIN]: 1, [TIE]: 0, [LOSS]: -1 };
+  const { headToHead } = siteBuild;
+  const { Run, WholeCohort, ShardCohort } = headToHead;
   const EDITION = document.getElementById("report").dataset.edition;
+  const OUTDATED = "The site has been updated since this page was opened. Reload the page.";
   const hosts = [];
   // The hosts that each implementation ran on.
   const homes = new Map();
@@ -16,8 +15,7 @@
 
   const load = async (name) => {
     await siteBuild.load(`head-to-head/${name}.js?${EDITION}`);
-    if (isOutdated)
-      throw new Error("The site has been updated since this page was opened. Reload the page.");
+    if (isOutdated) throw new Error(OUTDATED);
   };
 
   /** Hosts that share a label and hardware are told apart by their software. */
@@ -52,33 +50,12 @@
     }
   };
 
-  const runOf = ([, flags, value, below, above, speedup], texts) => {
-    const isCorrect = Boolean(flags & CORRECT);
-    if (flags & FAILED)
-      return { failure: texts[value], isWrong: Boolean(flags & WRONG), isCorrect };
-    return {
-      value,
-      isCorrect,
-      low: value * (1 - below * BOUND_STEP),
-      high: value * (1 + above * BOUND_STEP),
-      hasInterval: Boolean(flags & HAS_INTERVAL),
-      doubted: Boolean(flags & DOUBTED),
-      isBaseline: Boolean(flags & BASELINE),
-      // As the standings count it: against the baseline, or else against the field.
-      standing: STANDINGS[flags & (WIN | TIE | LOSS)],
-      speedup,
-    };
+  const kernelAt = (number) => {
+    const [id, name, detail, suspect] = kernels[number];
+    return { id, name, detail, suspect };
   };
 
-  /** The address of a workload that its page has only in the table of a dense sweep. */
-  const shapeOf = (workload, hostId) => {
-    const sizes = workload
-      .split(", ")
-      .map((pair) => [pair.split("=")[0], pair.slice(pair.indexOf("=") + 1)]);
-    return `?${new URLSearchParams([...sizes, ["host", hostId]])}#shape`;
-  };
-
-  siteBuild.receiveResults = (edition, hostId, texts, workloads, measures, cohorts) => {
+  siteBuild.receiveResults = (edition, hostId, texts, workloads, measures, cohorts, sweeps) => {
     isOutdated ||= edition !== EDITION;
     if (isOutdated) return;
     const keyed = measures.map(([protocolKey, protocol, metric, outdated]) => ({
@@ -87,31 +64,45 @@
       metric,
       outdated,
     }));
-    const unpack = ([id, kernelAt, workloadAt, measureAt, ...runs]) => {
-      const [[kernelId, name, detail, suspect], [workloadKey, workload]] = [
-        kernels[kernelAt],
-        workloads[workloadAt],
-      ];
-      return {
-        kernelId,
-        name,
-        detail: [detail, workload].filter(Boolean).join(" · "),
-        key: `${kernelId} ${workloadKey}`,
-        hasWorkload: Boolean(workloadKey),
-        // Its page says that some hosts probably gave it other inputs.
-        suspect: suspect && !workloadKey,
-        link: `kernels/${kernelId}.html${id ? `#${id}` : shapeOf(workload, hostId)}`,
-        measure: keyed[measureAt],
-        runs: new Map(runs.map((run) => [texts[run[0]], runOf(run, texts)])),
-      };
-    };
-    results.set(hostId, cohorts.map(unpack));
+    const runOf = ([name, flags, figure, ...rest]) => [
+      texts[name],
+      new Run(flags, Run.hasFailed(flags) ? texts[figure] : figure, ...rest),
+    ];
+    const cohortOf = ([id, kernel, workload, measure, ...runs]) =>
+      new WholeCohort(
+        { kernel: kernelAt(kernel), measure: keyed[measure], hostId },
+        id,
+        workloads[workload],
+        new Map(runs.map(runOf)),
+      );
+    const sweepOf = ([kernel, measure, setting, runs, implementations]) => ({
+      kernel: kernelAt(kernel),
+      measure: keyed[measure],
+      hostId,
+      setting,
+      runs,
+      implementations,
+    });
+    results.set(hostId, { cohorts: cohorts.map(cohortOf), sweeps: sweeps.map(sweepOf) });
   };
 
-  const cohortsOf = async (host) => {
+  /** Its `cohorts`, and a listing of the `sweeps` whose cohorts are only in shards. */
+  const resultsOf = async (host) => {
     await load(host.id);
     return results.get(host.id);
   };
 
-  siteBuild.headToHead = { load, hosts, homes, cohortsOf };
+  /** Of one entry of that listing. */
+  async function cohortsInShards(place) {
+    const shards = await siteBuild.shards(`kernels/${place.kernel.id}.shards.js?${EDITION}`);
+    if (shards.index.settings[place.setting]?.environment_id !== place.hostId)
+      throw new Error(OUTDATED);
+    const sweeps = shards.sweeps.filter(({ setting }) => setting === place.setting);
+    const cases = (await Promise.all(sweeps.map((sweep) => shards.casesOf(sweep)))).flat();
+    return cases
+      .filter(({ sides }) => sides.length)
+      .flatMap((one) => ShardCohort.allOf(place, shards, one));
+  }
+
+  Object.assign(headToHead, { load, hosts, homes, resultsOf, cohortsInShards });
 }

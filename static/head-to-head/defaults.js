@@ -3,7 +3,7 @@
 
 {
   const { headToHead } = siteBuild;
-  const { hosts, homes, sortedBy, compare, cohortsOf } = headToHead;
+  const { hosts, homes, sortedBy, compare, inScope } = headToHead;
   const MOST_TRIED = 12;
 
   const best = (entries, scoresOf) => sortedBy(entries, scoresOf)[0];
@@ -20,13 +20,16 @@
   const hasPeer = (host, name) => homes.get(name).some((other) => areAlike(host, other));
 
   /** Whoever passed most often beside `name`, or beside anyone. A baseline goes first among equals. */
-  function usualRival(cohorts, name) {
+  function usualRival(host, cohorts, name) {
     const scores = new Map();
-    for (const { runs } of cohorts) {
-      const haveMet = runs.size > 1 && (name === undefined || runs.has(name));
-      for (const [other, run] of runs)
-        scores.set(other, (scores.get(other) ?? 0) + (haveMet ? weightOf(run) : 0));
+    for (const cohort of cohorts) {
+      const { names } = cohort;
+      const haveMet = names.length > 1 && (name === undefined || names.includes(name));
+      for (const other of names)
+        scores.set(other, (scores.get(other) ?? 0) + (haveMet ? weightOf(cohort.runOf(other)) : 0));
     }
+    // The kernel in scope may have no rival.
+    for (const other of host.implementations) scores.set(other, scores.get(other) ?? -1);
     scores.delete(name);
     return best([...scores], ([, score]) => [score])?.[0];
   }
@@ -52,18 +55,21 @@
       isReaders(one),
       one.contested,
     ]);
-    const cohorts = await cohortsOf(host);
+    const [first, second] = [wish.a, wish.b].map((name) => (has(host, name) ? name : undefined));
+    const names = [...new Set([first, second])].filter((name) => name !== undefined);
+    const scope = await inScope([host], { names, areAll: names.length === 2 }, wish.kernel);
+    const [cohorts] = scope.cohorts;
     const pairOf = (a, b) => ({
-      choice: { a, b, host },
+      choice: { a, b, host, kernel: scope.kernel },
+      kernels: scope.options,
       comparisons: compare(
         [a, b].map((name) => ({ name, cohorts })),
         true,
       ),
-      sides: { labels: [a, b] },
+      sides: { labels: [a, b], only: scope.only },
     });
-    const [first, second] = [wish.a, wish.b].map((name) => (has(host, name) ? name : undefined));
-    const b = second === undefined || second === first ? usualRival(cohorts, first) : second;
-    const a = first ?? usualRival(cohorts, b);
+    const b = second === undefined || second === first ? usualRival(host, cohorts, first) : second;
+    const a = first ?? usualRival(host, cohorts, b);
     const pair = pairOf(a, b);
     const isFree = first === undefined && second === undefined;
     return isFree && isBackToFront(pair.comparisons[0]) ? pairOf(b, a) : pair;
@@ -72,11 +78,12 @@
   const isSound = ({ comparisons: [first] }) => first?.pairs.length > 0 && !first.otherInputs;
 
   /** The first pair of hosts that has something in common and no doubt on it, or else the fullest. */
-  async function soundest(name, pairs) {
+  async function soundest(name, pairs, kernel) {
     const tried = [];
     for (const pair of pairs.slice(0, MOST_TRIED)) {
-      const sides = (await Promise.all(pair.map(cohortsOf))).map((cohorts) => ({ name, cohorts }));
-      tried.push({ pair, comparisons: compare(sides, false) });
+      const scope = await inScope(pair, { names: [name], areAll: true }, kernel);
+      const sides = scope.cohorts.map((cohorts) => ({ name, cohorts }));
+      tried.push({ pair, scope, comparisons: compare(sides, false) });
       if (isSound(tried.at(-1))) return tried.at(-1);
     }
     return best(tried, ({ comparisons }) => [comparisons[0]?.pairs.length ?? 0]);
@@ -97,6 +104,7 @@
     const found = await soundest(name, pairs);
     if (!found || !isSound(found)) return undefined;
     const query = new URLSearchParams({ a: name, host: found.pair[0].id, host2: found.pair[1].id });
+    if (found.scope.kernel) query.set("kernel", found.scope.kernel.id);
     return { hosts: found.pair, comparison: found.comparisons[0], link: `?${query}` };
   }
 
@@ -126,6 +134,7 @@
     const chosen = await soundest(
       a,
       ordered.filter((pair) => wishesMet(pair) === wishesMet(ordered[0])),
+      wish.kernel,
     );
     const [host, host2] = chosen.pair;
     const telling =
@@ -135,13 +144,15 @@
     const sides = {
       implementation: a,
       hosts: chosen.pair,
+      only: chosen.scope.only,
       labels: [host[telling], host2[telling]],
       instead: isSound(chosen) ? undefined : await soundKin(a, chosen.pair, ranked),
     };
-    return { choice: { a, host, host2 }, comparisons: chosen.comparisons, sides };
+    const { kernel, options: kernels } = chosen.scope;
+    return { choice: { a, host, host2, kernel }, kernels, comparisons: chosen.comparisons, sides };
   }
 
-  /** The `choice` made, its `comparisons` and its `sides`. Undefined if the site has no pair. */
+  /** The `choice` made, its `comparisons`, `sides` and `kernels`. Undefined if there is no pair. */
   function pairFor(wish) {
     const hasRivals = contestedHosts().length > 0;
     if (travellers().length && (wish.host2 !== undefined || !hasRivals)) return twoHosts(wish);

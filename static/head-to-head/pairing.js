@@ -24,10 +24,9 @@
   };
 
   /** 1 if `a` wins, 0 for a tie and -1 if it loses. The build's own judgement stands where it has one. */
-  const resultOf = (a, b, { runs, measure }) => {
-    const areAlone = () => [...runs.values()].filter(({ value }) => value).length === 2;
+  const resultOf = (a, b, { timed, measure }) => {
     if (a.isBaseline && b.standing !== undefined) return 0 - b.standing;
-    if (a.standing !== undefined && (b.isBaseline || areAlone())) return a.standing;
+    if (a.standing !== undefined && (b.isBaseline || timed === 2)) return a.standing;
     const isUnder = (one, other) => one.high < other.low && one.value * words.CLOSE <= other.value;
     return measure.metric.better === "lower"
       ? isUnder(a, b) - isUnder(b, a)
@@ -43,39 +42,67 @@
     return Boolean(ours) && (!theirs || words.factorOf(ours / theirs) >= OTHER_INPUTS);
   };
 
-  /** By measure, each kernel and workload that either side tried. Measures are never pooled. */
-  function casesByMeasure(sides, isOneHost) {
-    const measures = new Map();
+  const caseOf = (cohort, runs, cohorts) => ({
+    cohort,
+    runs,
+    cohorts,
+    ratio: 1,
+    result: undefined,
+  });
+
+  /** Each cohort of one host that either side tried. */
+  function casesOnOneHost([{ name: a, cohorts }, { name: b }]) {
+    const cases = [];
+    for (const cohort of cohorts) {
+      const runs = [cohort.runOf(a), cohort.runOf(b)];
+      if (runs[0] || runs[1]) cases.push(caseOf(cohort, runs, [cohort, cohort]));
+    }
+    return cases;
+  }
+
+  /** Each kernel, workload and measure that either host tried. */
+  function casesOnTwoHosts(sides) {
+    const cases = new Map();
     for (const [side, { name, cohorts }] of sides.entries()) {
-      for (const cohort of cohorts.filter(({ runs }) => runs.has(name))) {
-        // As in the standings, what has since been measured with other software is kept apart.
-        const outdated = isOneHost && cohort.measure.outdated;
-        const key = cohort.measure.key + outdated;
-        if (!measures.has(key))
-          measures.set(key, { ...cohort.measure, outdated, cases: new Map() });
-        const { cases } = measures.get(key);
-        if (!cases.has(cohort.key)) cases.set(cohort.key, { cohort, runs: [], links: [] });
-        cases.get(cohort.key).runs[side] = cohort.runs.get(name);
-        cases.get(cohort.key).links[side] = cohort.link;
+      for (const cohort of cohorts) {
+        const run = cohort.runOf(name);
+        if (!run) continue;
+        const ofMeasure = cases.get(cohort.measure.key) ?? new Map();
+        const { key } = cohort;
+        const one = ofMeasure.get(key) ?? caseOf(cohort, [undefined, undefined], []);
+        cases.set(cohort.measure.key, ofMeasure.set(key, one));
+        one.runs[side] = run;
+        one.cohorts[side] = cohort;
       }
+    }
+    return [...cases.values()].flatMap((ofMeasure) => [...ofMeasure.values()]);
+  }
+
+  /** Measures are never pooled. */
+  function casesByMeasure(sides, isOneHost) {
+    const cases = isOneHost ? casesOnOneHost(sides) : casesOnTwoHosts(sides);
+    const measures = new Map();
+    for (const [measure, own] of siteBuild.groupBy(cases, ({ cohort }) => cohort.measure)) {
+      // As in the standings, what has since been measured with other software is kept apart.
+      const outdated = isOneHost && measure.outdated;
+      const key = measure.key + outdated;
+      const { cases: earlier = [], ...first } = measures.get(key) ?? { ...measure, outdated };
+      measures.set(key, { ...first, cases: earlier.concat(own) });
     }
     return [...measures.values()];
   }
 
-  function comparisonOf({ protocol, metric, outdated, cases }, isOneHost) {
-    const all = [...cases.values()];
-    const bothTried = all.filter(({ runs: [a, b] }) => a && b);
-    const pairs = bothTried
-      .filter(({ runs: [a, b] }) => a.value && b.value)
-      .map((one) => ({
-        ...one,
-        ratio: ratioOf(...one.runs, metric),
-        result: isOneHost ? resultOf(...one.runs, one.cohort) : undefined,
-      }))
-      .sort((first, second) => second.ratio - first.ratio);
+  function comparisonOf({ protocol, metric, outdated, cases: all }, isOneHost) {
+    const bothTried = all.filter(({ runs }) => runs[0] && runs[1]);
+    const pairs = bothTried.filter(({ runs }) => runs[0].value && runs[1].value);
+    for (const pair of pairs) {
+      pair.ratio = ratioOf(pair.runs[0], pair.runs[1], metric);
+      if (isOneHost) pair.result = resultOf(pair.runs[0], pair.runs[1], pair.cohort);
+    }
+    pairs.sort((first, second) => second.ratio - first.ratio);
     const countOf = (listed, holds) =>
       [0, 1].map((side) => listed.filter(({ runs }) => holds(runs[side], runs[1 - side])).length);
-    const hasWrong = all.some(({ runs }) => runs.some((run) => run.isWrong));
+    const hasWrong = all.some(({ runs }) => runs.some((run) => run?.isWrong));
     return {
       protocol,
       metric,
@@ -87,7 +114,7 @@
           ? "kernel"
           : "workload",
       mean: versus.geometricMean(pairs.map(({ ratio }) => ratio)),
-      failures: all.filter(({ runs }) => runs.some((run) => run.failure)),
+      failures: all.filter(({ runs }) => runs.some((run) => run?.failure)),
       tried: bothTried.length,
       hasWrong,
       correct: countOf(bothTried, (run) => run.isCorrect),

@@ -5,6 +5,7 @@
   const { element, words, charts, versus, headToHead } = siteBuild;
   const ROWS_AT_EACH_END = 4;
   const FAILURES_SHOWN = 8;
+  const MOST_POINTS = 5000;
   const COLOURS = new Map(JSON.parse(document.getElementById("report").dataset.colours));
 
   const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -79,8 +80,15 @@
     return [pairs.length > 1 && judged.length ? bar(judged) : "", list];
   }
 
-  function scatter({ pairs, metric, noun }, sides) {
-    const { labels } = sides;
+  /** Evenly through them, from the first to the last. */
+  function sampleOf(pairs) {
+    if (pairs.length <= MOST_POINTS) return pairs;
+    const step = (pairs.length - 1) / (MOST_POINTS - 1);
+    return Array.from({ length: MOST_POINTS }, (_, at) => pairs[Math.round(at * step)]);
+  }
+
+  function scatter({ pairs: all, metric, noun }, sides) {
+    const [{ labels }, pairs] = [sides, sampleOf(all)];
     const [least] = charts.extent(pairs.flatMap(({ runs }) => runs.map(({ value }) => value)));
     const [unit, size] = charts.displayUnit(least, metric.unit);
     const rows = pairs.map((pair) => ({
@@ -89,9 +97,13 @@
       tone: toneOf(pair, sides),
       title: pair.cohort.name,
       notes: [wordsFor(pair, metric), pair.cohort.detail],
-      link: pair.links[0],
+      link: pair.cohorts[0].link,
     }));
-    const caption = `A point for each ${noun}. ${metric.better === "lower" ? "Below" : "Above"} the line, ${labels[0]} does better.`;
+    const which =
+      pairs === all
+        ? `each ${noun}`
+        : `${siteBuild.count(pairs.length)} of the ${words.counted(all.length, noun)}, spread evenly by difference`;
+    const caption = `A point for ${which}. ${metric.better === "lower" ? "Below" : "Above"} the line, ${labels[0]} does better.`;
     const data = { names: labels, quantity: `${metric.name} (${unit})`, unit, rows };
     return charts.figure(
       "versus",
@@ -110,9 +122,9 @@
     return cell("", element("a", { href: link }, words.amount(run.value, unit)), ...doubt);
   }
 
-  const cellsOf = ({ cohort, runs, links }, metric, labels) => [
-    versus.nameCell(cohort.name, links[0] ?? links[1], cohort.detail),
-    ...labels.map((label, side) => valueCell(runs[side], links[side], metric.unit, label)),
+  const cellsOf = ({ cohort, runs, cohorts }, metric, labels) => [
+    versus.nameCell(cohort.name, cohort.link, cohort.detail),
+    ...labels.map((label, side) => valueCell(runs[side], cohorts[side]?.link, metric.unit, label)),
   ];
 
   function evidence(comparison, sides) {
