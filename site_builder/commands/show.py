@@ -9,20 +9,18 @@ from urllib.parse import quote
 from site_builder.analysis.across_kernels.operations import best_named
 from site_builder.analysis.dense import analysed
 from site_builder.analysis.inventory.kernel_runs import Inventory, KernelRuns, take_inventory
-from site_builder.analysis.kernels import some_workloads
 from site_builder.commands.printer import Printer, answer, inert
 from site_builder.commands.reporting import usable
 from site_builder.commands.saving import save
 from site_builder.config import Config, open_project
 from site_builder.diagnostics import choice_needed, refusal
-from site_builder.model import Workload
 from site_builder.read.loader import Loader
 from site_builder.show import formats
-from site_builder.show.kernel import KernelReports
 from site_builder.show.listing import distinct_names, lines_of, listing
 from site_builder.show.readme import Readme
 from site_builder.show.report import Report
 from site_builder.show.selection import Selection
+from site_builder.show.tables import KernelTables
 from site_builder.units import counted, listed
 from site_builder.validation import quoted
 from site_builder.workers import Workers
@@ -86,19 +84,11 @@ def _tables(
     selection: Selection,
     options: Namespace,
 ) -> list[Report]:
-    by_revision = options.by == "revision"
-
-    def is_needed(workload: Workload) -> bool:
-        """A worklog says whether each revision was right on every workload."""
-        return by_revision or selection.has_workload(workload.label, workload.parameters)
-
-    whole = config.model_copy(update={"history_detail": None})
     batch = inventory.batch([kernel])
-    (analysis,) = some_workloads(
-        batch, whole, is_needed, every_branch=options.all_branches, every_version=by_revision
-    )
-    reports = KernelReports(kernel, analysis, selection, options.measure)
-    return reports.by_revision(options.last) if by_revision else reports.by_workload()
+    tables = KernelTables(batch, config, selection, options.measure, options.all_branches)
+    if options.by == "revision":
+        return tables.by_revision(options.last, with_counts=not options.chart)
+    return tables.by_workload(every_row=options.format in ("csv", "json"))
 
 
 def _listing(

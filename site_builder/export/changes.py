@@ -9,6 +9,7 @@ import msgspec
 from site_builder import urls
 from site_builder.analysis.across_kernels.events import Event, Story, mark_of, timed_at
 from site_builder.analysis.across_kernels.overview import Overview
+from site_builder.analysis.across_kernels.versions import newest_steps
 from site_builder.analysis.results import Change, ChangeSide
 from site_builder.config import Config
 from site_builder.export import change_text
@@ -33,6 +34,7 @@ def changes_file(overview: Overview) -> urls.Files:
     ]
     timelines = overview.timelines
     data = Changes(1, changes, len(timelines), sum(timeline.is_short for timeline in timelines))
+    data.changed_versions = sum(own.step.has_changes for own in newest_steps(overview.kernels))
     return {f"{urls.CHANGES}.json": msgspec.json.encode(data)}
 
 

@@ -1,6 +1,5 @@
 """A comparison as text, as Markdown for a job summary, or as JSON."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -98,8 +97,8 @@ def _markdown_table(findings: list[Finding], room: int, relative: bool) -> Itera
         yield row
 
 
-def as_json(result: GateResult) -> str:
-    report = {
+def as_record(result: GateResult) -> dict[str, object]:
+    return {
         "schema_version": 1,
         "passed": result.failure is None,
         "failure": result.failure,
@@ -117,7 +116,6 @@ def as_json(result: GateResult) -> str:
         "settings": "\n".join(settings for _, settings in settings_to_paste(result)) or None,
         "results": [_result(finding, result.options.relative) for finding in result.findings],
     }
-    return json.dumps(report, indent=2)
 
 
 def _result(finding: Finding, relative: bool) -> dict[str, object]:

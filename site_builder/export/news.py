@@ -43,7 +43,7 @@ def new_since(before: Sequence[ChangeData], after: Sequence[ChangeData]) -> list
 
 def as_text(found: Changes, noun: str) -> Iterator[str]:
     sections = _sections(found.changes)
-    yield _tally(sections, noun)
+    yield _tally(found, sections, noun)
     for title, sentences in sections.items():
         yield f"{title}:"
         # The dash keeps a name that starts with "::" from being a GitHub workflow command.
@@ -54,7 +54,7 @@ def as_text(found: Changes, noun: str) -> Iterator[str]:
 
 def as_markdown(found: Changes, noun: str, base_url: str | None) -> str:
     sections = _sections(found.changes)
-    lines = [f"### {_tally(sections, noun)}"]
+    lines = [f"### {_tally(found, sections, noun)}"]
     if caveat := _caveat(found):
         lines += ["", caveat]
     room, left_out = SUMMARY_BYTES, 0
@@ -82,14 +82,19 @@ def _series(change: ChangeData) -> tuple[str | None, ...]:
 
 def _caveat(found: Changes) -> str:
     """What could not have been found."""
-    if found.timelines == 0:
-        return "Nothing was measured more than once."
-    return too_short(found.too_short, found.timelines or 0)
+    caveat = too_short(found.too_short, found.timelines or 0)
+    if found.changed_versions:
+        cases = counted(found.changed_versions, "case")
+        caveat += f" The newest version differs from the one before in {cases}: see changes.html."
+    elif found.timelines == 0:
+        caveat = "Nothing was measured more than once."
+    return caveat.strip()
 
 
-def _tally(sections: _Sections, noun: str) -> str:
+def _tally(found: Changes, sections: _Sections, noun: str) -> str:
     count = sum(map(len, sections.values()))
-    return counted(count, noun) if count else f"No {noun}s"
+    tally = counted(count, noun) if count else f"No {noun}s"
+    return f"{tally} among dated results" if found.changed_versions else tally
 
 
 def _sections(changes: Sequence[ChangeData]) -> _Sections:

@@ -27,6 +27,7 @@ from site_builder.pages.kernel.openings import Openings
 from site_builder.pages.kernel.panel import PanelContent
 from site_builder.pages.kernel.reproducing import reproduction_of
 from site_builder.pages.kernel.shapes import shapes_address
+from site_builder.pages.kernel.versions import versions_folds, versions_line
 from site_builder.pages.kernel.worklog import worklog_folds
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
@@ -99,6 +100,8 @@ class KernelPages:
             worklogs=worklogs,
             failures=tally_of(reasons),
             reasons=reasons,
+            versions=versions_folds(summary.versions),
+            versions_line=versions_line,
             related=self.relatives.of(analysis.kernel),
             decisions=analysis.decisions,
             links=links,

@@ -62,3 +62,5 @@ class Changes(Struct, gc=False):
     # How many timelines were looked at, and in how many only a large jump could be found.
     timelines: int | UnsetType = UNSET
     too_short: int = 0
+    # Undated versions have no timelines. How many of the newest differ from the one before.
+    changed_versions: int = 0

@@ -25,7 +25,8 @@ def chart_of(reports: Sequence[Report], kind: str) -> bytes:
         message = f"a chart is of one table, and there are {len(reports)}"
         raise choice_needed(message, "Add one of:", choices)
     table, source = report.table, report.source
-    assert source
+    if not source:
+        raise refusal("a chart of revisions is of one workload", "Choose one with --where.")
     if isinstance(source, RevisionTable):
         drawing = revisions_drawing(source)
         left_out = [*_older_rows(source, drawing)]

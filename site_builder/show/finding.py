@@ -40,6 +40,9 @@ def _why_no_winner(cohort: CohortSummary) -> str:
 
 def _axis_of(cohorts: Sequence[CohortSummary]) -> str | None:
     """A size that tells them all apart."""
+    if any(cohort.alike for cohort in cohorts):
+        # As on the page of a long sweep.
+        return None
     workloads = [dict(own.parameters) for cohort in cohorts for own in cohort.workloads]
     for name in workloads[0]:
         sizes = {workload.get(name) for workload in workloads}

@@ -9,12 +9,15 @@ from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.kernel_runs import KernelRuns
 from site_builder.analysis.inventory.result_table import Setting
 from site_builder.analysis.results import Cohort, KernelAnalysis
+from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.analysis.summarising import summarise
 from site_builder.analysis.worklog import worklogs_of
 from site_builder.diagnostics import InputError, refusal
+from site_builder.export.workloads import setting_key
 from site_builder.identity import natural_key
 from site_builder.model import Machine, Metric
 from site_builder.pages.kernel.labels import host_notes, protocol_notes
+from site_builder.pages.kernel.versions import versions_line
 from site_builder.pages.result_tables.by_revision import RevisionTable, timed_results
 from site_builder.pages.result_tables.by_workload import WorkloadRows
 from site_builder.pages.result_tables.measures import Kind, measure_of
@@ -42,14 +45,23 @@ _LACKING: dict[Kind, tuple[str, str]] = {
 
 
 class KernelReports:
-    """`analysis` need have cohorts only for the workloads that are to be shown."""
+    """`analysis` need have cohorts only for the workloads that are to be shown.
+
+    If it has only a spread of them, `summaries` are of them all.
+    """
 
     def __init__(
-        self, kernel: KernelRuns, analysis: KernelAnalysis, selection: Selection, kind: Kind
+        self,
+        kernel: KernelRuns,
+        analysis: KernelAnalysis,
+        selection: Selection,
+        kind: Kind,
+        summaries: Sequence[CohortSummary] = (),
     ) -> None:
         self._analysis, self._kind = analysis, kind
         self._name = analysis.kernel.name
-        summaries = summarise(analysis, None, {}, is_dense=False).cases
+        self._is_a_spread = bool(summaries)
+        summaries = summaries or summarise(analysis, None, {}, is_dense=False).cases
         self._summaries = {summary.id: summary for summary in summaries}
         self._wanted = {summary.id for summary in summaries if selection.has(summary)}
         if not self._wanted:
@@ -77,23 +89,36 @@ class KernelReports:
         names = sorted(self._names_in[_setting_of(first)], key=natural_key)
         pairs = [(cohort, self._summaries[cohort.id]) for cohort in cohorts]
         rows = WorkloadRows(pairs, names, measure, as_speedups=as_speedups)
-        finding = finding_in([summary for _, summary in pairs])
-        notes = [*serious(self._analysis.warnings), *self._omissions(rows)]
+        every = [summary for _, summary in pairs]
+        if self._is_a_spread:
+            key = setting_key(every[0])
+            every = [
+                own
+                for own in self._summaries.values()
+                if setting_key(own) == key and own.outdated == first.outdated
+            ]
+        finding = finding_in(every)
+        notes = [
+            versions_line(every),
+            *serious(self._analysis.warnings),
+            *self._omissions(rows, count_of(every)),
+        ]
         records = partial(workload_records, self._name, pairs, names)
         return Report(
             rows.table(self._name, setting, finding, notes), records, rows, _choice(first)
         )
 
-    def _omissions(self, rows: WorkloadRows) -> Iterator[str]:
+    def _omissions(self, rows: WorkloadRows, workloads: int) -> Iterator[str]:
         cohorts, names = rows.cohorts, rows.names
         if cohorts[0].outdated:
             yield "This machine has since measured these with other software."
         if others := self._names_on[cohorts[0].host.machine].difference(names):
             who = listed(sorted(others, key=natural_key), _EVERY)
             yield f"Measured on this machine only with other software, or in another way: {who}."
-        if len(cohorts) < rows.all_workloads:
+        if len(cohorts) < workloads:
+            some = f"{len(cohorts)}" if self._is_a_spread else f"the first {len(cohorts)}"
             yield (
-                f"These are the first {len(cohorts)} of {rows.all_workloads:,} workloads. "
+                f"These are {some} of {workloads:,} workloads. "
                 "Choose others with --where, or take them all with --format csv."
             )
 
@@ -102,10 +127,7 @@ class KernelReports:
             worklogs_of(self._analysis, lambda cohort: cohort.id in self._wanted, newest)
         )
         if not worklogs:
-            remedy = (
-                "File each revision's results with `site-build add`, or give the rows a `revision`."
-            )
-            raise refusal(f"no run of {quoted(self._name)} records its revision", remedy)
+            raise no_revisions(self._name)
         reports: list[Report | None] = []
         notes = _setting_notes([worklog.cohort for worklog in worklogs])
         for worklog, setting in zip(worklogs, notes, strict=True):
@@ -139,6 +161,11 @@ class KernelReports:
     def _lack(self) -> InputError:
         message, remedy = _LACKING[self._kind]
         return refusal(f"{quoted(self._name)}: {message}", remedy)
+
+
+def no_revisions(kernel_name: str) -> InputError:
+    remedy = "File each revision's results with `site-build add`, or give the rows a `revision`."
+    return refusal(f"no run of {quoted(kernel_name)} records its revision", remedy)
 
 
 def _setting_of(measured: Cohort | Setting) -> _SettingKey:

@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from site_builder.analysis.inventory.hosts import KnownHost
+from site_builder.analysis.inventory.result_table import ResultTable, Setting
+from site_builder.analysis.inventory.workloads import Pair, Workloads
 from site_builder.analysis.summaries import CohortSummary
+from site_builder.columns import Mask
 from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import natural_key
 from site_builder.model import Metric, Parameter
@@ -43,6 +47,19 @@ class Selection:
         on_hardware = names_hardware(self._hardware or "", host.hardware.id, host.hardware.name)
         return on_hardware and self._host in (None, host.label, host.id)
 
+    def has_setting(self, setting: Setting) -> bool:
+        return setting.host.id in self._host_ids and self.has_metric(setting.metric)
+
+    def rows_of(self, table: ResultTable) -> Mask:
+        """Only a choice by label makes an object of each workload."""
+        asked, workloads = table.setting.where(self.has_setting), table.runs.workload
+        if _LABEL in self._where:
+            made = workloads.made()
+            return asked & made.where(lambda own: self.has_workload(own.label, own.parameters))
+        for name, texts in self._where.items():
+            asked &= _spelled_in(workloads, name, texts)
+        return asked
+
     def has_metric(self, metric: Metric) -> bool:
         """Set-up costs are never ranked, and are shown only when named."""
         if not self._metric:
@@ -52,6 +69,10 @@ class Selection:
     @property
     def names_sizes(self) -> bool:
         return bool(self._where)
+
+    @property
+    def where_text(self) -> str:
+        return ", ".join(f"{name}={' or '.join(texts)}" for name, texts in self._where.items())
 
     def has(self, cohort: CohortSummary) -> bool:
         if cohort.host_id not in self._host_ids or not self.has_metric(cohort.metric):
@@ -67,30 +88,55 @@ class Selection:
 
     def refusal_among(self, cohorts: Sequence[CohortSummary]) -> InputError:
         """Says which option left none of these."""
-        mistakes = self._mistakes(cohorts)
+        hosts = [self.hosts[cohort.host_id] for cohort in cohorts]
+        pairs = (
+            pair for own in cohorts for pair in _values_of(own.workload, own.parameters).items()
+        )
+        return self._refusal(hosts, [cohort.metric for cohort in cohorts], pairs)
+
+    def refusal_in(self, settings: Sequence[Setting], pairs: Iterable[Pair]) -> InputError:
+        """Likewise, of a long sweep. `pairs` has each value of each parameter."""
+        return self._refusal(
+            [own.host for own in settings], [own.metric for own in settings], pairs
+        )
+
+    def _refusal(
+        self, hosts: Sequence[KnownHost], metrics: Sequence[Metric], pairs: Iterable[Pair]
+    ) -> InputError:
+        mistakes = chain(self._wrong_settings(hosts, metrics), self._wrong_parameters(pairs))
         fallback = "no one result fits all of these options", "Give fewer of them."
         return refusal(*next(mistakes, fallback))
 
-    def _mistakes(self, cohorts: Sequence[CohortSummary]) -> Iterator[tuple[str, str]]:
-        hosts = [self.hosts[cohort.host_id] for cohort in cohorts]
+    def _wrong_settings(
+        self, hosts: Sequence[KnownHost], metrics: Sequence[Metric]
+    ) -> Iterator[tuple[str, str]]:
         there = " at those parameters" if self._where else ""
         if not any(map(self._is_wanted, hosts)):
             asked = " and ".join(map(quoted, filter(None, (self._hardware, self._host))))
             yield f"nothing was measured on {asked}{there}", _choices(map(_host_words, hosts))
-        if not any(self.has_metric(cohort.metric) for cohort in cohorts):
+        if not any(map(self.has_metric, metrics)):
             message = "there are only set-up costs, which are shown when named"
             if self._metric:
                 message = f"nothing measures {quoted(self._metric)}{there}"
-            yield message, _choices(f"--metric {quoted(c.metric.title)}" for c in cohorts)
-        workloads = [_values_of(cohort.workload, cohort.parameters) for cohort in cohorts]
+            yield message, _choices(f"--metric {quoted(metric.title)}" for metric in metrics)
+
+    def _wrong_parameters(self, pairs: Iterable[Pair]) -> Iterator[tuple[str, str]]:
+        values_of: dict[str, list[Parameter]] = defaultdict(list)
+        for name, value in pairs:
+            values_of[name.casefold()].append(value)
         for name, texts in self._where.items():
-            values = [workload[name] for workload in workloads if name in workload]
-            if not values:
-                names = (known for workload in workloads for known in workload)
-                yield f"there is no parameter {quoted(name)}", _choices(names)
+            if not (values := values_of.get(name)):
+                yield f"there is no parameter {quoted(name)}", _choices(values_of)
             elif not any(_is_spelled(value, text) for value in values for text in texts):
                 message = f"nothing was measured at {name}={' or '.join(texts)}"
                 yield message, _choices(f"{name}={value}" for value in values)
+
+
+def _spelled_in(workloads: Workloads, name: str, texts: Sequence[str]) -> Mask:
+    return workloads.parameter(
+        lambda like: next((pair for pair in like.parameters if pair[0].casefold() == name), None),
+        lambda pair: pair and any(_is_spelled(pair[1], text) for text in texts),
+    ).where()
 
 
 def _values_of(label: str, parameters: _Parameters) -> dict[str, Parameter]:

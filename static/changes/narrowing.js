@@ -7,7 +7,7 @@
   const blocks = document.getElementById("blocks");
   const status = document.getElementById("narrowed");
   const ownEvents = [...blocks.children];
-  const listings = [...document.querySelectorAll(".state .listing")];
+  const listings = [...document.querySelectorAll(".state .listing, #versions")];
 
   async function everyRow(listing) {
     const pages = listing.dataset.rows && (await siteBuild.data(listing.dataset.rows));
@@ -30,7 +30,7 @@
     const matching = rows.filter(({ dataset }) => fits(dataset));
     const table = element(
       "table",
-      { class: "regressions" },
+      { class: listing.querySelector("table").className },
       listing.querySelector("thead").cloneNode(true),
       element("tbody", {}, ...matching),
     );

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import count as endlessly
 
 import pytest
 from hypothesis import settings
@@ -14,6 +15,8 @@ from tests.read.examples import paired
 BASELINE = "base"
 HOSTS = {"lab": "NVIDIA L4", "ci": "NVIDIA A10"}
 SIZES = (64, 128, 250, 256, 512, 1024)
+# In order, as neither their text nor their digits would put them.
+VERSIONS = [f"0.{minor}{end}" for minor in range(8, 13) for end in ("rc2", "", ".post1")]
 _RIVALS = ("alpha", "beta", "gamma")
 _FIRST_NIGHT = datetime.fromisoformat("2026-01-05T02:00:00Z")
 # Of seven samples, the median is the value, and its interval runs from the least to the most.
@@ -36,7 +39,7 @@ class Fact:
     host: str
     night: int
     revision: str
-    when: datetime
+    when: datetime | None
     # In µs, and how far its samples lie on either side as a share of that. 0 is a single value.
     value: float
     spread: float
@@ -79,7 +82,7 @@ class World:
         project.write("site.toml", self._settings())
 
     def _row(self, fact, number):
-        when = fact.when + timedelta(milliseconds=number * self.stamps_each_row)
+        when = fact.when and fact.when + timedelta(milliseconds=number * self.stamps_each_row)
         row = {
             "suite": "ops",
             "kernel": fact.kernel,
@@ -90,7 +93,7 @@ class World:
             "software": {"torch": fact.software},
             "revision": fact.revision,
             "branch": fact.branch,
-            "observed_at": when.isoformat(),
+            "observed_at": when and when.isoformat(),
             "baseline": fact.name == BASELINE,
         }
         if fact.fault == "crash":
@@ -142,6 +145,16 @@ def world_of(seed):
         times = [dice.uniform(10, 40) for _ in range(7)]
         world.rounds = [(time, time / gain * dice.uniform(0.95, 1.05)) for time in times]
     return world
+
+
+def versioned_world_of(seed):
+    """With no dates. Each of its nights, of which it has several, is a version."""
+    dice = random.Random(seed)
+    worlds = (world_of(dice.random()) for _ in endlessly())
+    world = next(world for world in worlds if world.facts[-1].night > 0)
+    undated = {"when": None, "software": "1.0", "branch": "main"}
+    facts = [replace(fact, revision=VERSIONS[fact.night], **undated) for fact in world.facts]
+    return World(facts, world.layout, stamps_each_row=False, spelled=world.spelled)
 
 
 def _nights(dice):

@@ -13,7 +13,7 @@ from site_builder.analysis.gate.findings import (
     Outcome,
     Side,
 )
-from site_builder.analysis.gate.fresh import fresh_runs
+from site_builder.analysis.gate.fresh import fresh_runs, without_older_versions
 from site_builder.analysis.gate.judging import Ruling, ruling_on
 from site_builder.analysis.gate.matching import Pair, match
 from site_builder.analysis.gate.outcomes import outcome_of, subject
@@ -37,7 +37,7 @@ def compare_runs(
     old: list[Run], new: list[Run], config: Config, options: GateOptions
 ) -> GateResult:
     any_host = "host" in options.across
-    new = fresh_runs(old, new)
+    old, new = without_older_versions(old), without_older_versions(fresh_runs(old, new))
     sides = pooled(old, new, config, any_host), pooled(new, old, config, any_host)
     before = analyses_of(sides[0].runs, config, every_branch=False)
     after = analyses_of(sides[1].runs, config, every_branch=True)

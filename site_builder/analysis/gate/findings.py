@@ -29,7 +29,7 @@ Outcome = Literal[
 ]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 _COMPARED = ("slower", "accepted", "faster", "no clear difference")
-_CAUSES = {
+CAUSES = {
     "slower": "something got slower",
     "newly fails": "a run newly fails",
     "missing": "a result is missing",
@@ -173,4 +173,4 @@ class GateResult:
         failing = self.failing
         if all(f.is_lost for f in failing) and not any(f.compared for f in self.findings):
             return "nothing could be compared"
-        return " and ".join(dict.fromkeys(_CAUSES[finding.outcome] for finding in failing)) or None
+        return " and ".join(dict.fromkeys(CAUSES[finding.outcome] for finding in failing)) or None

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from operator import itemgetter
 
 from site_builder.analysis.estimate import estimate
 from site_builder.analysis.inventory.run_table import RunTable
 from site_builder.analysis.inventory.sittings import Sitting, sittings_of
 from site_builder.model import Run
+from site_builder.model.versions import version_order
 
 
 def fresh_runs(old: list[Run], new: list[Run]) -> list[Run]:
@@ -35,6 +37,20 @@ def fresh_runs(old: list[Run], new: list[Run]) -> list[Run]:
         return has_all_the_old and _benchmark(run) in timed_again
 
     return fresh + [run for run in known if not is_history(run)]
+
+
+def without_older_versions(runs: list[Run]) -> list[Run]:
+    """A side is its newest undated version, or an older one would cover for a missing result."""
+    numbers = [() if run.timed_at else version_order(run.revision_name) for run in runs]
+    if not any(numbers):
+        return runs
+    code = [(_machine(run), run.implementation, run.branch) for run in runs]
+    newest = dict(sorted(zip(code, numbers, strict=True), key=itemgetter(1)))
+    return [
+        run
+        for run, own, number in zip(runs, code, numbers, strict=True)
+        if not number or number == newest[own]
+    ]
 
 
 def identity(run: Run) -> Hashable:

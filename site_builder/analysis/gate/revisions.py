@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ from site_builder.analysis.results import Cohort, KernelAnalysis, Point, Timelin
 from site_builder.config import Config
 from site_builder.diagnostics import refusal
 from site_builder.model import Run
+from site_builder.model.versions import version_number
 from site_builder.units import listed
 from site_builder.validation import quoted
 
@@ -36,19 +38,28 @@ _ANY_SOFTWARE = frozenset({"software", "host"})
 _Revision = frozenset[str]
 
 
-def compare_revisions(
-    runs: list[Run],
-    names: tuple[str, str],
-    config: Config,
-    options: GateOptions,
-    commit_named: Callable[[str], str],
-) -> GateResult:
+class Revisions(NamedTuple):
+    # As they were given.
+    names: tuple[str, str]
+    old: _Revision
+    new: _Revision
+
+
+def revisions_named(
+    runs: Sequence[Run], names: tuple[str, str], commit_named: Callable[[str], str]
+) -> Revisions:
     """`commit_named` is asked about a name that no run has, such as a tag made since."""
     old, new = (_revision_named(name, runs, commit_named) for name in names)
     _refuse_unless_in_order(runs, names, old, new)
+    return Revisions(names, old, new)
+
+
+def compare_revisions(
+    runs: list[Run], revisions: Revisions, config: Config, options: GateOptions
+) -> GateResult:
+    names, old, new = revisions
     config = config.model_copy(update={"change_threshold": 100 * options.threshold})
-    for revision in (old, new):
-        runs = _as_if_followed(runs, revision, config)
+    runs = as_if_followed(runs, revisions, config)
     analyses = analyses_of(runs, config, every_branch=False, every_version=True)
     found = [own for analysis in analyses for own in _pairs(analysis, old, new, options.relative)]
     histories = {id(pair): history for pair, history in found if history}
@@ -122,16 +133,23 @@ def _refuse_unless_in_order(
     dated = [run for run in runs if run.revision_name in both and run.timed_at]
     aged = [(age, run) for age, run in zip(ages(dated), dated, strict=True) if age]
     before, after = ([age for age, r in aged if r.revision_name in own] for own in (old, new))
-    if before and after and max(after) < min(before):
+    is_swapped = max(after) < min(before) if before and after else _is_lower(new, old)
+    if is_swapped:
         raise refusal(f"--to {second} is older than --from {first}", "Swap them.")
 
 
-def _as_if_followed(runs: list[Run], revision: _Revision, config: Config) -> list[Run]:
+def _is_lower(revision: _Revision, other: _Revision) -> bool:
+    ours, theirs = version_number(min(revision)), version_number(min(other))
+    return bool(ours and theirs and ours < theirs)
+
+
+def as_if_followed(runs: list[Run], revisions: Revisions, config: Config) -> list[Run]:
     """A revision that was timed only on another branch is on no timeline, until it is named."""
-    branch = followed_branch((run.branch for run in runs), config.branch)
-    if not all(is_off(run.branch, branch) for run in runs if run.revision_name in revision):
-        return runs
-    return [replace(run, branch="") if run.revision_name in revision else run for run in runs]
+    for names in (revisions.old, revisions.new):
+        branch = followed_branch((run.branch for run in runs), config.branch)
+        if all(is_off(run.branch, branch) for run in runs if run.revision_name in names):
+            runs = [replace(run, branch="") if run.revision_name in names else run for run in runs]
+    return runs
 
 
 def _pairs(

@@ -3,8 +3,9 @@
 There may be millions of workloads, so they are counted in columns, and have no timelines.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -17,6 +18,7 @@ from site_builder.analysis.inventory.sittings import place_of_middle
 from site_builder.columns import Ints, Mask, first_that_holds, grouped, starts_of, stretches
 from site_builder.config import Config
 from site_builder.model import WRONG_OUTPUT
+from site_builder.units import factor_of
 
 # What became of a run, from the least grave. The gravest of a workload's repeats stands for them.
 _UNTIMED, _TIMED, _FAILED, _WRONG = range(4)
@@ -53,6 +55,15 @@ class Step(Struct, frozen=True, gc=False, kw_only=True):
     def compared(self) -> int:
         return self.better + self.worse + self.same + self.noisy
 
+    @property
+    def severity(self) -> float:
+        """Sorts the worst on average first, after any that have nothing left but failures."""
+        return self.gain or (0 if self.newly_failing else 1)
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.better or self.worse or self.newly_failing or self.mended)
+
 
 class Version(Struct, frozen=True, gc=False, kw_only=True):
     name: str
@@ -76,6 +87,19 @@ class VersionLog(Struct, frozen=True, gc=False, kw_only=True):
     threshold: float
     # Oldest first.
     versions: tuple[Version, ...]
+
+    def direction_of(self, step: Step) -> Literal["better", "worse", ""]:
+        """Of its average, by the threshold."""
+        if not step.gain or factor_of(step.gain) <= 1 + self.threshold:
+            return ""
+        return "better" if step.gain > 1 else "worse"
+
+
+def by_setting(logs: Iterable[VersionLog]) -> list[list[VersionLog]]:
+    settings = defaultdict(list)
+    for log in logs:
+        settings[log.setting.host, log.setting.protocol.key, log.setting.metric].append(log)
+    return list(settings.values())
 
 
 class _Cells(NamedTuple):

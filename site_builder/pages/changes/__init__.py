@@ -4,16 +4,19 @@ from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.across_kernels.regressions import open_regressions
 from site_builder.analysis.across_kernels.trend import trends
+from site_builder.analysis.across_kernels.versions import newest_steps
 from site_builder.export import change_text
-from site_builder.pages.changes import worse_now
+from site_builder.pages.changes import versions, worse_now
 from site_builder.pages.changes.events import event_blocks
 from site_builder.pages.changes.histories import histories
 from site_builder.pages.changes.trend_chart import trend_chart
 from site_builder.pages.devices import machine_name
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
+from site_builder.pages.result_tables.by_version import method
 
 _REGRESSIONS_SHOWN = 6
+_VERSIONS_SHOWN = 12
 _MOST_TRENDS = 4
 # What stands above the list of changes weighs about as much as this many of its rows.
 _ROWS_ABOVE = 120
@@ -24,6 +27,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
     config, timelines = overview.config, overview.timelines
     stories = [story for event in overview.events for story in event.stories]
     machines = {timeline.machine: None for timeline in timelines}
+    with_versions = [log.setting.host.machine for own in overview.kernels for log in own.versions]
     regressions = open_regressions(overview)
     ours = [regression for regression in regressions if not regression.change.is_baseline]
     of_baselines = [regression for regression in regressions if regression.change.is_baseline]
@@ -59,6 +63,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
         has_changes=bool(stories),
         answer=worse_now.answer(ours),
         tables=tables,
+        versions=_versions(overview, page),
         worse_baselines=sum(not regression.seems_gone for regression in of_baselines),
         accepted=sum(story.status == "accepted" for story in stories),
         trends=[
@@ -66,9 +71,25 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
             for trend in trends(timelines, overview.revisions)[:_MOST_TRENDS]
         ],
         decisions=config.decision,
-        hardware=list({machine.hardware: None for machine in machines}),
+        hardware=list({machine.hardware: None for machine in (*machines, *with_versions)}),
         histories=page.data("histories", histories(overview)) if can_compare else None,
         too_short=change_text.too_short(sum(t.is_short for t in timelines), len(timelines)),
         threshold=f"{config.change_threshold:g}%",
         **shared,
     )
+
+
+def _versions(overview: Overview, page: Page) -> dict[str, object] | None:
+    if not (steps := newest_steps(overview.kernels)):
+        return None
+    table = page.table(
+        "changes/versions.html",
+        "versions",
+        "The newest versions",
+        versions.rows(steps),
+        shown=_VERSIONS_SHOWN,
+        kind="versions",
+        machine_name=machine_name,
+    )
+    newest = [(own.log, own.log.versions[-1]) for own in steps]
+    return {"answer": versions.answer(steps), "table": table, "method": method(newest)}

@@ -14,6 +14,7 @@ from site_builder import words
 from site_builder.analysis.cohorts.places import doubts, places
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.results import Cohort, PeakShare, Result, measured
+from site_builder.model.versions import version_number
 from site_builder.pages.kernel.figures import Figures
 from site_builder.pages.kernel.notices import title_of
 from site_builder.pages.kernel.run_facts import Fact, code_page, software
@@ -115,8 +116,10 @@ def rival(
     """In the panel: its label, its mark, and its greatest sample if that lies off the axis."""
     estimate = measured(result)
     asides = " · ".join(filter(None, (figures.interval(estimate), text(standing))))
+    revision = result.run.revision_name
+    version = f" {revision}" if version_number(revision) else ""
     label = (
-        f"<b>{text(shortened(result.name, LONGEST_NAME))}</b> "
+        f"<b>{text(shortened(result.name + version, LONGEST_NAME))}</b> "
         f"<span>{figures.amount_html(estimate.value)} <small>{asides}</small></span>"
     )
     if result.peak:

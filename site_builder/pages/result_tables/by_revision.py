@@ -8,6 +8,7 @@ from site_builder.analysis.results import Result, metric_title
 from site_builder.analysis.worklog import Entry, Gain, Worklog
 from site_builder.export.change_text import short_revision
 from site_builder.model import Workload
+from site_builder.model.versions import version_number
 from site_builder.pages.kernel.labels import workload_labels, workload_title
 from site_builder.pages.result_tables.measures import Measure
 from site_builder.pages.result_tables.table import (
@@ -83,7 +84,9 @@ class RevisionTable:
         if is_unchecked:
             yield "Nothing says that the output was checked."
         if not self.worklog.is_dated:
-            yield "The revisions have no dates, and are in order of name."
+            are_versions = all(version_number(entry.version[0]) for entry in entries)
+            order = "version" if are_versions else "name"
+            yield f"The revisions have no dates, and are in order of {order}."
         if any(entry.sittings > 1 for entry in entries):
             yield "A revision that was timed several times has the middle of its own reruns."
 

@@ -11,6 +11,7 @@ from site_builder.identity import natural_key
 from site_builder.pages.kernel.labels import workload_labels
 from site_builder.pages.kernel.markup import standings
 from site_builder.pages.kernel.sentences import is_sure
+from site_builder.pages.kernel.versions import versions_that_count
 from site_builder.pages.result_tables.measures import Measure
 from site_builder.pages.result_tables.table import (
     Cell,
@@ -83,6 +84,7 @@ class WorkloadRows:
     ) -> None:
         self.all_workloads = len(cohorts)
         self.labels = workload_labels(cohort for cohort, _ in cohorts)
+        self._versions = versions_that_count(summary for _, summary in cohorts)
         cohorts = cohorts[:_MOST_WORKLOADS]
         self.cohorts = [cohort for cohort, _ in cohorts]
         self.measure, self.as_speedups = measure, as_speedups
@@ -160,8 +162,16 @@ class WorkloadRows:
         return Cell(
             self.measure.text(result),
             tone="fault" if outcome.doubted else "best" if outcome.place == "best" else "",
-            footnotes=tuple(f"{name}: {doubt}" for doubt in serious(result.warnings)),
+            footnotes=tuple(
+                f"{name}: {text}" for text in (*serious(result.warnings), *self._version(outcome))
+            ),
         )
+
+    def _version(self, outcome: Outcome) -> Iterator[str]:
+        """It is named only where the implementation has a newer one at another workload."""
+        older = self._versions.get(outcome.name, [])[1:]
+        if any(version == outcome.revision for version, _ in older):
+            yield f"This is of {outcome.revision}, the last version that timed it."
 
     def _speedup(self, showing: Showing) -> str:
         if not (outcome := showing.outcome):

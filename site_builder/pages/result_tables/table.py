@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from site_builder.analysis.inventory.result_table import Setting
 from site_builder.analysis.results import Cohort
 from site_builder.published.warning import EvidenceWarning
 
@@ -73,9 +74,9 @@ def words_column(heading: str, texts: Iterable[str]) -> Column:
     return Column(heading, [Cell(text) for text in texts])
 
 
-def title_of(kernel_name: str, cohort: Cohort, *details: str) -> str:
+def title_of(kernel_name: str, measured: Cohort | Setting, *details: str) -> str:
     """`softmax on NVIDIA L4 · dtype=bf16 · median latency`."""
-    hardware = cohort.host.hardware
+    hardware = measured.host.hardware
     subject = f"{kernel_name} on {hardware.name}" if hardware.known else kernel_name
     return " · ".join(filter(None, (subject, *details)))
 
