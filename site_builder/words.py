@@ -1,4 +1,4 @@
-"""How a comparison is worded for readers. static/words.js is its twin, for scripts.
+"""How comparisons, doubts and devices are worded. static/words.js is its twin, for scripts.
 
 A `gain` is how many times better something is than what it is compared with: 2 is twice as fast,
 or half the memory, and 0.5 is the reverse. The analysis says what is a tie; this only words it.
@@ -6,12 +6,22 @@ or half the memory, and 0.5 is the reverse. The analysis says what is a tie; thi
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
-from site_builder.model import Metric
-from site_builder.units import factor_of, figure
+from site_builder.model import Hardware, Machine, Metric
+from site_builder.model.peaks import listed_name, listed_variants
+from site_builder.model.setting import UNNAMED_HARNESS
+from site_builder.units import counted, factor_of, figure
 
 LEVEL = "level"
 TOO_NOISY = "too noisy to tell"
+# Of a result with a serious warning, and of a lead that rests on one.
+IN_DOUBT = "may be invalid"
+# Of a change that is not `confirmed`.
+UNCONFIRMED = "too few reruns to be sure"
+# Of a metric whose role is `setup`, such as the time to capture a graph.
+SETUP_COST = "one-time cost"
+PAID_ONCE = "paid once, not on each call"
 
 # An interval describes one rerun. A smaller lead than this may not survive another.
 CLOSE = 1.02
@@ -132,3 +142,28 @@ def is_best(metric: Metric = _TIME) -> str:
 
 def only_timed(name: str, metric: Metric = _TIME) -> str:
     return f"Only {name} was {'timed' if metric.is_speed else 'measured'} here"
+
+
+def in_doubt(count: int, noun: str = "result") -> str:
+    """`2 results may be invalid`."""
+    return f"{counted(count, noun)} {IN_DOUBT}"
+
+
+def harness_name(protocol_name: str) -> str:
+    return "benchmark tool not recorded" if protocol_name == UNNAMED_HARNESS else protocol_name
+
+
+@lru_cache(maxsize=1024)
+def device_name(model: Hardware) -> str:
+    """`H100 PCIe`, or `H100, variant not recorded`."""
+    name = model.name.removeprefix("NVIDIA ")
+    is_vague = not listed_name(model) and len(listed_variants(model)) > 1
+    return f"{name}, variant not recorded" if is_vague else name
+
+
+def machine_name(machine: Machine) -> str:
+    """`H100 PCIe (lab-1)`, less whichever part tells nothing."""
+    if not machine.hardware.known:
+        return machine.label
+    device = device_name(machine.hardware)
+    return device if machine.label == machine.hardware.name else f"{device} ({machine.label})"

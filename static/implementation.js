@@ -27,7 +27,7 @@
       cell.dataset.value = ratios.length ? pick(...ratios) : "";
       cell.textContent = ratios.length ? worded(pick(...ratios), metric) : "";
     }
-    if (doubted) name.querySelector(".tag").textContent = `${doubted} suspect`;
+    if (doubted) name.querySelector(".tag").textContent = siteBuild.words.inDoubt(doubted);
     else name.querySelector(".tag")?.remove();
     return copy;
   };

@@ -21,13 +21,16 @@
       query: Object.fromEntries(new URLSearchParams(row.dataset.row)),
     }));
     const chosen = JSON.parse(choices);
+    const isOneWorkload = !rows.length && !screen.matches(".dense");
     return {
       number,
+      // Its panel bears out the sentence, and is shown until the address asks for another.
+      cohort,
       hardware,
       choices: chosen,
       setting: Number(setting),
       places: [chosen.host, hardware, family, machine].map((name) => name.toLowerCase()),
-      rows: cohort && !screen.matches(".dense") ? [{ cohort, query: {} }] : rows,
+      rows: isOneWorkload ? [{ cohort, query: {} }] : rows,
     };
   });
   const firstPanel = { [panel?.dataset.cohort]: panel?.innerHTML };
@@ -64,14 +67,16 @@
     return bestOpening([...wishes, isOn(gpu.get()), rowIn, ...like(openings[0])]);
   }
 
-  function rowIn({ rows, choices }) {
+  function rowIn({ rows, choices, cohort }) {
     // With no "Your shape" to answer for it, a key that means nothing here is passed over.
     const counts = ([key]) => shape || key in choices || rows.some(({ query }) => key in query);
     const asked = given().filter(isOfWorkload).filter(counts);
     const fits = ({ query }) =>
       asked.every(([key, value]) => (query[key] ?? choices[key]) === value);
-    return rows.find(fits);
+    return usualOf(rows.filter(fits), cohort);
   }
+
+  const usualOf = (rows, cohort) => rows.find((row) => row.cohort === cohort) ?? rows[0];
 
   function rowOfCohort(id) {
     const opening = openings.find(({ rows }) => rows.some(({ cohort }) => cohort === id));
@@ -133,7 +138,7 @@
   /** The panel's content, and the opening and row that it belongs to. */
   async function answer(opening) {
     const row = rowIn(opening);
-    const usual = row ?? opening.rows[0];
+    const usual = row ?? usualOf(opening.rows, opening.cohort);
     if (!shape) return { opening, row: usual, nodes: await builtPanel(usual?.cohort) };
     const defaults = { ...opening.choices, ...usual?.query };
     // A dense sweep may have more choices than there was room for.

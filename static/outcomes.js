@@ -47,7 +47,7 @@
   ) => {
     const [link, name, detail, flags] = cohorts[place];
     const tags = [
-      ...(doubted ? [["serious", "suspect"]] : []),
+      ...(doubted ? [["serious", siteBuild.words.IN_DOUBT]] : []),
       ...flags.map((text) => ["caution", text]),
     ];
     const kernel = [

@@ -6,6 +6,8 @@
 {
   const LEVEL = "level";
   const TOO_NOISY = "too noisy to tell";
+  const IN_DOUBT = "may be invalid";
+  const UNCONFIRMED = "too few reruns to be sure";
   const CLOSE = 1.02;
   const TIME = { name: "latency", unit: "ns", better: "lower" };
   const TIME_UNITS = [
@@ -122,10 +124,13 @@
   const isBest = (metric = TIME) => `${isSpeed(metric) ? "is" : "uses the"} ${superlative(metric)}`;
   const onlyTimed = (name, metric = TIME) =>
     `Only ${name} was ${isSpeed(metric) ? "timed" : "measured"} here`;
+  const inDoubt = (count, noun = "result") => `${counted(count, noun)} ${IN_DOUBT}`;
 
   siteBuild.words = {
     LEVEL,
     TOO_NOISY,
+    IN_DOUBT,
+    UNCONFIRMED,
     CLOSE,
     figure,
     amount,
@@ -144,5 +149,6 @@
     superlative,
     isBest,
     onlyTimed,
+    inDoubt,
   };
 }

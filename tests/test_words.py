@@ -43,6 +43,7 @@ CASES = [
     (words.is_best, (TIME,), "is fastest"),
     (words.is_best, (MEMORY,), "uses the least memory"),
     (words.only_timed, ("a",), "Only a was timed here"),
+    (words.in_doubt, (1,), "1 result may be invalid"),
     (words.ratio_span, (1.002, 1.31), "1.002–1.310"),
     (units.amount, (12_250, "ns"), "12.2 µs"),
     (units.counted, (1200, "history", "histories"), "1,200 histories"),

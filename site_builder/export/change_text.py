@@ -12,7 +12,7 @@ from site_builder.analysis.results import Change, ChangeSide
 from site_builder.model import MODIFIED, Metric, Revision
 from site_builder.stats.steps import POINTS_TO_JUDGE
 from site_builder.units import counted, factor_of, listed, shortened
-from site_builder.words import CLOSE, LEVEL, compared_range, gain_of
+from site_builder.words import CLOSE, LEVEL, UNCONFIRMED, compared_range, gain_of
 
 
 def story_text(story: Story) -> str:
@@ -93,7 +93,7 @@ def _what_remains(change: Change) -> str:
     if change.is_masked:
         return "A later gain hides it, but is too good to trust"
     if not change.still_shows:
-        return "Its newest reruns no longer show it, which is yet to be confirmed"
+        return f"Its newest reruns no longer show it, though there are {UNCONFIRMED}"
     if factor_of(change.remains / (1 + change.size)) < 1 + change.threshold:
         return ""
     return f"When last timed, {by_how_much([change.remains], change.metric)} than before it"

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import msgspec
 
-from site_builder import urls
+from site_builder import urls, words
 from site_builder.analysis.across_kernels.events import Event, Story, mark_of, timed_at
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.across_kernels.versions import newest_steps
@@ -113,7 +113,7 @@ def _title(story: Story) -> str:
         title = f"{change_text.undoing(story.gravest)}: {title}"
     doubts = []
     if not story.confirmed:
-        doubts.append("unconfirmed")
+        doubts.append(words.UNCONFIRMED)
     if story.is_collapse:
         doubts.append("output not checked")
     return f"{title} ({', '.join(doubts)})" if doubts else title
@@ -131,9 +131,8 @@ def _describe(element: Element, own_id: str, title: str, updated: datetime) -> N
 
 
 def _summary(story: Story) -> str:
-    machine = story.gravest.machine
     sentences = [
-        f"On {', '.join(dict.fromkeys((machine.hardware.name, machine.label)))}",
+        f"On {words.machine_name(story.gravest.machine)}",
         *map(change_text.change_text, story.changes[:_CHANGES_IN_AN_ENTRY]),
         *dict.fromkeys(filter(None, map(change_text.fate, story.changes))),
         *change_text.doubts(bool(story.with_baseline), story.gravest.software, story.is_collapse),

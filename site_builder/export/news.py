@@ -10,9 +10,10 @@ from site_builder.identity import slug
 from site_builder.privacy import printable
 from site_builder.published.changes import ChangeData, Changes
 from site_builder.units import counted, shortened
+from site_builder.words import UNCONFIRMED
 
 _LINE_LENGTH = 1_000
-_UNCONFIRMED = "Unconfirmed, until more reruns agree"
+_UNCONFIRMED = UNCONFIRMED.capitalize()
 _SETTLED = {"accepted": "Accepted", "recovered": "Since fixed or lost"}
 
 

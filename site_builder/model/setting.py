@@ -137,6 +137,10 @@ class Host(Struct, frozen=True, cache_hash=True, gc=False):
     site: str = ""
 
 
+# The name of a protocol whose file names no harness. Ids hash it, so it cannot change.
+UNNAMED_HARNESS = "Timing loop"
+
+
 class Protocol(Struct, frozen=True, cache_hash=True, gc=False):
     name: str
     timer: str = ""

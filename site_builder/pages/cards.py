@@ -9,10 +9,10 @@ from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.model import Hardware
 from site_builder.model.hardware import generation
 from site_builder.pages.bars import LeadBars, lead_bars
-from site_builder.pages.devices import device_name
 from site_builder.pages.findings import Finding, of_majority, shared_caveats
 from site_builder.pages.kernel_rows import KernelRow, kernel_row
 from site_builder.pages.renderer import Renderer
+from site_builder.words import device_name
 
 _MOST_BARS = 3
 _MOST_KERNELS = 4

@@ -11,7 +11,7 @@ from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import count_of
 from site_builder.model import Metric
-from site_builder.pages.devices import device_name
+from site_builder.pages.kernel.notices import title_of
 from site_builder.units import counted, listed
 
 NO_ERROR_BARS = "The figures have no error bars, so a small lead may be noise."
@@ -42,7 +42,7 @@ def of_results(results: ResultSet) -> Finding:
     if results.outdated:
         return Finding("", f"{whole}, since measured with newer software.")
     if not results.counts:
-        return Finding("", f"Set-up costs of {whole}, which are never ranked.")
+        return Finding("", f"A {words.SETUP_COST} of {whole}: {words.PAID_ONCE}, so not ranked.")
     if results.leads.contested:
         finding = _of_leads(results.leads, len(results.cohorts), results.noun, results.metric)
     else:
@@ -141,7 +141,7 @@ def _unsure_of(score: Score) -> list[str]:
 def score_caveats(score: Score) -> list[str]:
     caveats = _unsure_of(score)
     if score.doubted:
-        caveats.append(f"{score.name} has {counted(score.doubted, 'suspect result')}.")
+        caveats.append(f"{score.doubted:,} of {score.name}'s results {words.IN_DOUBT}.")
     if score.is_wrong:
         caveats.append(f"{score.name} gave wrong output on some.")
     return caveats
@@ -181,9 +181,11 @@ def _caveats(name: str, machines: Sequence[Leads]) -> list[str]:
     """Of one implementation's leads."""
     total = sum(dict(contests.ahead)[name] for contests in machines)
     reported = sum(contests.reported[name] for contests in machines)
+    codes = {code for contests in machines for code in contests.doubts.get(name, ())}
+    why = "; ".join(map(title_of, sorted(codes)))
     doubts = {
         "had no error bars": reported if reported < total else 0,
-        "rested on a suspect result": sum(contests.doubted[name] for contests in machines),
+        f"{words.IN_DOUBT} ({why})": sum(contests.doubted[name] for contests in machines),
         "did not hold in every rerun": sum(contests.unrepeatable[name] for contests in machines),
     }
     caveats = [NO_ERROR_BARS] if reported == total else []
@@ -213,7 +215,9 @@ def _of_correctness(board: Board) -> Finding:
         runner_up = max((row for row in board.rows if row.correct < most), key=lambda r: r.correct)
         rest = f", and {runner_up.name} on {runner_up.correct:,}."
     flagged = sum(len(board.by_name[name].flagged) for name in names)
-    caveats = [f"That counts {counted(flagged, 'suspect result')}."] if flagged else []
+    caveats = (
+        [f"That counts {counted(flagged, 'result')} that {words.IN_DOUBT}."] if flagged else []
+    )
     verb = "are each" if len(names) > 1 else "is"
     return Finding(f"{listed(names, 3)} {verb} correct on {share}", rest, caveats)
 
@@ -221,7 +225,7 @@ def _of_correctness(board: Board) -> Finding:
 def _where(machines: Sequence[ResultSet]) -> str:
     if len(machines) > 1:
         return counted(len(machines), "machine")
-    return machines[0].host.own_label or device_name(machines[0].host.hardware)
+    return machines[0].host.own_label or words.device_name(machines[0].host.hardware)
 
 
 def _examples(machines: Sequence[ResultSet]) -> list[str]:

@@ -16,6 +16,7 @@ from site_builder.pages.grid_page import grid
 from site_builder.pages.host_blocks import HostBlocks
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
+from site_builder.words import device_name
 
 
 def jobs(overview: Overview, renderer: Renderer) -> urls.Jobs:
@@ -56,7 +57,7 @@ def hardware_list(overview: Overview, renderer: Renderer) -> urls.Files:
 def hardware_page(hardware_id: str, overview: Overview, renderer: Renderer) -> urls.Files:
     totals = overview.hardware[hardware_id]
     model = totals.hardware
-    page = Page(renderer, urls.hardware(hardware_id), model.name, totals.credits)
+    page = Page(renderer, urls.hardware(hardware_id), device_name(model), totals.credits)
     majority = overview.majority_on([totals])
     body = HostBlocks(page, overview, majority)
     current = [c for h in totals.hosts for c in overview.cohorts_by_host[h.id] if not c.outdated]

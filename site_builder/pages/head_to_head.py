@@ -17,10 +17,11 @@ from site_builder.export.sides import is_only_in_shards, side_of, steps_to_bound
 from site_builder.export.workloads import setting_key
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
-from site_builder.pages.devices import device_name
+from site_builder.pages.kernel_rows import detail_of
 from site_builder.pages.numbering import Numbering
 from site_builder.pages.renderer import Renderer, script
 from site_builder.units import shortened
+from site_builder.words import device_name, harness_name
 
 _DIRECTORY = "directory"
 _MOST_HOSTS_LISTED = 200
@@ -81,7 +82,7 @@ def _directory(overview: Overview, edition: str) -> urls.Files:
         (
             own.id,
             own.kernel.name,
-            own.kernel.detail,
+            detail_of(own.kernel),
             any("suspect-workload" in c.flags for c in own.cases[:1]),
         )
         for own in overview.kernels
@@ -110,6 +111,7 @@ def _listing(
         "protocols": sorted({cohort.protocol_key for cohort in cohorts}),
         "cohorts": count_of(cohorts),
         "contested": count_of(c for c in cohorts if len(c.outcomes) > 1 and not c.outdated),
+        "hasWrong": any(outcome.is_wrong for cohort in cohorts for outcome in cohort.outcomes),
         "implementations": [names[name] for name in sorted(own, key=natural_key)],
     }
 
@@ -128,7 +130,8 @@ def _host_data(
     in_shards: dict[tuple[int, int, int], list[CohortSummary]] = defaultdict(list)
     for cohort in _ranked(host_id, overview):
         kernel = kernels[cohort.kernel_id]
-        measure = measures[cohort.protocol_key, cohort.protocol, cohort.metric, cohort.outdated]
+        harness = harness_name(cohort.protocol)
+        measure = measures[cohort.protocol_key, harness, cohort.metric, cohort.outdated]
         if settings := sharded.get(cohort.kernel_id):
             in_shards[kernel, measure, settings[setting_key(cohort)]].append(cohort)
         else:

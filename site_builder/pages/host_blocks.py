@@ -91,7 +91,7 @@ class HostBlocks:
             title = results.metric.title
             parts.append(title if parts else title[:1].upper() + title[1:])
         if len({other.protocol for other in sets}) > 1:
-            parts.append(results.protocol)
+            parts.append(words.harness_name(results.protocol))
         return " · ".join(parts) or "Kernels"
 
     def _league(self, league: Board, results: ResultSet, key: str) -> Block:
@@ -101,11 +101,10 @@ class HostBlocks:
         # The baseline's row is never the one that is cut off.
         if league.of_baseline:
             rows.insert(min(len(rows), _STANDINGS_SHOWN) - 1, rows.pop())
-        setting = f"{results.host.label}: {results.metric.title}, {league.protocol}"
         table = self._page.table(
             "tables/standings.html",
             key,
-            f"Implementations on {setting}",
+            f"Implementations on {_setting(results)}",
             rows,
             shown=_STANDINGS_SHOWN,
             league=league,
@@ -140,7 +139,7 @@ class HostBlocks:
         table = self._page.table(
             "tables/leads.html",
             key,
-            f"Kernels on {results.host.label}: {results.metric.title}, {results.protocol}",
+            f"Kernels on {_setting(results)}",
             rows,
             shown=shown,
             first_column=_leaders_heading(results, is_contested, is_reported),
@@ -159,6 +158,10 @@ class HostBlocks:
             suspect=results.kernels_flagged("suspect-workload"),
             peak_notes=list(notes)[:_MOST_PEAK_NOTES],
         )
+
+
+def _setting(results: ResultSet) -> str:
+    return f"{results.host.label}: {results.metric.title}, {words.harness_name(results.protocol)}"
 
 
 def _leaders_heading(results: ResultSet, is_contested: bool, is_reported: bool) -> str:

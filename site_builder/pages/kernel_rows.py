@@ -53,7 +53,7 @@ def kernel_row(lead: KernelLead, hardware_id: str, said: Collection[Code] = ()) 
         link=link,
         name=first.kernel.name,
         detail=detail,
-        leaders=listed(lead.leaders, 2),
+        leaders="depends on the workload" if lead.more_often_ahead else listed(lead.leaders, 2),
         lead=_lead(lead),
         basis=_basis(lead),
         best=best,
@@ -79,7 +79,7 @@ def row_flags(lead: KernelLead) -> list[Code]:
 
 
 def _lead(lead: KernelLead) -> Sortable:
-    if not lead.margin:
+    if not lead.margin or lead.more_often_ahead:
         return Sortable()
     return Sortable(words.compared(lead.margin, lead.cohorts[0].metric), f"{lead.margin:.4g}")
 
@@ -96,16 +96,18 @@ def _basis(lead: KernelLead) -> str:
         return f"too few of {workloads} in common to rank"
     if len(lead.leaders) > 1:
         return f"too close to call over {workloads}"
-    first_row, most = ranking.rows[0], max(ranking.rows, key=lambda row: row.ahead)
-    won = f"wins {first_row.ahead:,} of {workloads}"
-    if most.ahead > first_row.ahead:
-        won += f", but {most.implementation} wins {most.ahead:,}"
+    best = ranking.rows[0]
+    if lead.margin and (most := lead.more_often_ahead):
+        average = words.claim(best.implementation, lead.margin, lead.runner_up, first.metric)
+        wins = f"{most.implementation} wins most often ({most.ahead:,} of {workloads})"
+        return f"{wins}, but {average} on average"
+    won = f"wins {best.ahead:,} of {workloads}"
     return f"than {lead.runner_up} on average; {won}" if lead.margin else won
 
 
 def _without_a_rival(lead: KernelLead) -> str:
     if any(cohort.verdict == "setup" for cohort in lead.cohorts):
-        return "set-up cost"
+        return words.SETUP_COST
     if not lead.leaders:
         return "no result"
     return "the only one that passed" if lead.failed else "no rival"
@@ -116,8 +118,15 @@ def _tags(lead: KernelLead, said: Collection[Code]) -> list[tuple[str, str]]:
     if lead.wrong:
         tags.append(("serious", f"wrong output: {listed(lead.wrong, 2)}"))
     if lead.doubted:
-        tags.append(("serious", f"{lead.doubted:,} suspect"))
-    return tags + [("caution", flag_words(code)) for code in row_flags(lead) if code not in said]
+        tags.append(("serious", words.in_doubt(lead.doubted)))
+    return tags + [("caution", _flag(lead, code)) for code in row_flags(lead) if code not in said]
+
+
+def _flag(lead: KernelLead, code: Code) -> str:
+    """One noisy workload does not make a sweep noisy."""
+    flagged = count_of(cohort for cohort in lead.cohorts if code in cohort.flags)
+    is_of_some = 0 < flagged < count_of(lead.cohorts)
+    return flag_words(code) + (f" on {counted(flagged, 'workload')}" if is_of_some else "")
 
 
 def _peak(lead: KernelLead) -> Sortable:

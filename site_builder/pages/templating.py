@@ -7,7 +7,6 @@ from jinja2.bccache import Bucket
 from platformdirs import user_cache_path
 
 from site_builder import __version__, urls, words
-from site_builder.pages.devices import device_name
 from site_builder.pages.findings import NO_ERROR_BARS
 from site_builder.pages.flags import flag_words
 from site_builder.pages.kernel_rows import detail_of
@@ -45,8 +44,15 @@ def _environment(sources: Sources) -> jinja2.Environment:
         "version": __version__,
         "no_error_bars": NO_ERROR_BARS,
     }
-    environment.filters |= {"counted": counted, "times": words.times, "number": "{:,}".format}
-    environment.filters |= {"device": device_name, "detail": detail_of, "flag_words": flag_words}
+    environment.filters |= {
+        "counted": counted,
+        "detail": detail_of,
+        "device": words.device_name,
+        "flag_words": flag_words,
+        "harness": words.harness_name,
+        "number": "{:,}".format,
+        "times": words.times,
+    }
     return environment
 
 

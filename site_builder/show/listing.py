@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from site_builder import words
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary, KernelSummary, count_of
 from site_builder.model import Kernel
@@ -79,7 +80,9 @@ def _what_else_differs(lines: Sequence[Line], columns: Sequence[Column]) -> list
     looks = list(zip([line.kernel.id for line in lines], *(c.cells for c in columns), strict=True))
     counts = Counter(looks)
     texts = [
-        ", ".join([*map(" ".join, line.host.software), line.cohorts[0].protocol]).strip(", ")
+        ", ".join(
+            [*map(" ".join, line.host.software), words.harness_name(line.cohorts[0].protocol)]
+        ).strip(", ")
         if counts[look] > 1
         else ""
         for line, look in zip(lines, looks, strict=True)

@@ -15,6 +15,7 @@ from site_builder.model import Metric, Parameter
 from site_builder.model.hardware import names_hardware
 from site_builder.units import listed
 from site_builder.validation import quoted
+from site_builder.words import SETUP_COST
 
 _MOST_CHOICES = 12
 # `--where workload=LABEL` selects a workload that has no parameters.
@@ -115,7 +116,7 @@ class Selection:
             asked = " and ".join(map(quoted, filter(None, (self._hardware, self._host))))
             yield f"nothing was measured on {asked}{there}", _choices(map(_host_words, hosts))
         if not any(map(self.has_metric, metrics)):
-            message = "there are only set-up costs, which are shown when named"
+            message = f"there are only {SETUP_COST}s, which are shown when named"
             if self._metric:
                 message = f"nothing measures {quoted(self._metric)}{there}"
             yield message, _choices(f"--metric {quoted(metric.title)}" for metric in metrics)

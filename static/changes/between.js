@@ -85,7 +85,7 @@
   function doubtAbout(changes) {
     if (changes.some(({ isCollapse }) => isCollapse))
       return "too good to trust: its output was not checked";
-    return changes.every(({ isConfirmed }) => isConfirmed) ? "" : "unconfirmed";
+    return changes.every(({ isConfirmed }) => isConfirmed) ? "" : siteBuild.words.UNCONFIRMED;
   }
 
   /** The figures are the revisions' own. The rest of the history only judges. */

@@ -24,6 +24,36 @@
     return `${implementation} ${verb} ${share} on ${labels[better]}, and ${count(correct[worse])} on ${labels[worse]}`;
   }
 
+  /** An average of workloads favours the kernel that has the most. */
+  function withoutTheLargest({ kernels, pairs, mean, metric }) {
+    const [largest] = headToHead.sortedBy(kernels, (kernel) => [kernel.pairs.length]);
+    if (kernels.length < 2 || largest.pairs.length < Math.max(2, pairs.length / 4)) return "";
+    const rest = kernels.filter((kernel) => kernel !== largest).flatMap((kernel) => kernel.pairs);
+    const without = siteBuild.versus.geometricMean(rest.map(({ ratio }) => ratio));
+    if (words.factorOf(mean / without) < SWAY) return "";
+    const share = `${count(largest.pairs.length)} of the workloads`;
+    return `${words.compared(without, metric)} without ${largest.name}, which has ${share}`;
+  }
+
+  /** Where the average would mislead, the wins come first. Undefined where it would not. */
+  function byWins(comparison, { labels }) {
+    const { pairs, mean, metric, noun } = comparison;
+    const wins = [1, -1].map((won) => pairs.filter(({ result }) => result === won).length);
+    const [more, fewer] = wins[0] >= wins[1] ? [0, 1] : [1, 0];
+    // A few wide gaps can outweigh many narrow ones.
+    const isOutweighed =
+      words.factorOf(mean) >= words.CLOSE && wins[more] > wins[fewer] && mean > 1 === (more === 1);
+    const without = withoutTheLargest(comparison);
+    if (!wins[more] || !(isOutweighed || without)) return undefined;
+    const better = `${words.isSpeed(metric) ? "is" : "uses"} ${words.comparative(metric)}`;
+    const losses = wins[fewer] ? `, and ${labels[fewer]} on ${count(wins[fewer])}` : "";
+    const average = words.claim(labels[0], mean, "", metric);
+    return [
+      `${labels[more]} ${better} on ${count(wins[more])} of ${words.counted(pairs.length, noun)}`,
+      `${losses}. On average${isOutweighed ? ", though," : ""} ${average}${without && `, or ${without}`}.`,
+    ];
+  }
+
   /** The finding, and the rest of its sentence. */
   function answer(comparison, sides) {
     const [finding, rest] = findingOf(comparison, sides);
@@ -35,6 +65,11 @@
     if (!tried) return ["These two have nothing in common", "."];
     if (otherInputs)
       return ["These machines probably ran other inputs", ", so there is no ratio to give."];
+    if (comparison.isPooled)
+      return [
+        ofCorrectness(comparison, sides),
+        ". Nothing shows that they shared a machine, so their speed is not compared.",
+      ];
     if (!pairs.length)
       return [ofCorrectness(comparison, sides), `. No ${noun} was timed for both.`];
     // In a sentence that has just named the first side, it need not be named again.
@@ -50,7 +85,8 @@
       pairs.length < tried
         ? `${count(pairs.length)} of ${words.counted(tried, noun)}`
         : words.counted(tried, noun);
-    return [speed, `, ${pairs.length > 1 ? "averaged over" : "on"} ${share}.`];
+    const average = [speed, `, ${pairs.length > 1 ? "averaged over" : "on"} ${share}.`];
+    return byWins(comparison, sides) ?? average;
   }
 
   function measureOf({ metric: { name, statistic, unit }, protocol, outdated }) {
@@ -82,26 +118,6 @@
       .join(" · ");
   }
 
-  /** An average of workloads favours the kernel that has the most. */
-  function ofTheLargestKernel({ pairs, mean, metric }) {
-    const kernels = [...siteBuild.groupBy(pairs, ({ cohort }) => cohort.kernelId).values()];
-    const largest = kernels.reduce((most, own) => (own.length > most.length ? own : most), []);
-    if (kernels.length < 2 || largest.length < Math.max(2, pairs.length / 4)) return "";
-    const rest = kernels.filter((own) => own !== largest).flat();
-    const without = siteBuild.versus.geometricMean(rest.map(({ ratio }) => ratio));
-    if (words.factorOf(mean / without) < SWAY) return "";
-    const share = `${count(largest.length)} of the ${count(pairs.length)} workloads`;
-    return `${largest[0].cohort.name} has ${share}. Without it, the average is ${words.compared(without, metric)}.`;
-  }
-
-  /** A few wide gaps can outweigh many narrow ones. */
-  function ofMoreWins({ pairs, mean, noun }, { labels }) {
-    const wins = [1, -1].map((won) => pairs.filter(({ result }) => result === won).length);
-    const [ahead, behind] = mean > 1 ? [0, 1] : [1, 0];
-    if (words.factorOf(mean) < words.CLOSE || wins[behind] <= wins[ahead]) return "";
-    return `It depends on the ${noun}: ${labels[behind]} wins more of them, ${count(wins[behind])} against ${count(wins[ahead])}.`;
-  }
-
   function cautions(comparison, sides) {
     const [{ pairs, noun, otherInputs }, { implementation }] = [comparison, sides];
     const counted = (holds) => pairs.filter(holds).length;
@@ -116,13 +132,14 @@
     }
     const unsized = implementation === undefined ? 0 : counted(({ cohort }) => !cohort.hasWorkload);
     const doubted = counted(({ runs }) => runs.some((run) => run.doubted));
+    const isAnswered = !comparison.correctnessFirst && byWins(comparison, sides);
+    const without = !isAnswered && withoutTheLargest(comparison);
     return [
-      ofMoreWins(comparison, sides),
-      ofTheLargestKernel(comparison),
+      without && `The average is ${without}.`,
       unsized &&
         `The sizes are not recorded for ${words.counted(unsized, "kernel")}, so the two machines may have run different ones.`,
       doubted &&
-        `The average includes ${words.counted(doubted, noun)} with a run marked doubted, which carries a serious warning.`,
+        `The average includes ${words.counted(doubted, noun)} whose result ${words.IN_DOUBT}.`,
     ].filter(Boolean);
   }
 

@@ -131,7 +131,7 @@
     }
     // What was being looked at stays, unless no other host could be paired with it.
     const host = hosts.find(({ id }) => id === wish.host);
-    if (wish.host2 !== "" || hasPeer(host, wish.a)) return show(wish);
+    if (wish.host2 !== "" || !host || hasPeer(host, wish.a)) return show(wish);
     return show({
       host2: "",
       note: `No other machine timed “${wish.a}” in the same way, so another pair is shown.`,

@@ -12,7 +12,8 @@
     Boolean(id) && [host.id, host.label, host.hardwareId, host.family].includes(id);
   const isReaders = (host) => isNamed(host, siteBuild.gpu.get());
   const has = (host, name) => host.implementations.includes(name);
-  const contestedHosts = () => hosts.filter(({ implementations }) => implementations.length > 1);
+  const contestedHosts = () =>
+    [...hosts, ...headToHead.pools()].filter(({ implementations }) => implementations.length > 1);
   /** The implementations that ran on several hosts. */
   const travellers = () => [...homes.keys()].filter((name) => homes.get(name).length > 1);
   const areAlike = (host, other) =>
@@ -57,15 +58,16 @@
     ]);
     const [first, second] = [wish.a, wish.b].map((name) => (has(host, name) ? name : undefined));
     const names = [...new Set([first, second])].filter((name) => name !== undefined);
-    const scope = await inScope([host], { names, areAll: names.length === 2 }, wish.kernel);
-    const [cohorts] = scope.cohorts;
+    const known = { names, areAll: names.length === 2 };
+    const scope = await inScope(host.machines ?? [host], known, wish.kernel);
+    const cohorts = host.machines ? headToHead.pooled(scope.cohorts.flat()) : scope.cohorts[0];
     const pairOf = (a, b) => ({
       choice: { a, b, host, kernel: scope.kernel },
       kernels: scope.options,
       comparisons: compare(
         [a, b].map((name) => ({ name, cohorts })),
         true,
-      ),
+      ).map((comparison) => (host.machines ? headToHead.withoutSpeed(comparison) : comparison)),
       sides: { labels: [a, b], only: scope.only },
     });
     const b = second === undefined || second === first ? usualRival(host, cohorts, first) : second;

@@ -92,6 +92,14 @@
     return [...measures.values()];
   }
 
+  const meanOf = (pairs) => versus.geometricMean(pairs.map(({ ratio }) => ratio));
+
+  /** The one on which the first side does best is first. */
+  const kernelsOf = (pairs) =>
+    [...siteBuild.groupBy(pairs, ({ cohort }) => cohort.kernelId)]
+      .map(([id, own]) => ({ id, name: own[0].cohort.name, pairs: own, mean: meanOf(own) }))
+      .sort((first, second) => second.mean - first.mean);
+
   function comparisonOf({ protocol, metric, outdated, cases: all }, isOneHost) {
     const bothTried = all.filter(({ runs }) => runs[0] && runs[1]);
     const pairs = bothTried.filter(({ runs }) => runs[0].value && runs[1].value);
@@ -113,7 +121,8 @@
         new Set(all.map(({ cohort }) => cohort.kernelId)).size === all.length
           ? "kernel"
           : "workload",
-      mean: versus.geometricMean(pairs.map(({ ratio }) => ratio)),
+      mean: meanOf(pairs),
+      kernels: kernelsOf(pairs),
       failures: all.filter(({ runs }) => runs.some((run) => run?.failure)),
       tried: bothTried.length,
       hasWrong,

@@ -118,7 +118,9 @@
       element("td", { class: kind, "data-side": label }, ...children);
     if (!run) return cell("", element("small", {}, "not run"));
     if (run.failure) return cell("fail", run.failure);
-    const doubt = run.doubted ? [" ", element("span", { class: "tag serious" }, "doubted")] : [];
+    const doubt = run.doubted
+      ? [" ", element("span", { class: "tag serious" }, words.IN_DOUBT)]
+      : [];
     return cell("", element("a", { href: link }, words.amount(run.value, unit)), ...doubt);
   }
 
@@ -127,7 +129,7 @@
     ...labels.map((label, side) => valueCell(runs[side], cohorts[side]?.link, metric.unit, label)),
   ];
 
-  function evidence(comparison, sides) {
+  function pairTable(comparison, sides) {
     const [{ pairs, metric }, { labels }] = [comparison, sides];
     const reach = versus.reachOf(pairs.map(({ ratio }) => ratio));
     const rowOf = (pair) =>
@@ -137,16 +139,45 @@
         ...cellsOf(pair, metric, labels),
         versus.ratioCell(wordsFor(pair, metric), pair.ratio, reach, toneOf(pair, sides)),
       );
-    const table = versus.table(["Kernel", ...labels, "Difference"], pairs, rowOf, {
+    return versus.table(["Kernel", ...labels, "Difference"], pairs, rowOf, {
       head: ROWS_AT_EACH_END,
       tail: ROWS_AT_EACH_END,
     });
-    return pairs.length > 1
-      ? element("div", { class: "evidence ratios" }, scatter(comparison, sides), table)
-      : element("div", { class: "ratios" }, table);
   }
 
-  function failureList({ failures, metric, noun }, { labels }) {
+  function kernelTable({ kernels, metric }, sides) {
+    const reach = versus.reachOf(kernels.map(({ mean }) => mean));
+    const rowOf = ({ id, name, pairs, mean }) => {
+      const isTie = pairs.every(({ result }) => result === 0);
+      const result = pairs.some((pair) => pair.result) ? Math.sign(mean - 1) : 0;
+      const doubted = pairs.filter(({ runs }) => runs.some((run) => run.doubted)).length;
+      const detail = [words.counted(pairs.length, "workload"), doubted && words.inDoubt(doubted)];
+      const text = words.compared(mean, metric, { tie: isTie });
+      return element(
+        "tr",
+        {},
+        versus.nameCell(name, `kernels/${id}.html`, detail.filter(Boolean).join(", ")),
+        versus.ratioCell(text, mean, reach, toneOf({ result }, sides)),
+      );
+    };
+    const ends = { head: ROWS_AT_EACH_END, tail: ROWS_AT_EACH_END };
+    return versus.table(["Kernel", `${sides.labels[0]}, on average`], kernels, rowOf, ends);
+  }
+
+  /** The two ends of a long list of workloads would show only a kernel or two. */
+  function evidence(comparison, sides) {
+    const { pairs, kernels } = comparison;
+    const plain = () => [element("div", { class: "ratios" }, pairTable(comparison, sides))];
+    if (pairs.length === 1) return plain();
+    const isByKernel = kernels.length > 1 && pairs.length > kernels.length + 2 * ROWS_AT_EACH_END;
+    const table = (isByKernel ? kernelTable : pairTable)(comparison, sides);
+    return [
+      element("div", { class: "evidence ratios" }, scatter(comparison, sides), table),
+      isByKernel ? versus.fold("Each workload", "from the best to the worst", plain) : "",
+    ];
+  }
+
+  function failureList({ failures, pairs, metric, noun }, { labels }) {
     const rowOf = (one) => element("tr", {}, ...cellsOf(one, metric, labels));
     const table = () => [
       element(
@@ -157,7 +188,7 @@
     ];
     return versus.fold(
       "Failures",
-      `${words.counted(failures.length, noun)}, outside the average`,
+      words.counted(failures.length, noun) + (pairs.length ? ", outside the average" : ""),
       table,
       true,
     );
@@ -171,7 +202,7 @@
       ...headToHead
         .cautions(comparison, sides)
         .map((text) => element("p", { class: "warning caution" }, text)),
-      comparison.pairs.length ? evidence(comparison, sides) : "",
+      ...(comparison.pairs.length ? evidence(comparison, sides) : []),
       comparison.failures.length ? failureList(comparison, sides) : "",
     ];
   }

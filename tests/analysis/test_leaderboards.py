@@ -91,7 +91,7 @@ def test_the_whole_suite_counts_every_problem_that_a_model_attempted(models):
 
 def test_cells_open_their_problems_with_the_reasons(models):
     page = models.page("leaderboard.html")
-    assert "1 suspect" in page.text
+    assert "1 result may be invalid" in page.text
     assert re.search(r"is correct on \d of 5 problems.* is faster than .* on \d of 5", page.text)
     assert "tried 1 of 5" in page.text
     link = next(url for url in page.values("href") if url.endswith("-not-compiled"))
@@ -193,7 +193,10 @@ def test_a_flagged_later_sample_marks_pass_at_k(project):
     page = site.page("leaderboard.html")
     assert "⚑ 50% ⚑ 100%" in page.text
     link = next(url for url in page.values("href") if url.endswith("-incorrect"))
-    assert "1 of 2 samples correct · 1 of them suspect" in site.page(link.partition("#")[0]).text
+    assert (
+        "1 of 2 samples correct · 1 of them may be invalid"
+        in site.page(link.partition("#")[0]).text
+    )
 
 
 def test_baselines_from_another_device_are_said_to_give_no_speed_ups(project):

@@ -101,7 +101,7 @@ def test_distributions_have_their_quantiles_side_by_side_and_take_the_keyboard(s
     cohort = page.locator(".cohort:has(:target)")
     cohort.locator("details.scripted").evaluate("fold => fold.open = true")
     expect(cohort.locator(".quantiles tr")).to_have_text(
-        [re.compile("p50p95p99"), re.compile("warp"), re.compile("block")]
+        [re.compile("p50p95p99"), re.compile("block"), re.compile("warp")]
     )
     cohort.locator(".chart").first.scroll_into_view_if_needed()
     cohort.locator(".chart[tabindex]").first.press("ArrowRight")

@@ -190,7 +190,7 @@ def test_history(site, open_page):
     expect(panel.locator(".tag")).to_have_text(
         [
             "1.25× slower at c000012. When last timed, 1.90× slower than before it",
-            "1.52× slower at c000025, unconfirmed",
+            "1.52× slower at c000025, too few reruns to be sure",
         ]
     )
     chart = drawn(panel.locator(".chart"))

@@ -253,8 +253,40 @@ def test_an_average_that_one_kernel_makes_says_so(project, open_page):
     wide = [own for n in (1, 2) for own in pair(0.05, kernel="wide", parameters={"n": n})]
     project.rows(*wide, *(own for name in "xyz" for own in pair(1.25, kernel=name)))
     page = open_page(f"{(project.build().folder / 'head-to-head.html').as_uri()}?a=a&b=b")
-    report = page.locator("#report")
-    expect(report).to_contain_text("b wins more of them, 3 against 2.")
-    expect(report).to_contain_text(
-        "wide has 2 of the 5 workloads. Without it, the average is 1.25× slower."
+    expect(page.locator("#report .answer")).to_have_text(
+        "b is faster on 3 of 5 workloads, and a on 2. On average, though, a is 2.9× faster,"
+        " or 1.25× slower without wide, which has 2 of the workloads."
     )
+
+
+def test_long_sweeps_are_summed_up_by_kernel(project, open_page):
+    for kernel, scale in (("up", 0.5), ("down", 1.25)):
+        sizes = [{"kernel": kernel, "parameters": {"n": n}} for n in range(1, 7)]
+        rows = [run for own in sizes for run in (row("a", scale, **own), row("b", **own))]
+        project.rows(*rows, name=f"{kernel}.jsonl")
+    page = open_page(f"{(project.build().folder / 'head-to-head.html').as_uri()}?a=a&b=b")
+    expect(page.locator(".evidence tbody tr")).to_have_text(
+        ["up 6 workloads2.0× faster", "down 6 workloads1.25× slower"]
+    )
+    page.get_by_text("Each workload", exact=True).click()
+    expect(page.locator(".fold tbody tr").first).to_contain_text("50.0 µs")
+
+
+def test_those_that_never_shared_a_machine_are_compared_on_correctness_alone(project, open_page):
+    wrong = {"status": "incorrect_numerical"}
+    project.rows(
+        *(row("careful", 9, kernel=name, host=f"ours-{name}") for name in "xyz"),
+        row("hasty", 1, kernel="x", host="theirs"),
+        row("hasty", kernel="y", host="theirs", **wrong),
+        # To be right on one machine does not make up for being wrong on another.
+        row("hasty", kernel="z", host="theirs", **wrong),
+        row("hasty", 1, kernel="z", host="yet another"),
+    )
+    page = open_page(project.build().folder / "head-to-head.html")
+    expect(page.locator("#report .answer")).to_have_text(
+        "careful is correct on 3 of 3 kernels, and hasty on 1."
+        " Nothing shows that they shared a machine, so their speed is not compared."
+    )
+    expect(page.locator("#report")).not_to_contain_text("faster")
+    page.get_by_label("One on two machines").check()
+    expect(page.locator("select[name=host2]")).to_be_visible()

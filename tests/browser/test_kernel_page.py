@@ -169,3 +169,17 @@ def test_without_scripts_the_first_panel_and_every_matrix_are_shown(visit):
     page = visit("softmax", java_script_enabled=False)
     expect(page.locator("#panel .mark").first).to_be_in_viewport()
     expect(page.locator(".matrix:visible")).to_have_count(9)
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_the_panel_opens_on_a_workload_that_bears_out_the_sentence(project, open_page, has_scripts):
+    scales = {1: 2, 2: 0.5, 4: 0.5}
+    project.rows(
+        *(row("ours", scale, parameters={"n": n}) for n, scale in scales.items()),
+        *(row("eager", parameters={"n": n}) for n in scales),
+    )
+    (path,) = (project.build().folder / "kernels").glob("*-*.html")
+    page = open_page(path, java_script_enabled=has_scripts)
+    expect(page.locator(".answer")).to_contain_text("ours is fastest at 2 of 3 sizes")
+    expect(page.locator("#panel .finding")).to_contain_text("At n = 2 ours is 2.0× faster")
+    expect(page.locator(".matrix [aria-current] th")).to_have_text("2")

@@ -154,7 +154,8 @@ def test_sixty_nights_leave_exactly_the_one_real_regression_open(
     (timeline,) = site.kernel("gemm")["timelines"]
     assert len(timeline["points"] + timeline["runs"]) == 60
     assert "No changes" in news[1] and "No new changes" in news[60]
-    assert "Unconfirmed" in news[12] and f"({ADDRESS}/kernels/matmul-" in news[12]
+    assert "Too few reruns to be sure" in news[12]
+    assert f"({ADDRESS}/kernels/matmul-" in news[12]
 
 
 def test_two_jobs_that_race_both_keep_their_results_and_every_workflow_sees_them(

@@ -14,7 +14,7 @@ CLAIMS = {
     "single": "ours best reported, 5.00 µs",
     "sweep": "ours fastest on 2 of 3 workloads; ours failed",
     "sweep-n-3": "torch 100 µs, not compared; ours failed",
-    "impossible": "ours 100× faster than torch; 1 flagged",
+    "impossible": "ours 100× faster than torch; 1 result may be invalid",
     "ops": "ours: 2 of 3 correct, 2.0× faster than torch",
     "hostile": f"{HOSTILE} 2.0× faster than torch",
     "absent": "no result",
@@ -69,8 +69,8 @@ def test_a_badge_and_its_chart_claim_no_more_than_the_verdicts(site, name, claim
 
 
 def test_they_name_the_hardware_and_show_failures(site):
-    assert texts(site, "sweep.svg")[0] == "sweep · NVIDIA L4"
-    assert {"sweep on NVIDIA L4", "m=8, n=3", "timeout"} <= {*texts(site, "sweep.chart.svg")}
+    assert texts(site, "sweep.svg")[0] == "sweep · L4"
+    assert {"sweep on L4", "m=8, n=3", "timeout"} <= {*texts(site, "sweep.chart.svg")}
 
 
 def test_a_name_that_matches_nothing_is_reported(site):

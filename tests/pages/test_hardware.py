@@ -106,11 +106,11 @@ def test_a_doubted_run_is_marked_wherever_it_is_counted(project):
     project.rows(cheat, row("eager", kernel="z", baseline=True))
     site = project.build()
     hardware = site.page(site.hardware_url("NVIDIA L4")).text
-    assert "ours: 16× faster on average 1 suspect" in hardware
-    assert "faster than eager 1 suspect past the device's peak" in hardware
+    assert "ours: 16× faster on average 1 result may be invalid" in hardware
+    assert "faster than eager 1 result may be invalid past the device's peak" in hardware
     for text in (hardware, site.page("index.html").text):
-        assert "Of ours's 3 wins, 1 rested on a suspect result." in text
-    assert "z 1 suspect 1 0 0" in text_of(site, "implementations/ours-*.html")
+        assert "Of ours's 3 wins, 1 may be invalid (past the device's peak)." in text
+    assert "z 1 result may be invalid 1 0 0" in text_of(site, "implementations/ours-*.html")
 
 
 def test_the_grid_grows_with_the_runs(project):
@@ -138,7 +138,8 @@ def test_the_one_ahead_across_workloads_is_never_behind_by_its_own_figure(projec
     project.rows(*(r for n, s in enumerate(scales) for r in _pair(s, parameters={"n": n})))
     site = project.build()
     text = site.page(site.hardware_url("NVIDIA L4")).text
-    assert "eager 1.94× faster than ours on average; wins 1 of 3 workloads, but ours wins 2" in text
+    assert "depends on the workload ours wins most often (2 of 3 workloads), but eager" in text
+    assert "but eager is 1.94× faster than ours on average" in text
 
 
 def test_a_family_says_when_hosts_disagree(project):

@@ -161,6 +161,6 @@ def test_a_claim_over_machines_keeps_its_doubts(project):
     assert opening(site, site.hardware_url("NVIDIA L4")) == [
         "ours leads on both machines.",
         "The figures have no error bars, so a small lead may be noise."
-        " Of ours's 5 wins, 2 rested on a suspect result."
+        " Of ours's 5 wins, 2 may be invalid (wrong on another workload)."
         " ours gave wrong output on some workloads.",
     ]

@@ -8,6 +8,7 @@ from site_builder.analysis.results import Cohort
 from site_builder.model import Pairing
 from site_builder.published.warning import EvidenceWarning
 from site_builder.units import counted, figure, listed
+from site_builder.words import PAID_ONCE, SETUP_COST
 
 # The share of sittings that must agree with a verdict.
 _HOLDS = 0.8
@@ -89,7 +90,7 @@ def _host_timer(cohort: Cohort) -> EvidenceWarning | None:
 def _setup_cost(cohort: Cohort) -> EvidenceWarning | None:
     if cohort.metric.role != "setup":
         return None
-    message = "Set-up costs are paid once, not on each call; they are shown apart and never ranked."
+    message = f"A {SETUP_COST} is {PAID_ONCE}, so it is shown apart and never ranked."
     return EvidenceWarning("setup-cost", "note", message)
 
 

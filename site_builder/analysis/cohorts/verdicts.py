@@ -7,10 +7,19 @@ from site_builder.analysis.results import Cohort, Result, Verdict
 from site_builder.model import Status
 from site_builder.published.kernel import VerdictKind
 from site_builder.units import counted, listed
-from site_builder.words import CLOSE, against, claim, only_timed, ratio_span, times
+from site_builder.words import (
+    CLOSE,
+    IN_DOUBT,
+    SETUP_COST,
+    against,
+    claim,
+    only_timed,
+    ratio_span,
+    times,
+)
 
 _DOUBTS = {
-    "flagged": " The source itself flags {} as suspect.",
+    "flagged": " The source itself says that the result of {} " + IN_DOUBT + ".",
     "above-peak": " That puts {} past the device's peak.",
     "wrong-elsewhere": " But {} gave wrong output on another workload.",
     "collapse": " But {} suddenly got far better, and its output was not checked.",
@@ -69,7 +78,7 @@ def verdict(cohort: Cohort, kind: VerdictKind, leaders: Sequence[Result]) -> Ver
         why = failure_tally(cohort.failed) or "every run has been withdrawn"
         return Verdict("none", f"No result: {why}.")
     if kind == "setup":
-        return Verdict("setup", "A set-up cost, so not ranked.")
+        return Verdict("setup", f"A {SETUP_COST}, so not ranked.")
     text = _lead(cohort, kind, leaders)
     for code, sentence in _DOUBTS.items():
         if doubted := [r.name for r in leaders for found in r.warnings if found.code == code]:

@@ -14,6 +14,7 @@ from site_builder.analysis.gate.judging import Ruling, ruling_on
 from site_builder.analysis.gate.trials import Trial
 from site_builder.analysis.results import Change, Timeline
 from site_builder.stats.jumps import LARGE, LARGEST_SPIKE, MARGIN_OVER_SPIKES
+from site_builder.words import UNCONFIRMED
 
 
 class Hindsight(NamedTuple):
@@ -74,7 +75,7 @@ def _a_change_lies_between(history: Hindsight, trial: Trial) -> Ruling | None:
     if trial.shift <= trial.threshold or usual < 0.9 * trial.threshold:
         return None
     is_confirmed = all(change.confirmed for change in history.changes)
-    note = f"{'a confirmed' if is_confirmed else 'an unconfirmed'} change lies between them"
+    note = "their history changes between them" + ("" if is_confirmed else f", with {UNCONFIRMED}")
     return Ruling(True, "timeline", note)
 
 

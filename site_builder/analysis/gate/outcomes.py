@@ -12,7 +12,7 @@ from site_builder.analysis.gate.sides import Benchmark
 from site_builder.analysis.inventory.wrong_output import gross_error_text, is_gross
 from site_builder.analysis.results import Cohort, Result
 from site_builder.stats.jumps import LARGEST_SPIKE
-from site_builder.words import against, times
+from site_builder.words import SETUP_COST, against, times
 
 
 class Matched(NamedTuple):
@@ -144,7 +144,7 @@ def _had_no_time(matched: Matched) -> Finding | None:
 
 def _is_a_setup_cost(matched: Matched) -> Finding | None:
     is_setup = matched.new.cohort.metric.role == "setup"
-    return Finding(matched.pair, "not comparable", "a set-up cost") if is_setup else None
+    return Finding(matched.pair, "not comparable", f"a {SETUP_COST}") if is_setup else None
 
 
 def _has_no_ratio_to_judge(matched: Matched) -> Finding | None:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from site_builder.analysis.results import PeakShare
-from site_builder.analysis.scoreboard.overall import Ranking, ranking_of
+from site_builder.analysis.scoreboard.overall import Overall, Ranking, ranking_of
 from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.identity import natural_key
+from site_builder.published.warning import Code
 
 # To lead a smaller share of the comparisons than this is not to lead them.
 _LEAST_SHARE = 0.25
@@ -26,6 +27,8 @@ class Leads(Struct, frozen=True, gc=False):
     doubted: Counter[str]
     reported: Counter[str]
     unrepeatable: Counter[str]
+    # The serious warnings behind `doubted`.
+    doubts: dict[str, set[Code]]
     # Those that lead with code that gave wrong output on another workload of that kernel.
     wrong: set[str]
 
@@ -77,6 +80,14 @@ class KernelLead(Struct, frozen=True, gc=False, kw_only=True):
         return self.cohorts[0].outcomes[1].name
 
     @property
+    def more_often_ahead(self) -> Overall | None:
+        """Whoever wins the most workloads, if that is not the one that leads on average."""
+        if not self.ranking or not self.margin:
+            return None
+        most = max(self.ranking.rows, key=lambda row: row.ahead)
+        return most if most.ahead > self.ranking.rows[0].ahead else None
+
+    @property
     def is_contested(self) -> bool:
         return any(cohort.lead for cohort in self.cohorts)
 
@@ -101,10 +112,15 @@ def sole_first(counts: Sequence[tuple[str, int]]) -> str | None:
 
 def leads(cohorts: Sequence[CohortSummary]) -> Leads:
     led = [cohort for cohort in cohorts if cohort.has_sole_leader]
+    doubted = [c for c in led if c.outcomes[0].doubts or c.outcomes[1].doubts_a_rival]
+    doubts: dict[str, set[Code]] = {}
+    for best, rival, *_ in (cohort.outcomes for cohort in doubted):
+        doubts.setdefault(best.implementation, set()).update(best.doubts or rival.doubts)
     return Leads(
         ahead=most_first(_by_leader(led)),
         ties=count_of(cohort for cohort in cohorts if len(cohort.leaders) > 1),
-        doubted=_by_leader(c for c in led if c.outcomes[0].doubts or c.outcomes[1].doubts_a_rival),
+        doubted=_by_leader(doubted),
+        doubts=doubts,
         reported=_by_leader(cohort for cohort in led if cohort.verdict == "reported"),
         unrepeatable=_by_leader(cohort for cohort in led if "unrepeatable" in cohort.flags),
         wrong=set(_by_leader(cohort for cohort in led if cohort.outcomes[0].is_wrong)),

@@ -11,6 +11,7 @@ from site_builder.pages.badges.claims import claim_of
 from site_builder.pages.badges.text import width
 from site_builder.pages.renderer import Renderer
 from site_builder.units import shortened
+from site_builder.words import device_name
 
 _PADDING = 12
 
@@ -27,7 +28,7 @@ def _files(
 ) -> urls.Files:
     subject = subject_of(wanted, places, overview)
     claim = claim_of(subject)
-    parts = [shortened(subject.name, 40), subject.host and subject.host.hardware.name]
+    parts = [shortened(subject.name, 40), subject.host and device_name(subject.host.hardware)]
     if len(subject.cohorts) == 1 and wanted.workload:
         parts.insert(1, wanted.workload)
     label = " · ".join(shortened(part, 40) for part in parts if part)

@@ -56,7 +56,9 @@ class Chart(NamedTuple):
 def chart_of(subject: Subject) -> Chart:
     if not subject.host:
         return Chart(shortened(subject.name, 64))
-    where = " · ".join(filter(None, (subject.host.hardware.name, subject.host.own_label)))
+    where = " · ".join(
+        filter(None, (words.device_name(subject.host.hardware), subject.host.own_label))
+    )
     title = f"{shortened(subject.name, 36)} on {shortened(where, 44)}"
     return _standings(title, subject.board) if subject.board else _kernel(title, subject.cohorts)
 
@@ -114,7 +116,7 @@ def _dot(outcome: Outcome, cohort: CohortSummary, scale: _Scale) -> Bar:
     if outcome.place == "behind":
         parts.append(words.compared(1 / behind, metric))
     if outcome.doubted:
-        parts.append("flagged")
+        parts.append(words.IN_DOUBT)
     elif outcome.peak:
         share = outcome.peak.share
         parts.append(f"{share:.0%} of peak" if share >= 0.01 else "under 1% of peak")
@@ -132,7 +134,7 @@ def _standings(title: str, board: Board) -> Chart:
         tried = f" of {row.attempted:,} tried" if row.attempted < board.problems else ""
         figure = f"{row.correct:,} correct{tried}"
         figure += f" · {compared(row.geomean)}" if row.geomean else ""
-        figure += f" · {len(row.flagged):,} flagged" if row.flagged else ""
+        figure += f" · {len(row.flagged):,} {words.IN_DOUBT}" if row.flagged else ""
         name, segments = fitted(row.name, _NAME_PIXELS), _outcome_bar(row, board.problems)
         bars.append(Bar(name, segments, figure, is_fault=bool(row.flagged)))
     key = [("correct", "correct"), ("incorrect", "failed"), ("not-compiled", "did not compile")]
@@ -143,7 +145,7 @@ def _standings(title: str, board: Board) -> Chart:
     else:
         note += "No baseline was timed, so there are no speed-ups."
     if any(row.flagged_over(1) for row in board.rows[:_MOST_ROWS]):
-        key.insert(1, ("suspect", "faster, but flagged"))
+        key.insert(1, ("suspect", f"faster, but {words.IN_DOUBT}"))
     if len(board.rows) > _MOST_ROWS:
         note += f" {_MOST_ROWS} of {len(board.rows):,} rows."
     return Chart(title, [Group("", bars)], key, note)

@@ -10,7 +10,7 @@ from site_builder.analysis.scoreboard.praise import Praise, praise_for
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.pages.badges.text import fitted
 from site_builder.units import amount, counted, listed
-from site_builder.words import against, superlative
+from site_builder.words import against, in_doubt, superlative
 
 Tone = Literal["sure", "unsure", "bad"]
 _MOST_NAMED = 2
@@ -81,7 +81,7 @@ def _with_doubts(claim: Claim, praise: Praise) -> Claim:
     if praise.is_unrepeatable:
         text, tone = f"{text}; not in every rerun", "unsure"
     if praise.flagged:
-        text, tone = f"{text}; {praise.flagged:,} flagged", "bad"
+        text, tone = f"{text}; {in_doubt(praise.flagged)}", "bad"
     return Claim(text, tone)
 
 
@@ -104,7 +104,7 @@ def _of_standings(board: Board) -> Claim:
         text += f", {against(row.geomean, _short(board.baseline))}"
         text += f" on {len(row.timed):,}" if row.untimed else ""
     if row.flagged:
-        return Claim(f"{text}; {len(row.flagged):,} flagged", "bad")
+        return Claim(f"{text}; {in_doubt(len(row.flagged))}", "bad")
     if not row.correct:
         return Claim(text, "bad")
     return Claim(text, "unsure" if row.is_wrong or (row.geomean or 1) < 1 else "sure")

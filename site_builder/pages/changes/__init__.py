@@ -10,10 +10,10 @@ from site_builder.pages.changes import versions, worse_now
 from site_builder.pages.changes.events import event_blocks
 from site_builder.pages.changes.histories import histories
 from site_builder.pages.changes.trend_chart import trend_chart
-from site_builder.pages.devices import machine_name
 from site_builder.pages.paging import Page, paginate
 from site_builder.pages.renderer import Renderer
 from site_builder.pages.result_tables.by_version import method
+from site_builder.words import machine_name
 
 _REGRESSIONS_SHOWN = 6
 _VERSIONS_SHOWN = 12

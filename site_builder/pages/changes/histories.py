@@ -6,10 +6,10 @@ from site_builder.analysis.results import Change
 from site_builder.analysis.summaries import DatedRevision, TimelineSummary
 from site_builder.export.change_text import commit_url, short_revision
 from site_builder.model import WRONG_OUTPUT, Machine, Metric
-from site_builder.pages.devices import machine_name
 from site_builder.pages.numbering import Numbering
 from site_builder.stats import jumps
 from site_builder.units import shortened
+from site_builder.words import machine_name
 
 _TEXT_LENGTH = 160
 

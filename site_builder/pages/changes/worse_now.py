@@ -8,7 +8,7 @@ from typing import NamedTuple
 from site_builder.analysis.across_kernels.regressions import OpenRegression
 from site_builder.export.change_text import subject
 from site_builder.units import listed
-from site_builder.words import comparative, compared
+from site_builder.words import UNCONFIRMED, comparative, compared
 
 
 class Row(NamedTuple):
@@ -71,7 +71,8 @@ def _worst(regressions: Sequence[OpenRegression]) -> str:
     for regression in regressions:
         change, factor = regression.change, regression.factor
         if factor and math.isfinite(factor) and not (regression.dropped or change.is_masked):
-            worst = "The worst confirmed" if change.confirmed else "The worst, as yet unconfirmed,"
-            worst = "The worst" if are_all_confirmed else worst
-            return f"{worst} is {subject(change)}: {compared(1 / factor, change.metric)}."
+            which = f"{subject(change)}: {compared(1 / factor, change.metric)}"
+            if not change.confirmed:
+                return f"The worst is {which}, with {UNCONFIRMED}."
+            return f"The worst {'' if are_all_confirmed else 'that reruns bear out '}is {which}."
     return ""

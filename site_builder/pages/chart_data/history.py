@@ -12,6 +12,7 @@ from site_builder.model import Workload, is_commit, workload_of
 from site_builder.pages.chart_data.chart import Chart, Facet, axis, short, with_interval
 from site_builder.pages.renderer import embedded_json
 from site_builder.units import counted, display_unit, shortened
+from site_builder.words import UNCONFIRMED
 
 _MOST_PANELS = 12
 _LONG_TIMELINE = 50
@@ -185,7 +186,7 @@ def _tone(change: Change) -> str:
 
 def _in_words(change: Change, where: str = "") -> str:
     text = happened([change]).removeprefix("got ") + where
-    text += "" if change.confirmed else ", unconfirmed"
+    text += "" if change.confirmed else f", {UNCONFIRMED}"
     text += ", and its output was not checked" if change.is_collapse else ""
     return f"{text}. {shortened(since, 120)}" if (since := fate(change)) else text
 

@@ -11,6 +11,7 @@ from site_builder.identity import natural_key
 from site_builder.pages.chart_data.samples import samples_rows
 from site_builder.pages.kernel.labels import host_notes, protocol_notes, workload_labels
 from site_builder.pages.paging import chunks
+from site_builder.words import SETUP_COST
 
 _ROWS_SHOWN = 15
 _SPARE_ROWS = 5
@@ -68,7 +69,7 @@ def evidence_parts(analysis: KernelAnalysis) -> Iterator[Part]:
     for own, protocol in zip(settings, protocol_notes([own[0] for own in settings]), strict=True):
         metric = metric_title(own) if several_metrics else ""
         if own[0].metric.role == "setup":
-            metric = f"set-up cost: {metric_title(own)}"
+            metric = f"{SETUP_COST}: {metric_title(own)}"
         labels = workload_labels(own)
         setting = Setting(
             first=own[0],

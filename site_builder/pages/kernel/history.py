@@ -11,6 +11,7 @@ from site_builder.export.change_text import change_text
 from site_builder.pages import chart_data
 from site_builder.pages.chart_data.history import occasion
 from site_builder.units import counted, shortened
+from site_builder.words import UNCONFIRMED
 
 
 class Finding(NamedTuple):
@@ -76,7 +77,7 @@ def history_finding(timelines: Sequence[Timeline]) -> Finding | None:
     if len(changes) > 1:
         text = f"{counted(len(changes), 'change')}. The latest: {text}"
     if not latest.confirmed:
-        text += " (unconfirmed)"
+        text += f" ({UNCONFIRMED})"
     return Finding(text, latest.direction == "worse")
 
 

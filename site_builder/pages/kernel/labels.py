@@ -8,6 +8,7 @@ from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.results import Cohort
 from site_builder.model import Parameter, Workload
 from site_builder.units import shortened
+from site_builder.words import harness_name
 
 _LONGEST = 300
 _LONGEST_NOTE = 120
@@ -104,7 +105,8 @@ _Way = tuple[str, str, str, frozenset[tuple[str, str]]]
 
 def _way_of(cohort: Cohort) -> _Way:
     protocol = cohort.protocol
-    return protocol.name, protocol.timer, cohort.metric.statistic, frozenset(protocol.settings)
+    name = harness_name(protocol.name)
+    return name, protocol.timer, cohort.metric.statistic, frozenset(protocol.settings)
 
 
 def _differ(ways: set[_Way], at: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from site_builder.analysis.results import KernelAnalysis
 from site_builder.published.warning import EvidenceWarning
 from site_builder.units import listed, shortened
-from site_builder.words import WARNING_TAGS
+from site_builder.words import SETUP_COST, WARNING_TAGS
 
 _MOST_OF_A_KIND = 6
 # They bear on the table of machines, and on no one comparison.
@@ -18,7 +18,7 @@ _TITLES = WARNING_TAGS | {
     "unknown-hardware": "device not recorded",
     "unknown-peak": "peak not known",
     "host-timer": "includes launch overhead",
-    "setup-cost": "set-up cost",
+    "setup-cost": SETUP_COST,
     "single-sample": "measured once",
 }
 
@@ -92,4 +92,4 @@ def _untimed(analysis: KernelAnalysis) -> str:
         return ""
     names = listed(list({shortened(metric.name, 60): None for metric in metrics}))
     only_setup = metrics and all(metric.role == "setup" for metric in metrics)
-    return f"set-up costs ({names})" if only_setup else names
+    return f"{SETUP_COST}s ({names})" if only_setup else names

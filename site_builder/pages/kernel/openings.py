@@ -21,7 +21,6 @@ from site_builder.analysis.summaries import CohortSummary, count_of
 from site_builder.export.workloads import setting_key
 from site_builder.model import Metric
 from site_builder.pages import chart_data
-from site_builder.pages.devices import device_name
 from site_builder.pages.kernel import sentences
 from site_builder.pages.kernel.controls import Choices, addresses_of, controls_for
 from site_builder.pages.kernel.labels import (
@@ -34,6 +33,7 @@ from site_builder.pages.kernel.sentences import Sentence
 from site_builder.pages.kernel.shapes import dense_sweeps
 from site_builder.published.workloads import WorkloadTable
 from site_builder.units import amount
+from site_builder.words import device_name
 
 # Of a page's rows.
 _ROWS = 240
@@ -73,9 +73,10 @@ class Opening:
 
     @property
     def titled(self) -> list[tuple[Cohort, str]]:
-        """The cohorts that it offers a panel for."""
+        """The cohorts that it offers a panel for, `first` first."""
         if self.matrix:
-            return [(row.cohort, row.title) for row in self.matrix.rows]
+            rows = sorted(self.matrix.rows, key=lambda row: row.cohort is not self.first)
+            return [(row.cohort, row.title) for row in rows]
         return [(self.first, self.first.workload.label if self.varying else "")]
 
     @property
@@ -175,9 +176,9 @@ class Openings:
     def _opening(self, cohorts: list[Cohort]) -> Opening:
         summaries = [self.summaries[cohort.id] for cohort in cohorts]
         labels, first = workload_labels(cohorts), cohorts[0]
-        about = first, summaries, labels.fixed, labels.varying, labels.shared, metric_title(cohorts)
+        about = summaries, labels.fixed, labels.varying, labels.shared, metric_title(cohorts)
         if len(cohorts) == 1:
-            return Opening(*about, sentences.of_one(summaries[0], first.verdict.text))
+            return Opening(first, *about, sentences.of_one(summaries[0], first.verdict.text))
         ranking = ranking_of(summaries)
         matrix = matrix_of(cohorts, labels, ranking)
         del matrix.rows[int((_ROWS - self.rows) * _CELLS_IN_A_ROW / _width(matrix)) :]
@@ -193,7 +194,8 @@ class Openings:
                 summaries, ranking, noun, partial(sentences.where_along, axis)
             )
         sweep = _sweep_chart(series, len(cohorts)) if series else None
-        return Opening(*about, sentence, ranking, is_contest, matrix, sweep)
+        first = _bearing_out(sentence, [row.cohort for row in matrix.rows]) or first
+        return Opening(first, *about, sentence, ranking, is_contest, matrix, sweep)
 
     def _of_dense(self, current: list[Cohort], table: WorkloadTable) -> Iterator[Iterator[Opening]]:
         whole = {cohort.id: cohort for cohort in current}
@@ -201,11 +203,12 @@ class Openings:
 
         def opening(fixed: dict[str, str], summaries: list[CohortSummary]) -> Opening:
             stand_in = of_setting[setting_key(summaries[0])]
-            first = next((whole[own.id] for own in summaries if own.id in whole), stand_in)
             ranking = ranking_of(summaries)
             sentence = sentences.of_many(
                 summaries, ranking, "workload", partial(sentences.where_along, None)
             )
+            with_panels = [whole[own.id] for own in summaries if own.id in whole] or [stand_in]
+            first = _bearing_out(sentence, with_panels) or with_panels[0]
             workload = ", ".join(f"{name}={value}" for name, value in fixed.items())
             measure = metric_title([first])
             return Opening(
@@ -239,6 +242,11 @@ class Openings:
             Choices(own.first.host.id, named(own.first.metric), own.fixed, own.varying, protocol)
             for own, protocol in zip(self.all, self.protocols, strict=True)
         ]
+
+
+def _bearing_out(sentence: Sentence, cohorts: Sequence[Cohort]) -> Cohort | None:
+    ids = {summary.id for summary in sentence.evidence}
+    return next((cohort for cohort in cohorts if cohort.id in ids), None)
 
 
 def _width(matrix: Matrix) -> int:

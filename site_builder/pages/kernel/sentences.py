@@ -34,13 +34,14 @@ class Sentence(NamedTuple):
     trouble: str = ""
     # What keeps the winner that `brief` names from being sure.
     doubt: str = ""
+    # The workloads that bear its head out, if not all do.
+    evidence: Sequence[CohortSummary] = ()
 
 
 _NO_WINNER = "No clear winner"
-_IN_DOUBT = "in doubt"
 _AS_REPORTED = "as reported"
 _SET_UP = Sentence(
-    "This is a set-up cost", ": it is paid once, not on each call, and is not ranked.", "Not ranked"
+    f"This is a {words.SETUP_COST}", f": it is {words.PAID_ONCE}, and is not ranked.", "Not ranked"
 )
 
 
@@ -68,7 +69,7 @@ def of_many(
         sentence = _by_wins(cohorts, tally, _out_of(cohorts, ranking, noun), where)
     elif tally.ties:
         rest = f": the best are too close to tell apart at {where(_tied(cohorts))}."
-        sentence = Sentence(_NO_WINNER, rest, _NO_WINNER)
+        sentence = Sentence(_NO_WINNER, rest, _NO_WINNER, evidence=_tied(cohorts))
     elif any(cohort.leaders for cohort in cohorts):
         sentence = _alone(cohorts)
     else:
@@ -89,11 +90,14 @@ def of_contest(cohorts: Sequence[CohortSummary], ranking: Ranking) -> Sentence:
     else:
         head = f"{_names(names)} is first of {entries}"
         rest = f" {over}{_on_average(ranking, cohorts[0].metric)}."
-        sentence = Sentence(head, rest, _names(names))
+        won = [cohort for cohort in cohorts if set(cohort.leaders) == set(names)]
+        sentence = Sentence(head, rest, _names(names), evidence=won)
     if any(cohort.verdict == "reported" for cohort in cohorts):
         sentence = sentence._replace(rest=f"{sentence.rest} {NO_ERROR_BARS}")
     if doubted := [row.implementation for row in ranking.leaders if row.doubts]:
-        sentence = sentence._replace(rest=f"{sentence.rest} {_names(doubted)}: in doubt.")
+        sentence = sentence._replace(
+            rest=f"{sentence.rest} The results of {_names(doubted)} {words.IN_DOUBT}."
+        )
     return sentence._replace(trouble=_trouble(cohorts, lambda some: ""))
 
 
@@ -120,9 +124,9 @@ def _sole_lead(cohort: CohortSummary) -> Sentence:
     metric, gain = cohort.metric, cohort.lead or 1
     margin = words.against(gain, rival, metric)
     if _is_doubted(cohort):
-        doubt = "gave wrong output" if cohort.outcomes[0].is_wrong else "that is in doubt"
+        doubt = "gave wrong output" if cohort.outcomes[0].is_wrong else f"that {words.IN_DOUBT}"
         head = f"{best} has {_extreme(metric)}, but {doubt}"
-        return Sentence(head, f": {margin}.", best, doubt=_IN_DOUBT)
+        return Sentence(head, f": {margin}.", best, doubt=words.IN_DOUBT)
     if cohort.verdict != "clear":
         head = f"{best} has {_extreme(metric, 'reported ')}"
         return Sentence(head, f", {margin}. {NO_ERROR_BARS}", best, doubt=_AS_REPORTED)
@@ -148,10 +152,11 @@ def _alone(cohorts: Sequence[CohortSummary]) -> Sentence:
     tried = {own.name for cohort in cohorts for own in cohort.outcomes}
     tried |= {own.name for cohort in cohorts for own in cohort.absences}
     metric = cohorts[0].metric
-    values = [value for cohort in cohorts if cohort.leaders for value in cohort.outcomes[0].values]
+    timed = [cohort for cohort in cohorts if cohort.leaders]
+    values = [value for cohort in timed for value in cohort.outcomes[0].values]
     ends = dict.fromkeys(amount(pick(values), metric.unit) for pick in (min, max))
     head = f"Only {name} has a result" if len(tried) > 1 else words.only_timed(name, metric)
-    return Sentence(head, f": {' to '.join(ends)}.", f"Only {name}")
+    return Sentence(head, f": {' to '.join(ends)}.", f"Only {name}", evidence=timed)
 
 
 def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where: Where) -> Sentence:
@@ -165,6 +170,7 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
     if 2 * tally.ties > tally.contested:
         head = brief = f"{_NO_WINNER} at {tally.ties:,} of {out_of}"
         rest = [".", *_other_wins(won, where)]
+        evidence = _tied(cohorts)
     else:
         first, metric = names[0], cohorts[0].metric
         firsts, share = won.pop(first), f"at {dict(tally.ahead)[first]:,} of {out_of}"
@@ -173,14 +179,14 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
         margins = words.compared_range(gaps, metric)
         rest = [f", {margins} than the next best.", *_other_wins(won, where)]
         rest += [f"{_NO_WINNER} at {where(_tied(cohorts))}."] if tally.ties else []
-        doubt = _doubt_of(firsts)
+        doubt, evidence = _doubt_of(firsts), firsts
         if first in tally.wrong:
             head, rest[0] = f"{head}, but gave wrong output", "."
     if doubted := [cohort for cohort in cohorts if cohort.has_sole_leader and _is_doubted(cohort)]:
-        rest.append(f"The lead is in doubt at {where(doubted)} ({_why_doubted(doubted)}).")
+        rest.append(f"The lead {words.IN_DOUBT} at {where(doubted)} ({_why_doubted(doubted)}).")
     if tally.without_interval:
         rest.append(NO_ERROR_BARS)
-    return Sentence(head, " ".join(rest), brief, doubt=doubt)
+    return Sentence(head, " ".join(rest), brief, doubt=doubt, evidence=evidence)
 
 
 def _other_wins(won: dict[str, list[CohortSummary]], where: Where) -> Iterator[str]:
@@ -200,7 +206,7 @@ def is_sure(cohort: CohortSummary) -> bool:
 
 def _doubt_of(won: Sequence[CohortSummary]) -> str:
     if any(map(_is_doubted, won)):
-        return _IN_DOUBT
+        return words.IN_DOUBT
     return "" if all(map(is_sure, won)) else _AS_REPORTED
 
 

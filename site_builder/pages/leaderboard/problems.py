@@ -66,7 +66,12 @@ def bands_of(row: Score, board: Board) -> list[Band]:
         key, title = "best", "Fastest"
         wins = [entry for entry in row.untimed + row.timed if entry.leads_alone]
     bands = [
-        Band("flagged", "Suspect, and also listed below", len(row.flagged), row.flagged),
+        Band(
+            "flagged",
+            f"{words.IN_DOUBT.capitalize()}, and also listed below",
+            len(row.flagged),
+            row.flagged,
+        ),
         Band(
             "not-compiled",
             "Did not compile",
@@ -173,7 +178,7 @@ def _note(row: Score, entry: Entry) -> str:
     tries = row.tries.get(cohort.id, ())
     notes = [f"{sum(tries)} of {len(tries)} samples correct"] if len(tries) > 1 else []
     if notes and (flagged := row.flagged_tries[cohort.id]):
-        notes.append(f"{flagged} of them suspect")
+        notes.append(f"{flagged} of them {words.IN_DOUBT}")
     if entry.outcome.value and (status := cohort.baseline_status) and status != "passed":
         notes.append(f"baseline: {STATUS_WORDS[status]}")
     return " · ".join(notes)

@@ -168,7 +168,7 @@ class _Cells:
         """With its suspect leads beside it, which a hardware page counts in."""
         row = self._row
         suspect = sum(entry.outcome.place == "best" for entry in row.flagged)
-        note = f"and {suspect:,} suspect" if suspect else ""
+        note = f"and {suspect:,} that {words.IN_DOUBT}" if suspect else ""
         return self._count(row.sole_leads, ["best"])._replace(note=note)
 
     def _behind(self) -> Cell:

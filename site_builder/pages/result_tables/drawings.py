@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from site_builder import words
 from site_builder.analysis.cohorts.sweeps import Series, by_merit, series_of
 from site_builder.analysis.results import Result, measured
 from site_builder.analysis.worklog import Entry
@@ -50,7 +51,7 @@ class Drawing(NamedTuple):
                 row["low"] for row in rows
             ),
             "Large points lead.": any(row.get("leads") for row in rows),
-            "A faint dot is in doubt.": any(row.get("doubted") for row in rows),
+            f"A faint dot {words.IN_DOUBT}.": any(row.get("doubted") for row in rows),
         }
         return " ".join(text for text, holds in parts.items() if holds)
 
@@ -148,7 +149,7 @@ def _remark_on(entry: Entry, table: RevisionTable) -> str:
         _with_unit(table.figure(entry), entry.result, table.measure),
         table.compared(entry.against_reference if table.as_speedups else entry.against_last),
         checks.text if checks.tone and entry.value else "",
-        "in doubt" if entry.doubts else "",
+        words.IN_DOUBT if entry.doubts else "",
     )
 
 
@@ -196,7 +197,7 @@ def _ranking(rows: WorkloadRows, scale: _Scale) -> Drawing:
 def _doubt(showing: Showing) -> str:
     if not showing.outcome or not showing.is_doubted:
         return ""
-    return "wrong at another size" if showing.outcome.is_wrong else "in doubt"
+    return "wrong at another size" if showing.outcome.is_wrong else words.IN_DOUBT
 
 
 def _sweep(rows: WorkloadRows, series: Series, names: Sequence[str], scale: _Scale) -> Drawing:

@@ -18,6 +18,7 @@ from site_builder.model import (
     Run,
     revision_of,
 )
+from site_builder.model.setting import UNNAMED_HARNESS
 from site_builder.read.decode import Place
 from site_builder.read.decode.dates import moment
 from site_builder.read.plain.samples import CHECKED, Samples, gathered
@@ -46,7 +47,9 @@ class RunCollector:
         self._date_order = reading.rule.dates or date_order
         self._pools: dict[tuple[Run, bool], Samples] = {}
 
-    def blank_run(self, fields: dict[str, Any], place: Place, protocol: str = "Timing loop") -> Run:
+    def blank_run(
+        self, fields: dict[str, Any], place: Place, protocol: str = UNNAMED_HARNESS
+    ) -> Run:
         """The run that a row's fields describe, with no measurement."""
         reading, rule = self._reading, self._reading.rule
         row = reading.validate(Row, {k: v for k, v in fields.items() if k != WAS_RIGHT}, place)

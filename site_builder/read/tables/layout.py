@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from site_builder.model.setting import UNNAMED_HARNESS
 from site_builder.read.decode import Table
 from site_builder.read.tables.headings import Heading
 from site_builder.read.tables.values import Values
@@ -33,7 +34,7 @@ class Tool(NamedTuple):
     """A known layout. It says what a rule would, and gives way to one."""
 
     format: str = "rows"
-    protocol: str = "Timing loop"
+    protocol: str = UNNAMED_HARNESS
     # By column. Any that neither of these gives is left to the names.
     roles: Mapping[str, str] = {}
     # The columns that each hold one implementation's figure.

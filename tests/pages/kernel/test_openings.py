@@ -104,7 +104,7 @@ def test_the_share_of_the_peak_is_shown_and_a_run_past_it_is_marked_wherever_it_
     )
     page = project.build().page()
     assert tables(page, "matrix")[0][2][1].endswith("past the device's peak")
-    assert "50% of memory bandwidth" in panel(page) and "in doubt" in answers(page)[0]
+    assert "50% of memory bandwidth" in panel(page) and "may be invalid" in answers(page)[0]
     assert "50% of memory bandwidth" in tables(page, "timings")[0][2][1]
     assert tables(page, "overall")[0][1][1] == "cheat past the device's peak"
     assert all("past the device's peak" in text for text in cohort_summaries(page))

@@ -84,7 +84,7 @@ def test_code_that_is_wrong_at_one_size_is_fastest_at_none(project):
     (sentence,) = answers(page)
     assert sentence.startswith("cheat has the lowest time at 3 of 4 sizes, but gave wrong output.")
     assert sentence.endswith("cheat gave wrong output at n = 16,384.")
-    assert "in doubt" in sentence and "fastest" not in sentence + panel(page)
+    assert "may be invalid" in sentence and "fastest" not in sentence + panel(page)
     assert [cells[2] for cells in tables(page, "matrix")[0][1:]] == [
         *["100 µs lowest wrong on another workload"] * 3,
         "wrong output",
@@ -101,8 +101,8 @@ def test_a_lead_that_reruns_did_not_bear_out_is_fastest_nowhere_on_the_page(proj
         )
     )
     page = project.build().page()
-    assert answers(page)[0].endswith("The lead is in doubt at n = 1 (not in every rerun).")
-    assert "but that is in doubt" in panel(page) and "only 6 of 12 reruns" in panel(page)
+    assert answers(page)[0].endswith("The lead may be invalid at n = 1 (not in every rerun).")
+    assert "but that may be invalid" in panel(page) and "only 6 of 12 reruns" in panel(page)
     assert [cells[1].split()[-1] for cells in tables(page, "matrix")[0][1:]] == [
         "lowest",
         "fastest",
@@ -123,8 +123,8 @@ def test_set_up_costs_are_shown_and_have_no_winner(project):
     device, costs, *_ = cuda_graph()
     project.rows(device, costs)
     page = project.build().page()
-    assert all(text.startswith("This is a set-up cost") for text in answers(page))
-    assert "No latency or throughput was measured for this kernel, only set-up costs" in page.text
+    assert all(text.startswith("This is a one-time cost") for text in answers(page))
+    assert "No latency or throughput was measured for this kernel, only one-time costs" in page.text
     assert texts(page, "#panel .rival") and "fastest" not in page.text
 
 
