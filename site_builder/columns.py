@@ -21,10 +21,13 @@ ROW_NUMBER: Any = np.int32
 
 Value = TypeVar("Value")
 Answer = TypeVar("Answer")
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 # While keys span at most so many numbers a row, counting them is quicker than sorting them.
 _SPAN_TO_COUNT = 8
 _LARGEST_KEY = 2**62
+# From so many rows on, a pass over them costs more than a few more calls to NumPy.
+_LONG = 2_000
 
 
 class Coded(Generic[Value]):
@@ -54,11 +57,14 @@ class Coded(Generic[Value]):
             return Coded(codes, values.tolist())
         is_used = np.zeros(most + 1, bool)
         is_used[numbers] = True
-        return Coded(narrowed(np.cumsum(is_used))[numbers] - 1, np.flatnonzero(is_used).tolist())
+        values = np.flatnonzero(is_used)
+        code_of = np.zeros(most + 1, np.min_scalar_type(len(values)))
+        code_of[values] = np.arange(len(values))
+        return Coded(code_of.take(numbers), values.tolist())
 
     @staticmethod
     def filled(value: Answer, rows: int) -> "Coded[Answer]":
-        return Coded(np.zeros(rows, np.intp), [value] if rows else [])
+        return Coded(np.zeros(rows, np.min_scalar_type(1)), [value] if rows else [])
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -68,11 +74,12 @@ class Coded(Generic[Value]):
         if len(self.values) == 1 and len(codes):
             return Coded(codes, self.values)
         is_used = np.zeros(len(self.values), bool)
-        is_used[codes] = True
+        # NumPy would convert them anyway, piece by piece and more slowly.
+        is_used[codes.astype(np.intp)] = True
         if is_used.all():
             return Coded(codes, self.values)
         used = [self.values[code] for code in np.flatnonzero(is_used).tolist()]
-        return Coded((np.cumsum(is_used) - 1).astype(codes.dtype)[codes], used)
+        return Coded((np.cumsum(is_used) - 1).astype(codes.dtype).take(codes), used)
 
     def of_row(self, row: int | np.intp) -> Value:
         value: Value = self.values[self.codes[row]]
@@ -86,20 +93,26 @@ class Coded(Generic[Value]):
 
     def map(self, rule: Callable[[Value], Answer]) -> "Coded[Answer]":
         answers = Coded.of(map(rule, self.values))
-        return Coded(answers.codes[self.codes], answers.values)
+        return Coded(self._by_row(answers.codes), answers.values)
 
     def where(self, test: Callable[[Value], object] = bool) -> Mask:
-        return np.fromiter(map(bool, map(test, self.values)), bool, len(self.values))[self.codes]
+        return self._by_row(np.fromiter(map(bool, map(test, self.values)), bool, len(self.values)))
 
     def numbers(self, rule: Callable[[Value], float]) -> Floats:
-        return np.fromiter(map(rule, self.values), float, len(self.values))[self.codes]
+        return self._by_row(np.fromiter(map(rule, self.values), float, len(self.values)))
 
     def order(self, key: Callable[[Value], Any] = lambda value: value) -> Ints:
         """A number for each row that sorts as its value's `key` does."""
         keys = self.map(key)
         places = np.empty(len(keys.values), np.intp)
         places[sorted(range(len(places)), key=keys.values.__getitem__)] = np.arange(len(places))
-        return places[keys.codes]
+        return keys._by_row(places)
+
+    def _by_row(self, by_value: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Most columns have one value, and most tests one answer, which needs no looking up."""
+        if len(self) >= _LONG and (by_value == by_value[0]).all():
+            return np.full(len(self), by_value[0])
+        return by_value.take(self.codes)
 
     def appended(self, rows: Rows, items: Sequence[Answer]) -> "Coded[Value | Answer]":
         """With each item in its row, under a code of its own even if it equals another."""
@@ -154,29 +167,49 @@ Column = Coded[Any] | Ints | Mask
 def grouped(*columns: Column) -> Groups:
     """An array stands for itself, and holds no negative number."""
     length = len(columns[0])
-    keys, span = np.zeros(length, np.int64), 1
-    for column in columns:
-        codes = column.codes if isinstance(column, Coded) else column
-        kinds = int(codes.max(initial=0)) + 1
-        if span * kinds > _LARGEST_KEY:
-            keys, span = np.unique(keys, return_inverse=True)[1], length
-        if kinds > 1:
-            keys, span = keys * kinds + codes, span * kinds
+    keys, span = _joined(length, (c.codes if isinstance(c, Coded) else c for c in columns))
+    if span == 1:
+        return Groups(keys, np.arange(min(length, 1)))
     if span > _SPAN_TO_COUNT * length:
-        keys, span = np.unique(keys, return_inverse=True)[1], length
-    first_row_of_key = np.full(span, length)
-    np.minimum.at(first_row_of_key, keys, np.arange(length))
-    first_rows = np.sort(first_row_of_key[first_row_of_key < length])
+        keys, span = _dense(keys)
+    first_row_of_key = np.full(span, length, ROW_NUMBER)
+    np.minimum.at(first_row_of_key, keys, np.arange(length, dtype=ROW_NUMBER))
+    first_rows = np.sort(first_row_of_key[first_row_of_key < length]).astype(np.intp)
+    if len(first_rows) == length:
+        return Groups(first_rows.copy(), first_rows)
     group_of_key = np.empty(span, np.intp)
-    group_of_key[keys[first_rows]] = np.arange(len(first_rows))
-    return Groups(group_of_key[keys], first_rows)
+    group_of_key[keys.take(first_rows)] = np.arange(len(first_rows))
+    return Groups(group_of_key.take(keys), first_rows)
+
+
+def _joined(length: int, columns: Iterable[NDArray[Any]]) -> tuple[Ints, int]:
+    """One number for each row, with a digit from each column; and a bound on those numbers."""
+    keys, span = np.zeros(length, np.intp), 1
+    for column in columns:
+        kinds = int(column.max(initial=0)) + 1
+        if span * kinds > _LARGEST_KEY:
+            keys, span = _dense(keys)
+        if kinds > 1:
+            keys *= kinds
+            keys += column
+            span *= kinds
+    return keys, span
+
+
+def _dense(keys: NDArray[Any]) -> tuple[Ints, int]:
+    """Each one's place among the distinct ones, and how many those are."""
+    order = np.argsort(keys) if keys.dtype.kind == "f" else in_order(keys)
+    ordered = keys.take(order)
+    places = np.zeros(len(keys), np.intp)
+    places[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
+    return places, int(places.max(initial=0)) + 1
 
 
 def combined(rule: Callable[..., Answer], *columns: Coded[Any]) -> Coded[Answer]:
     """`rule` is given a value from each column."""
     groups = grouped(*columns)
     answers = Coded.of(map(rule, *(column.at(groups.first_rows) for column in columns)))
-    return Coded(answers.codes[groups.of_row], answers.values)
+    return Coded(answers.codes.take(groups.of_row), answers.values)
 
 
 def narrowed(numbers: Ints) -> Ints:
@@ -197,7 +230,9 @@ def any_in(group: Ints, marked: Mask, groups: int) -> Mask:
 
 def starts_of(ordered: Ints) -> Ints:
     """Where each stretch of equal numbers begins."""
-    return np.flatnonzero(np.diff(ordered.astype(np.intp, copy=False), prepend=-1))
+    is_start = np.ones(len(ordered), bool)
+    is_start[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(is_start)
 
 
 def stretches(ordered: Ints) -> Iterator[slice]:
@@ -212,7 +247,7 @@ def places_in(ordered: Ints) -> Ints:
 
 def parts_of(group: Ints, rows: Ints) -> Iterator[Ints]:
     """As `members`, for groups that are large."""
-    ordered = rows[np.argsort(group[rows], kind="stable")]
+    ordered = rows[in_order(group[rows])]
     return (ordered[stretch] for stretch in stretches(group[ordered]))
 
 
@@ -243,7 +278,7 @@ def by_lineup(
     rule: Callable[[list[Value]], Iterable[Answer]], column: Coded[Value], group: Ints
 ) -> Coded[Answer]:
     """`rule` is given the values of one group's rows, in order, and answers for each row."""
-    order = np.argsort(group, kind="stable")
+    order = in_order(group)
     ordered = group[order]
     cases = lineups(column.codes[order], ordered)
     starts = starts_of(ordered)
@@ -261,16 +296,36 @@ def by_lineup(
     return Coded(codes, answers.values)
 
 
+def sort_key(keys: Sequence[Ints | Floats | Mask]) -> Ints:
+    """One number for each row, which sorts as the first key does, and then as the next."""
+    whole = (_dense(key)[0] if key.dtype.kind == "f" else key for key in keys)
+    return _joined(len(keys[0]), whole)[0]
+
+
+def in_order(key: Ints) -> Ints:
+    """A stable `argsort` of numbers that are not negative."""
+    bits = len(key).bit_length()
+    if len(key) < _LONG or int(key.max()) >= _LARGEST_KEY >> bits:
+        return np.argsort(key, kind="stable")
+    # Sorting numbers is several times quicker than sorting rows, so each number carries its row.
+    tagged = key.astype(np.intp) << bits
+    tagged |= np.arange(len(key))
+    tagged.sort()
+    tagged &= (1 << bits) - 1
+    return tagged
+
+
 def sorted_by(keys: Sequence[Ints | Floats], tie_break: Callable[[Ints], list[str]]) -> Ints:
     """The rows in order of the first key, then of the next. `tie_break` is asked only of ties."""
-    order = np.lexsort(keys[::-1])
-    like_the_next = np.logical_and.reduce([np.diff(key[order]) == 0 for key in keys])
+    joined = sort_key(keys)
+    order = in_order(joined)
+    like_the_next = np.diff(joined[order]) == 0
     if not like_the_next.any():
         return order
     tied = order[np.append(like_the_next, False) | np.append(False, like_the_next)]
     last_key = np.zeros(len(order), np.intp)
     last_key[tied] = Coded.of(tie_break(tied)).order()
-    return np.lexsort([last_key, *keys[::-1]])
+    return in_order(sort_key([joined, last_key]))
 
 
 def first_that_holds(cases: Sequence[tuple[Mask, Answer]], otherwise: Answer) -> Coded[Answer]:

@@ -8,7 +8,18 @@ from site_builder.analysis.checks.of_table import may_have_peak
 from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.judging import Judged
 from site_builder.analysis.summaries import Alike, FigureColumns
-from site_builder.columns import ROW_NUMBER, Ints, Mask, grouped, lineups, parts_of, places_in
+from site_builder.columns import (
+    ROW_NUMBER,
+    Ints,
+    Mask,
+    grouped,
+    in_order,
+    lineups,
+    narrowed,
+    parts_of,
+    places_in,
+    sort_key,
+)
 from site_builder.model import Workload
 
 
@@ -19,8 +30,9 @@ def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
     table, cohorts = judged.table, judged.table.cohorts
     numbers = np.flatnonzero(marked)
     rows = np.flatnonzero(marked[table.cohort] & judged.is_shown)
+    kind, cohort = _kinds_of_run(judged)[rows], table.cohort[rows]
     sets = grouped(
-        lineups(_kinds_of_run(judged)[rows], table.cohort[rows]).of_row,
+        lineups(kind[in_order(sort_key([cohort, kind]))], cohort).of_row,
         cohorts.kernel[numbers],
         cohorts.setting[numbers],
         _without_sizes(judged, numbers),
@@ -39,13 +51,21 @@ def _kinds_of_run(judged: Judged) -> Ints:
     # What is said of a share of the peak, or of paired rounds, depends on the figures.
     is_paired = runs.details.where(lambda details: details.pairing)
     is_unique = np.where(may_have_peak(table) | is_paired, 1 + np.arange(len(table)), 0)
-    return grouped(
-        *(table.name, runs.implementation, runs.status, runs.reason, runs.details),
-        *(runs.observed_at, table.origins, runs.is_timed, table.figures.has_interval),
+    # Of the lesser warnings only the codes are read, and their words may hold figures.
+    warnings = judged.warnings.map(
+        lambda every: tuple([one if one.severity == "serious" else one.code for one in every])
+    )
+    sources = table.origins.map(lambda every: tuple([(one.credit, one.example) for one in every]))
+    counted = grouped(runs.status, runs.is_timed, runs.observed_at, runs.details, sources)
+    described = grouped(
+        *(table.name, runs.implementation, runs.reason, table.figures.has_interval),
         runs.revision.map(lambda revision: revision and revision.name),
-        *(judged.is_current, judged.exclusion, judged.warnings, is_unique),
+        *(judged.is_current, judged.exclusion, warnings, is_unique),
         *(position, judged.placing.is_leader, judged.placing.place, judged.placing.outcome),
-    ).of_row
+    )
+    # An earlier run of an implementation that has a current one is only counted.
+    is_earlier = ~(judged.is_current | runs.is_withdrawn) & table.entrants.beside(judged.is_current)
+    return narrowed(grouped(counted.of_row, np.where(is_earlier, 0, described.of_row + 1)).of_row)
 
 
 def _without_sizes(judged: Judged, numbers: Ints) -> Ints:
@@ -79,6 +99,8 @@ def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
         found[first_id] = Alike(
             places=place[numbers],
             workloads=table.cohorts.workload[numbers],
-            figures=[FigureColumns(*(column[rows] for column in columns)) for rows in rivals],
+            figures=[
+                FigureColumns.of(*(column.take(rows) for column in columns)) for rows in rivals
+            ],
         )
     return found

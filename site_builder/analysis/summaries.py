@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from operator import truediv
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -36,6 +35,7 @@ from site_builder.model import (
 from site_builder.published.kernel import VerdictKind
 from site_builder.published.warning import Code
 from site_builder.stats.intervals import Interval
+from site_builder.stats.ranking import inverses, packed
 
 Item = TypeVar("Item")
 
@@ -46,8 +46,30 @@ class FigureColumns(Struct, frozen=True, gc=False):
     value: Floats
     low: Floats
     high: Floats
-    behind: Floats
-    speedup: Floats
+    # Each is one number where every row has that one.
+    short_behind: Floats | float
+    short_speedup: Floats | float
+
+    @staticmethod
+    def of(
+        value: Floats, low: Floats, high: Floats, behind: Floats, speedup: Floats
+    ) -> "FigureColumns":
+        """They are kept until the site is written, so what repeats takes no memory."""
+        if (low == high).all():
+            low = high = value
+        return FigureColumns(value, low, high, _once_if_equal(behind), _once_if_equal(speedup))
+
+    @property
+    def behind(self) -> Floats:
+        return np.full(len(self.value), self.short_behind)
+
+    @property
+    def speedup(self) -> Floats:
+        return np.full(len(self.value), self.short_speedup)
+
+
+def _once_if_equal(column: Floats) -> Floats | float:
+    return column.item(0) if (column == column[0]).all() else column
 
 
 class Outcome(Struct, frozen=True, gc=False, kw_only=True):
@@ -91,16 +113,16 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
         )
 
     @property
-    def values(self) -> list[float]:
+    def values(self) -> Sequence[float]:
         """In each cohort that its own stands for. These three are empty where it has none."""
         return _in_each(self.value, self.figures.value if self.figures else None)
 
     @property
-    def gaps(self) -> list[float]:
+    def gaps(self) -> Sequence[float]:
         return _in_each(self.behind, self.figures.behind if self.figures else None)
 
     @property
-    def speedups(self) -> list[float]:
+    def speedups(self) -> Sequence[float]:
         return _in_each(self.speedup, self.figures.speedup if self.figures else None)
 
     @property
@@ -124,10 +146,10 @@ class Outcome(Struct, frozen=True, gc=False, kw_only=True):
         return self.status == "passed" or bool(claimed)
 
 
-def _in_each(first: float | None, every: Floats | None) -> list[float]:
+def _in_each(first: float | None, every: Floats | None) -> Sequence[float]:
     if not first:
         return []
-    return [first] if every is None else every.tolist()
+    return [first] if every is None else packed(every)
 
 
 class Absence(Struct, frozen=True, gc=False):
@@ -233,15 +255,15 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     def has_sole_leader(self) -> bool:
         return bool(self.leaders) and self.outcomes[0].place == "best"
 
-    def against_the_best(self, own: Outcome) -> tuple[Outcome, list[float]]:
+    def against_the_best(self, own: Outcome) -> tuple[Outcome, Sequence[float]]:
         """The best of the others, and how many times better `own` is. Both must have passed."""
         first, second = self.outcomes[:2]
         if own is first:
             return second, second.gaps
         if own is second:
-            return first, [1 / gap for gap in second.gaps]
-        ratios = list(map(truediv, first.values, own.values))
-        return first, ratios if self.metric.better == "lower" else [1 / ratio for ratio in ratios]
+            return first, inverses(second.gaps)
+        ratios = packed(np.divide(first.values, own.values))
+        return first, ratios if self.metric.better == "lower" else inverses(ratios)
 
 
 def count_of(cohorts: Iterable[CohortSummary]) -> int:

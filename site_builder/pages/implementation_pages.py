@@ -159,5 +159,5 @@ def _totals_by_host(record: TrackRecord, name: str, page: Page) -> str | None:
 
 def _totals(score: Score) -> Totals:
     wins, ties, losses, failures = (score.results[kind] for kind in COUNTED)
-    worst, best = min(score.ratios, default=0), max(score.ratios, default=0)
+    worst, best = (score.ratios[0], score.ratios[-1]) if score.ratios else (0, 0)
     return Totals(wins, ties, losses, failures, score.doubted, round(worst, 6), round(best, 6))

@@ -1,11 +1,15 @@
 """Ranks that allow ties, and means of ratios."""
 
 import math
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from site_builder.columns import Floats, Ints, places_in
+from site_builder.columns import Floats, Ints, in_order, places_in, sort_key
+
+# For fewer, NumPy is the slower.
+_MANY = 200
 
 
 def ranks(group: Ints, value: Floats, low: Floats, high: Floats) -> Ints:
@@ -18,7 +22,7 @@ def ranks(group: Ints, value: Floats, low: Floats, high: Floats) -> Ints:
     group_start = np.arange(count) - places_in(group)
     # Both ends of every interval in one order, where a low end comes before an equal high one.
     is_high = np.repeat([False, True], count)
-    ends = np.lexsort((is_high, np.concatenate([low, high]), np.tile(group, 2)))
+    ends = in_order(sort_key([np.tile(group, 2), np.concatenate([low, high])]))
     highs_so_far = np.empty(2 * count, np.intp)
     highs_so_far[ends] = np.cumsum(is_high[ends])
     # Here ranks run on from one group to the next, so that an earlier group's are never higher.
@@ -30,5 +34,24 @@ def ranks(group: Ints, value: Floats, low: Floats, high: Floats) -> Ints:
     return ranked
 
 
-def geometric_mean(ratios: Sequence[float]) -> float:
+def packed(numbers: Floats) -> "array[float]":
+    """It reads like a list of floats, in a quarter of the memory."""
+    return array("d", numbers.tobytes())
+
+
+def pooled(lists: Iterable[Sequence[float]]) -> "array[float]":
+    together = array("d")
+    for numbers in lists:
+        together.extend(numbers)
+    return together
+
+
+def inverses(ratios: Sequence[float]) -> Sequence[float]:
+    return [1 / ratios[0]] if len(ratios) == 1 else packed(np.divide(1, ratios))
+
+
+def geometric_mean(ratios: Sequence[float] | Floats) -> float:
+    """Their order never moves its last digit."""
+    if len(ratios) > _MANY:
+        return math.exp(np.log(np.sort(ratios)).mean())
     return math.exp(math.fsum(map(math.log, ratios)) / len(ratios))

@@ -22,6 +22,7 @@ from site_builder.columns import (
     by_lineup,
     combined,
     grouped,
+    in_order,
     sorted_by,
 )
 from site_builder.identity import natural_key
@@ -51,11 +52,11 @@ def in_cohorts(batch: Batch, by_size: Mask) -> CohortTable:
         is_timed=any_in(groups.of_row, table.runs.is_timed, len(groups.first_rows)),
     )
     order = _published_order(cohorts, by_size[cohorts.kernel])
-    cohort = np.argsort(order)[groups.of_row]
-    rows = np.argsort(cohort, kind="stable")
+    cohort = in_order(order)[groups.of_row]
+    rows = in_order(cohort)
     table, cohort = table[rows], cohort[rows]
-    in_order = Cohorts._make(column[order] for column in cohorts)
-    return CohortTable(batch.kernels, table, cohort, _names(table, cohort), in_order)
+    ordered = Cohorts._make(column[order] for column in cohorts)
+    return CohortTable(batch.kernels, table, cohort, _names(table, cohort), ordered)
 
 
 def _rivals(table: ResultTable, metric: Coded[Metric]) -> Groups:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from site_builder.analysis.inventory.result_table import Fault, ResultTable, Setting
 from site_builder.analysis.inventory.sittings import Sitting
-from site_builder.columns import Coded, Ints, Mask, combined, grouped, members
+from site_builder.columns import Coded, Ints, Mask, combined, grouped, members, sort_key
 from site_builder.identity import fingerprint
 from site_builder.model import Host, Measurement, Metric, Origin, Protocol, Run, Status
 
@@ -128,12 +128,15 @@ def _may_repeat(table: ResultTable) -> Mask:
     runs = table.runs
     rough = runs.measurement.numbers(lambda own: (own.value or min(own.samples)) if own else 0)
     of_sweep = np.where(runs.repeats.start, runs.repeats.least(runs.sample_counts()), runs.figure)
-    figure = np.unique(np.where(of_sweep > 0, of_sweep, rough), return_inverse=True)[1]
+    figure = np.where(of_sweep > 0, of_sweep, rough)
     when = combined(_when, runs.observed_at, runs.sitting)
     label = runs.host.map(lambda host: host.label)
-    alike = grouped(table.kernel_id, runs.workload_key, runs.implementation, label, when, figure)
+    revision = runs.revision.map(lambda revision: (revision and revision.name) or None)
+    alike = grouped(table.kernel_id, runs.workload_key, runs.implementation, label, when, revision)
+    repeats = alike.shared()
+    repeats[repeats] = grouped(alike.of_row[repeats], sort_key([figure[repeats]])).shared()
     has_ids = runs.details.where(lambda details: details.given_ids)
-    return alike.shared() | grouped(table.kernel_id).beside(has_ids)
+    return repeats | grouped(table.kernel_id).beside(has_ids)
 
 
 def _without_twins(copies: Sequence[_Copy]) -> list[_Copy]:

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from site_builder.analysis.inventory.workloads import Workloads
-from site_builder.columns import Ints, sorted_by
+from site_builder.columns import Ints, in_order, sorted_by
 from site_builder.model import Parameter, Workload
 
 # Ratios of numbers within this bound cannot overflow.
@@ -42,7 +42,7 @@ def order_of_size(workload: Workloads) -> Ints:
         keys or [np.zeros(len(distinct))],
         lambda tied: [f"{own.label}\0{own.key}" for own in distinct.at(tied)],
     )
-    return np.argsort(order)[spellings.of_row]
+    return in_order(order)[spellings.of_row]
 
 
 def _parameter_at(place: int, workload: Workload) -> tuple[str, Parameter] | None:

@@ -69,6 +69,8 @@ def _kernel_of(point: Point, table: CohortTable) -> KernelRuns:
 
 def _are_baselines(table: CohortTable, ends: Ints, config: Config) -> list[bool]:
     """A baseline that has gone stale, or was withdrawn, is still the baseline."""
+    if not len(ends):
+        return []
     has_timeline = np.isin(table.cohort, table.cohort[ends])
     rows = grouped(table.entrants.of_row, table.runs.implementation, table.runs.baseline).first_rows
     baselines = baselines_among(table, rows[has_timeline[rows]], config.baseline)

@@ -1,11 +1,12 @@
 """A column of workloads. A sweep's are numbers, and become objects only when asked for."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from site_builder.columns import Coded, Floats, Groups, Ints, Mask, Rows, grouped, parts_of
+from site_builder.columns import ROW_NUMBER, Coded, Floats, Groups, Ints, Rows, grouped, parts_of
 from site_builder.model import Parameter, Workload, resized
 
 Answer = TypeVar("Answer")
@@ -33,8 +34,6 @@ class Grid:
 
 
 class Workloads:
-    __slots__ = ("grid", "key", "place")
-
     def __init__(self, grid: Coded[Grid], place: Ints, key: Ints) -> None:
         self.grid = grid
         # Each row's place in its grid.
@@ -92,26 +91,14 @@ class Workloads:
     ) -> Coded[Answer]:
         """The rule's answer for one parameter of each row, which `choose` finds."""
         chosen = [choose(grid.like) for grid in self.grid.values]
-        # Each grid has one answer, or else one for each value of that size.
-        answers: list[Answer] = []
-        first_answer = np.zeros(len(chosen), np.intp)
-        sized = {}
-        for number, (grid, pair) in enumerate(zip(self.grid.values, chosen, strict=True)):
-            first_answer[number] = len(answers)
-            if pair and pair[0] in grid.sizes:
-                sized[number] = grid.sizes[pair[0]]
-                answers += [rule((pair[0], size)) for size in sized[number].values]
-            else:
-                answers.append(rule(pair))
-        codes = first_answer[self.grid.codes]
-        if sized:
-            lengths = np.zeros(len(chosen), np.intp)
-            lengths[list(sized)] = list(map(len, sized.values()))
-            size_codes = np.concatenate([[0], *(column.codes for column in sized.values())])
-            start = (np.cumsum(lengths) - lengths + 1) * (lengths > 0)
-            is_sized = (lengths > 0)[self.grid.codes]
-            codes += size_codes[start[self.grid.codes] + self.place * is_sized]
-        return Coded.of(answers)[codes]
+        fixed = Coded.of(map(rule, chosen))
+        codes, answers = fixed.codes.astype(ROW_NUMBER).take(self.grid.codes), fixed.values
+        for number, rows in self._rows_by_grid:
+            pair, sizes = chosen[number], self.grid.values[number].sizes
+            if pair and (column := sizes.get(pair[0])):
+                codes[rows] = column.codes.take(self.place[rows]) + ROW_NUMBER(len(answers))
+                answers += [rule((pair[0], size)) for size in column.values]
+        return Coded(codes, answers).map(lambda answer: answer)[:]
 
     def named(self, name: str, rule: Callable[[Pair | None], Answer]) -> Coded[Answer]:
         """As `parameter`, for the one of this name."""
@@ -122,7 +109,11 @@ class Workloads:
 
     def sizes(self, name: str) -> Floats:
         """Every row must have a number for this parameter."""
-        return self.named(name, lambda pair: pair[1] if pair else 0).numbers(float)
+        sizes = self.grid.numbers(lambda grid: float(dict(grid.like.parameters)[name]))
+        for number, rows in self._rows_by_grid:
+            if column := self.grid.values[number].sizes.get(name):
+                sizes[rows] = np.take(column.values, column.codes.take(self.place[rows]))
+        return sizes
 
     def pairs(self) -> Iterator[Pair]:
         """Each value that a parameter has in some row. They may repeat."""
@@ -145,7 +136,15 @@ class Workloads:
         return {pair for grid in self.grid.values for pair in grid.like.details}
 
     def _places(self) -> Iterator[tuple[Grid, Ints]]:
-        has_sizes: Mask = self.grid.where(lambda grid: grid.sizes)
         yield from ((grid, self.place[:0]) for grid in self.grid.values if not grid.sizes)
-        for rows in parts_of(self.grid.codes, np.flatnonzero(has_sizes)):
-            yield self.grid.of_row(rows[0]), self.place[rows]
+        for number, rows in self._rows_by_grid:
+            yield self.grid.values[number], self.place[rows]
+
+    @cached_property
+    def _rows_by_grid(self) -> list[tuple[int, Rows]]:
+        """Of each grid that has sizes, with its place in `grid.values`."""
+        grids, codes = self.grid.values, self.grid.codes
+        if len(grids) == 1:
+            return [(0, slice(None))] if grids[0].sizes else []
+        sized = np.flatnonzero(self.grid.where(lambda grid: grid.sizes))
+        return [(int(codes[rows[0]]), rows) for rows in parts_of(codes, sized)]

@@ -13,7 +13,7 @@ from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
-from site_builder.stats.ranking import geometric_mean
+from site_builder.stats.ranking import geometric_mean, pooled
 
 Cohorts = Sequence[CohortSummary]
 
@@ -142,7 +142,7 @@ def _in_order(scores: list[Score]) -> list[Score]:
     def order(score: Score) -> tuple[object, ...]:
         trusted = [entry for entry in score.timed if not entry.outcome.doubts]
         wins = tally([entry for entry in trusted if entry.is_clear_win])
-        speedups = [speedup for entry in trusted for speedup in entry.outcome.speedups]
+        speedups = pooled([entry.outcome.speedups for entry in trusted])
         mean = geometric_mean(speedups) if trusted else 0
         # Means over different problems are not comparable, so among equal wins the widest lead.
         is_partial = score.correct < nearly_all

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.summaries import CohortSummary, Outcome
+from site_builder.stats.ranking import inverses
 
 _COMPARED: tuple[OutcomeKind, ...] = ("win", "tie", "loss")
 
@@ -83,4 +84,4 @@ def _of_the_baseline(cohort: CohortSummary, own: Outcome, outcomes: Sequence[Out
         return Entry(cohort, own, "alone")
     is_beaten = any(outcome.kind == "win" for outcome in rivals)
     kind: OutcomeKind = "loss" if is_beaten else "win" if own.place == "best" else "tie"
-    return Entry(cohort, own, kind, rivals[0], [1 / speedup for speedup in rivals[0].speedups])
+    return Entry(cohort, own, kind, rivals[0], inverses(rivals[0].speedups))

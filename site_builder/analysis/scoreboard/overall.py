@@ -80,7 +80,7 @@ def ranking_of(cohorts: Sequence[CohortSummary]) -> Ranking | None:
         own = passes.get(name, {})
         return Overall(
             implementation=name,
-            behind=geometric_mean(records[name].behind.tolist()) if own else None,
+            behind=geometric_mean(records[name].behind) if own else None,
             passed=sum([weights[key] for key in own]),
             failed=failures[name],
             ahead=sum([weights[key] for key in own if own[key].place == "best"]),

@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+
+import numpy as np
 
 from site_builder.analysis.results import OutcomeKind
 from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.analysis.summaries import Outcome
 from site_builder.model import Attempt
-from site_builder.stats.ranking import geometric_mean
+from site_builder.stats.ranking import geometric_mean, packed, pooled
 
 # The values of p in KernelBench's own table.
 THRESHOLDS = (0, 0.5, 0.8, 1, 1.5, 2)
@@ -55,9 +56,9 @@ class Score:
         return results
 
     @cached_property
-    def ratios(self) -> list[float]:
+    def ratios(self) -> Sequence[float]:
         """Least first."""
-        return sorted(chain.from_iterable([entry.ratios for entry in self.judged]))
+        return packed(np.sort(pooled([entry.ratios for entry in self.judged])))
 
     @cached_property
     def compared(self) -> int:
@@ -89,13 +90,13 @@ class Score:
     @cached_property
     def behind(self) -> float | None:
         """With no baseline, the geometric mean of how many times better each cohort's best is."""
-        gaps = [gap for entry in self.entries if entry.rival for gap in entry.outcome.gaps]
+        gaps = pooled([entry.outcome.gaps for entry in self.entries if entry.rival])
         return geometric_mean(gaps) if gaps and not self.has_baseline else None
 
     # Against the baseline.
 
     @property
-    def speedups(self) -> list[float]:
+    def speedups(self) -> Sequence[float]:
         """Without a baseline the rival differs from row to row, so there is no mean to compare."""
         return self.ratios if self.has_baseline else []
 
