@@ -1,129 +1,245 @@
-"""How good estimates are: built from part of NVIDIA's sweeps, and asked for the rest."""
+"""How good estimates are: built from part of NVIDIA's sweeps, and asked for the rest.
 
+AICONFIGURATOR names the folder of its database, which holds GPU/group/framework/version.
+"""
+
+import os
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
 
 from pyarrow import parquet
 
-from site_builder.pick.answers import Sweep
+from site_builder.model.versions import version_order
+from site_builder.pick.answers import Answer, Sweep
 
-DATA = Path(__file__).parents[2] / "shared" / "data" / "aiconfigurator-h100"
-_GEMM = ("m", "n", "k")
-_ATTENTION = ("batch_size", "isl", "num_heads")
-_ASKED = 600
+# The method was chosen on these alone. Look at the others only to judge it.
+TUNED_ON = ("h100_sxm", "b200_sxm", "l40s")
+HELD_OUT = ("a100_sxm", "h200_sxm", "gb200", "b300_sxm", "gb300", "rtx_pro_6000_server", "b60")
+_ASKED = 200
+_SHARE_OF_GAPS = 0.25
 
 Point = tuple[int, ...]
+Choice = tuple[object, ...]
 # Each shape's time in each framework.
 Times = dict[Point, dict[str, float]]
 
 
-class Trial(NamedTuple):
-    errors: list[float]
-    held: list[bool]
-    widths: list[float]
+class Operation(NamedTuple):
+    name: str
+    # The first of them is its number type.
+    choices: tuple[str, ...]
+    # The sizes that it is asked between, and then those that are always given as measured.
+    varied: tuple[str, ...]
+    held: tuple[str, ...] = ()
+
+    @property
+    def sizes(self) -> tuple[str, ...]:
+        return *self.varied, *self.held
+
+
+GEMM = Operation("gemm", ("gemm_dtype",), ("m", "n", "k"))
+_ATTENTION = ("kv_cache_dtype", "attn_dtype", "window_size")
+_HEADS = ("num_key_value_heads", "head_dim")
+_EXPERTS = ("hidden_size", "inter_size", "topk", "num_experts", "moe_tp_size", "moe_ep_size")
+OPERATIONS = (
+    GEMM,
+    Operation("context_attention", _ATTENTION, ("isl", "batch_size", "num_heads"), _HEADS),
+    Operation("generation_attention", _ATTENTION, ("step", "batch_size", "num_heads"), _HEADS),
+    Operation("moe", ("moe_dtype", "distribution"), ("num_tokens",), _EXPERTS),
+)
+
+
+class Split(NamedTuple):
+    known: list[Point]
+    asked: list[Point]
+
+
+@dataclass
+class Score:
+    """Of each estimate whose true time is known."""
+
+    errors: list[float] = field(default_factory=list)
+    held: list[bool] = field(default_factory=list)
+    widths: list[float] = field(default_factory=list)
+    # Whether there was an estimate at all, for each true time.
+    answered: list[bool] = field(default_factory=list)
     # How much slower than the best the pick is, and the nearest measured shape's winner.
-    picked: list[float]
-    nearest: list[float]
+    picked: list[float] = field(default_factory=list)
+    nearest: list[float] = field(default_factory=list)
+
+    def add(self, answer: Answer, point: Point, times: Times) -> None:
+        true = times[point]
+        ranged = [one for one in answer.figures if one.range and one.implementation in true]
+        self.answered += [True] * len(ranged) + [False] * (len(true) - len(ranged))
+        for figure in ranged:
+            assert figure.value and figure.range
+            time, (low, high) = true[figure.implementation], figure.range
+            self.errors.append(abs(figure.value / time - 1))
+            self.held.append(low <= time <= high)
+            self.widths.append((high / low) ** 0.5 - 1)
+        if len(ranged) < max(len(true), 2):
+            return
+        neighbours = [tuple(row[: len(point)]) for row in answer.neighbours]
+        nearby = times[min(neighbours, key=lambda other: _distance(other, point))]
+        if nearby.keys() == true.keys():
+            best = min(true.values())
+            self.picked.append(true[ranged[0].implementation] / best - 1)
+            self.nearest.append(true[min(nearby, key=nearby.__getitem__)] / best - 1)
 
 
-def times_of(file: str, sizes: tuple[str, ...], choices: tuple[str, ...]) -> dict[object, Times]:
-    found: dict[object, Times] = defaultdict(lambda: defaultdict(dict))
-    for path in sorted(DATA.glob(f"*/{file}")):
-        for row in parquet.read_table(path).to_pylist():
-            choice = tuple(row.get(name) or 0 for name in choices)
-            found[choice][tuple(row[name] for name in sizes)][row["framework"]] = row["latency"]
-    return found
+def times_of(files: Iterable[Path], operation: Operation) -> dict[Choice, Times]:
+    """For each set of choices. Repeated rows give their median."""
+    repeats = defaultdict(list)
+    for file in files:
+        columns = parquet.read_table(file).to_pydict()
+        lacking = [0] * len(columns["latency"])
+        choices = zip(*(columns.get(name, lacking) for name in operation.choices), strict=True)
+        points = zip(*(columns[name] for name in operation.sizes), strict=True)
+        rows = zip(choices, points, columns["framework"], columns["latency"], strict=True)
+        for choice, point, framework, time in rows:
+            if time > 0 and min(point) > 0:
+                repeats[choice, point, framework].append(time)
+    sweeps: dict[Choice, Times] = defaultdict(lambda: defaultdict(dict))
+    for (choice, point, framework), values in repeats.items():
+        sweeps[choice][point][framework] = median(values)
+    return sweeps
 
 
-def trial(
-    times: Times, names: tuple[str, ...], known: Iterable[Point], asked: list[Point]
-) -> Trial:
+def newest_files(gpu: Path, operation: Operation) -> list[Path]:
+    files = gpu.glob(f"*/*/*/{operation.name}_perf.parquet")
+    in_order = sorted(files, key=lambda file: (version_order(file.parent.name), file))
+    return sorted({file.parents[1]: file for file in in_order}.values())
+
+
+def coarse(times: Times, operation: Operation, _: random.Random) -> Split:
+    """Knows the powers of two, and is asked for any other shape."""
+    known = {point for point in times if not _off_the_grid(point, operation)}
+    return Split(sorted(known), sorted(times.keys() - known))
+
+
+def coarse_in_one(times: Times, operation: Operation, chance: random.Random) -> Split:
+    """The same, but only its first size is no power of two."""
+    known, asked = coarse(times, operation, chance)
+    first = [operation.varied[0]]
+    return Split(known, [point for point in asked if _off_the_grid(point, operation) == first])
+
+
+def gaps(times: Times, operation: Operation, chance: random.Random) -> Split:
+    """Knows the whole sweep but for a quarter of the inner sizes, and is asked for those."""
+    left_out = []
+    for axis in range(len(operation.varied)):
+        sizes = {point[axis] for point in times}
+        # 513 would give 512 away, so the two go together.
+        inner = [size for size in sorted(sizes)[1:-1] if size <= 16 or size - 1 not in sizes]
+        chosen = chance.sample(inner, round(_SHARE_OF_GAPS * len(inner)))
+        left_out.append({*chosen, *(size + 1 for size in chosen if size >= 16)})
+    asked = {point for point in times if any(map(set.__contains__, left_out, point))}
+    return Split(sorted(times.keys() - asked), sorted(asked))
+
+
+Splitter = Callable[[Times, Operation, random.Random], Split]
+TRIALS: dict[str, tuple[Splitter, Sequence[Operation]]] = {
+    "From the powers of two, any other shape": (coarse, OPERATIONS),
+    "From the powers of two, another m": (coarse_in_one, [GEMM]),
+    "From the whole sweep, less a quarter of its sizes": (gaps, OPERATIONS),
+}
+
+
+def questions(
+    sweeps: dict[Choice, Times], operation: Operation, splitter: Splitter
+) -> Iterator[tuple[str, Times, Split]]:
+    """With the number type. Each type of GEMM has its own share of questions."""
+    chance = random.Random(0)
+    splits = {choice: splitter(sweeps[choice], operation, chance) for choice in sorted(sweeps)}
+    pools: dict[Choice, list[tuple[Choice, Point]]] = defaultdict(list)
+    for choice, split in splits.items():
+        usual = [point for point in split.asked if operation != GEMM or _is_usual_gemm(point)]
+        pools[choice if operation == GEMM else ()] += [(choice, point) for point in usual]
+    asked = defaultdict(list)
+    for pool in pools.values():
+        for choice, point in chance.sample(pool, min(len(pool), _ASKED)):
+            asked[choice].append(point)
+    for choice, points in asked.items():
+        if known := splits[choice].known:
+            yield str(choice[0]), sweeps[choice], Split(known, points)
+
+
+def answers(times: Times, operation: Operation, split: Split) -> Iterator[tuple[Answer, Point]]:
     rows = [
         (*point, name, "", time, "passed", "", None, None, 0, None, None, None)
-        for point in known
+        for point in split.known
         for name, time in times[point].items()
     ]
-    sweep, found = (
-        Sweep(rows, {name: at for at, name in enumerate(names)}, names),
-        Trial([], [], [], [], []),
-    )
-    for point in random.Random(0).sample(asked, min(len(asked), _ASKED)):
-        answer, true = (
-            sweep.answer(dict(zip(names, point, strict=True))),
-            times[point],
-        )
-        figures = [
-            (own, own.range) for own in answer.figures if own.range and own.implementation in true
-        ]
-        for own, (low, high) in figures:
-            found.errors.append(abs((own.value or 0) / true[own.implementation] - 1))
-            found.held.append(low <= true[own.implementation] <= high)
-            found.widths.append((high / low) ** 0.5 - 1)
-        near = [tuple(row[: len(names)]) for row in answer.neighbours]
-        theirs = times[
-            min(
-                near,
-                key=lambda other: sum(max(a / b, b / a) for a, b in zip(other, point, strict=True)),
-            )
-        ]
-        if len(figures) == len(true) > 1 and theirs.keys() == true.keys():
-            found.picked.append(true[figures[0][0].implementation] / min(true.values()) - 1)
-            found.nearest.append(true[min(theirs, key=theirs.__getitem__)] / min(true.values()) - 1)
-    return found
-
-
-def gemm_trials(is_asked: Callable[[Point], bool]) -> Iterator[tuple[str, Trial]]:
-    """From the powers of two, with m to 8,192, and n and k from 256 to 16,384."""
-    for choice, times in times_of("gemm_perf.parquet", _GEMM, ("gemm_dtype",)).items():
-        inside = [p for p in times if p[0] <= 8192 and 256 <= min(p[1:]) <= max(p[1:]) <= 16384]
-        asked = [point for point in inside if not _on_the_grid(point) and is_asked(point)]
-        yield str(choice).strip("(',)"), trial(times, _GEMM, filter(_on_the_grid, inside), asked)
+    names = operation.sizes
+    sweep = Sweep(rows, {name: at for at, name in enumerate(names)}, names)
+    for point in split.asked:
+        yield sweep.answer(dict(zip(names, point, strict=True))), point
 
 
 def accuracy(_: Path) -> None:
-    if not DATA.is_dir():
+    folder = Path(os.environ.get("AICONFIGURATOR", ""))
+    if not (folder / TUNED_ON[0]).is_dir():
+        print("\nEstimates: skipped, since AICONFIGURATOR does not name NVIDIA's database.")
         return
+    scores: dict[str, dict[tuple[str, str], Score]] = {name: defaultdict(Score) for name in TRIALS}
+    for gpu in (*HELD_OUT, *TUNED_ON):
+        for operation in OPERATIONS:
+            _score(folder / gpu, operation, scores)
+    for title, by_row in scores.items():
+        _print(title, by_row)
+
+
+def _score(
+    gpu: Path, operation: Operation, scores: dict[str, dict[tuple[str, str], Score]]
+) -> None:
+    sweeps = times_of(newest_files(gpu, operation), operation)
+    group = "All held out" if gpu.name in HELD_OUT else "All tuned on"
+    for title, (splitter, operations) in TRIALS.items():
+        if operation not in operations:
+            continue
+        for kind, times, split in questions(sweeps, operation, splitter):
+            name = f"gemm, {kind}" if operation == GEMM else operation.name
+            rows = (group, "everything"), (group, name), (gpu.name, "everything"), (gpu.name, name)
+            for answer, point in answers(times, operation, split):
+                for row in rows:
+                    scores[title][row].add(answer, point, times)
+
+
+def _print(title: str, scores: dict[tuple[str, str], Score]) -> None:
+    print(f"\n{title}:\n")
     print(
-        "\n| Test | Median error | 90th percentile | Range holds | Median width | Pick | Nearest |"
+        "| GPU | Operation | Estimates | Answered | Median error | Range holds | Median width "
+        "| Pick, and nearest |"
     )
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for title, is_asked in (("other m", lambda p: _on_the_grid(p[1:])), ("any other shape", bool)):
-        trials = dict(gemm_trials(is_asked))
-        for name, found in {**trials, "all three": _pooled(trials.values())}.items():
-            _print(f"GEMM, {title}: {name}", found)
-    choices = ("num_key_value_heads", "head_dim", "attn_dtype", "kv_cache_dtype", "window_size")
-    sweeps = times_of("context_attention_perf.parquet", _ATTENTION, choices).values()
-    parts = [
-        trial(times, _ATTENTION, known, [point for point in times if not _on_the_grid(point)])
-        for times in sweeps
-        if (known := list(filter(_on_the_grid, times)))
-    ]
-    _print("Attention, any other shape", _pooled(parts))
-    times = times_of("gemm_perf.parquet", _GEMM, ("gemm_dtype",))["bfloat16",]
-    left_out = random.Random(0).sample(sorted(times), 1500)
-    known = sorted(times.keys() - set(left_out))
-    _print("The whole bf16 grid, less 1,500 points", trial(times, _GEMM, known, left_out))
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for (gpu, operation), score in sorted(scores.items()):
+        if score.errors:
+            picks = f"{fmean(score.picked):.1%}, {fmean(score.nearest):.1%}" if score.picked else ""
+            print(
+                f"| {gpu} | {operation} | {len(score.errors):,} | {fmean(score.answered):.0%} "
+                f"| {median(score.errors):.1%} | {fmean(score.held):.0%} "
+                f"| ±{median(score.widths):.0%} | {picks} |"
+            )
 
 
-def _on_the_grid(point: Point) -> bool:
-    return all(size & (size - 1) == 0 for size in point)
+def _off_the_grid(point: Point, operation: Operation) -> list[str]:
+    """The sizes that are no power of two. A `step` is a length less one."""
+    lengths = {
+        name: size + (name == "step") for name, size in zip(operation.varied, point, strict=False)
+    }
+    return [name for name, length in lengths.items() if length & (length - 1)]
 
 
-def _pooled(trials: Iterable[Trial]) -> Trial:
-    return Trial(
-        *([value for own in column for value in own] for column in zip(*trials, strict=True))
-    )
+def _is_usual_gemm(point: Point) -> bool:
+    """Tiny matrices all take the same time, and would flatter any method."""
+    m, *others = point
+    return m <= 8192 and min(others) >= 256 and max(others) <= 16384
 
 
-def _print(title: str, found: Trial) -> None:
-    errors = sorted(found.errors)
-    print(
-        f"| {title} | {median(errors):.1%} | {errors[int(0.9 * len(errors))]:.0%} "
-        f"| {fmean(found.held):.0%} | ±{median(found.widths):.0%} "
-        f"| {fmean(found.picked):.1%} | {fmean(found.nearest):.1%} |",
-        flush=True,
-    )
+def _distance(one: Point, other: Point) -> float:
+    return sum(max(a / b, b / a) for a, b in zip(one, other, strict=True))

@@ -223,7 +223,7 @@ class Sweep:
             reason = f"a neighbour has no figure ({_why_no_value(lacking)})"
             return _Grounded(Figure(name, "none", reason=reason), points)
         doubts, remark = doubts_of(rows), rows[0][REASON]
-        if not (ends := grid.range_of(point, blend)):
+        if not (ends := grid.range_of(point, blend, higher_is_better=self._way < 0)):
             return _Grounded(_unknown(name, _TOO_FEW, doubts), points)
         if ends[1] > _WIDEST_RANGE * ends[0]:
             return _Grounded(_unknown(name, _TOO_WIDE, doubts), points)
@@ -280,7 +280,7 @@ class Sweep:
         return factor_of(blend.value / asked[name]) <= leeway
 
     def _nearest(self, point: Point) -> list[Point]:
-        return [near for near, _ in self._all.around(point, 2)][:_NEAREST]
+        return [near for near, _ in self._all.nearest(point, _NEAREST)]
 
     def _leaders_at(self, points: Sequence[Point]) -> list[Row]:
         return [next(iter(self._at[point].values())) for point in points]

@@ -184,7 +184,7 @@
       const rows = points.map((near) => this.#rowsAt(near).get(name));
       const lacking = rows.find((row) => !row.at(VALUE));
       if (lacking) return none(`a neighbour has no figure (${whyNoValue(lacking)})`, points);
-      const range = grid.rangeOf(point, blend);
+      const range = grid.rangeOf(point, blend, this.way < 0);
       const unknown = (reason) => ({ figure: unknownFigure(name, reason, doubtsOf(rows)), points, unaligned: [] });
       if (!range) return unknown(TOO_FEW);
       if (range[1] > WIDEST_RANGE * range[0]) return unknown(TOO_WIDE);
@@ -234,7 +234,7 @@
     }
 
     #nearest(point) {
-      return this.all.around(point, 2).slice(0, NEAREST).map(([near]) => near);
+      return this.all.nearest(point, NEAREST).map(([near]) => near);
     }
 
     #rowsAt(point) {

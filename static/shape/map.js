@@ -188,7 +188,7 @@
     const pair = [...new Set([...wanted, ...swept])].slice(0, 2);
     (fold ?? box).hidden = pair.length < 2 || sweep.grids.size < 2;
     if ((fold ?? box).hidden || fold?.open === false || !box.clientWidth) return;
-    const [[nearest]] = sweep.all.around(point, 1);
+    const [[nearest]] = sweep.all.nearest(point, 1);
     const named = (sizes) => sweep.axes.map((name, at) => [name, sizes[at]]);
     const choose = (cell) => {
       go(named(cell.point));

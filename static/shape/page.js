@@ -136,7 +136,7 @@
     const halfway = sweep.axes.map(
       (name) => sweep.sizes.get(name)[sweep.sizes.get(name).length >> 1],
     );
-    const [[middle]] = sweep.all.around(halfway, 1);
+    const [[middle]] = sweep.all.nearest(halfway, 1);
     const sizes = new Map(
       sweep.axes.map((name, at) => [name, Number(defaults[keyOf(name)] ?? middle[at])]),
     );

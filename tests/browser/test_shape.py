@@ -82,7 +82,7 @@ def test_a_search_lands_on_the_shape_and_typing_and_the_map_change_it(built, ope
     expect(page.locator(".matrix [aria-current] th")).to_have_text("64")
     page.go_back()
     expect(page.locator("#shape [name=m]")).to_have_value("5000")
-    page.locator(".neighbours a").last.click()
+    page.locator(".neighbours a").nth(2).click()
     expect(page.locator(".matrix [aria-current] th")).to_have_text("512")
 
 

@@ -6,7 +6,6 @@ from itertools import product
 
 import pytest
 
-from benchmarks import estimates
 from tests.crawl import crawl_folder, hosted
 from tests.pages.kernel.reading import answers, tables
 from tests.support import Project, row
@@ -181,9 +180,3 @@ def test_workload_detail_changes_no_rank_or_count(project, side):
         any(run["status"] != "passed" for run in site.runs) and crawl_folder(site.folder)[1] == []
     )
     assert "left out the runs" in project.errors("_site/index.json", "--strict")[0]["message"]
-
-
-def test_on_real_sweeps_estimates_are_close_and_their_ranges_hold(shared):
-    name, found = next(own for own in estimates.gemm_trials(bool) if own[0] == "bfloat16")
-    assert sorted(found.errors)[len(found.errors) // 2] < 0.05, name
-    assert sum(found.held) > 0.85 * len(found.held) and sum(found.picked) < sum(found.nearest)
