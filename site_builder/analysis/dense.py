@@ -15,6 +15,7 @@ from site_builder.analysis.alike import alike_cohorts, figures_of
 from site_builder.analysis.checks import kernel_warnings
 from site_builder.analysis.cohorts.grouping import in_cohorts
 from site_builder.analysis.cohorts.sizes import is_size
+from site_builder.analysis.gate.foresight import foresight_of
 from site_builder.analysis.history.versions import VersionLog, version_logs
 from site_builder.analysis.inventory.kernel_runs import Batch, KernelRuns
 from site_builder.analysis.judging import Judged, judge
@@ -143,7 +144,7 @@ def _joined(parts: Sequence[_Part]) -> _Part:
 def _summed_up(part: _Part) -> Analysed:
     analysis, whole = part.analysis, part.whole
     summary = summarise(analysis, whole, part.alike, is_dense=part.is_dense)
-    summary = replace(summary, versions=part.versions)
+    summary = replace(summary, versions=part.versions, foresight=foresight_of(analysis))
     every = analysis.cohorts if part.has_room else ()
     if whole is None:
         return Analysed(analysis, summary, every, ())

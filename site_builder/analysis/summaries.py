@@ -24,6 +24,7 @@ from site_builder.model import (
     WRONG_OUTPUT,
     Attempt,
     Credit,
+    Facts,
     Kernel,
     Machine,
     Metric,
@@ -308,6 +309,8 @@ class TimelineSummary(Struct, frozen=True, gc=False, kw_only=True):
     threshold: float
     last_timed: datetime | None
     is_short: bool
+    # The index of each point whose software is not that of the one before, and that software.
+    software: dict[int, Facts]
 
 
 TaggedRevision = tuple[Revision, tuple[str, ...]]
@@ -318,6 +321,36 @@ class DatedRevision(Struct, frozen=True, gc=False):
     # Of its commit, or else of the last of its sittings.
     moment: datetime
     tags: frozenset[str]
+
+
+class Foreseen(Struct, frozen=True, gc=False):
+    """One of the gate's findings. Its sides are the ids of timelines."""
+
+    old: str | None
+    new: str | None
+    # None if the two revisions' figures decide.
+    outcome: str | None
+    note: str
+    is_judged: bool
+
+
+class Verdicts(Struct, frozen=True, gc=False):
+    """Of one benchmark. See `gate.foresight`."""
+
+    timelines: list[str]
+    # By revision. Any other is of kind 0.
+    kinds: dict[str, int]
+    # By the kinds of the old revision and the new. None if there are too many kinds.
+    findings: dict[tuple[int, int], list[Foreseen]] | None
+
+
+class Foresight(Struct, frozen=True, gc=False):
+    """What the changes page needs to compare two revisions, beside a kernel's dated timelines."""
+
+    # Runs that are on none of those, each as a timeline.
+    tracks: Sequence[TimelineSummary] = ()
+    revisions: dict[TaggedRevision, datetime] = {}
+    verdicts: Sequence[Verdicts] = ()
 
 
 class KernelSummary(Struct, frozen=True, gc=False):
@@ -345,6 +378,7 @@ class KernelSummary(Struct, frozen=True, gc=False):
     skipped: int = 0
     # Of each implementation and setting that has several undated versions.
     versions: Sequence[VersionLog] = ()
+    foresight: Foresight = Foresight()
 
     @property
     def cohort_count(self) -> int:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from site_builder.analysis.results import Point, Timeline
 from site_builder.analysis.summaries import TaggedRevision, TimelineSummary
-from site_builder.model import Status
+from site_builder.model import Facts, Status
 
 
 def summary_of(timeline: Timeline) -> TimelineSummary:
@@ -26,7 +26,15 @@ def summary_of(timeline: Timeline) -> TimelineSummary:
         threshold=timeline.threshold,
         last_timed=timeline.points[-1].timed_at,
         is_short=timeline.is_short,
+        software=dict(_software(points)),
     )
+
+
+def _software(points: Sequence[Point]) -> Iterator[tuple[int, Facts]]:
+    previous: Facts = ()
+    for index, point in enumerate(points):
+        if point.software != previous:
+            yield index, (previous := point.software)
 
 
 def _failures(points: Sequence[Point]) -> Iterator[tuple[int, Status]]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from site_builder.analysis.gate.differences import Difference
 from site_builder.analysis.gate.findings import Finding, GateResult, Side, sittings_among
 from site_builder.analysis.gate.overall import overall
 from site_builder.export.change_text import by_how_much
@@ -190,18 +189,14 @@ def _evidence(finding: Finding) -> Iterator[str]:
     if found and len(found.old) + len(found.new) > 2:
         yield f"{sittings_among(found.old):,} and {sittings_among(found.new):,} reruns"
     yield finding.note
-    yield from (_described(d) for d in finding.pair.differences if not d.tolerated)
-
-
-def _described(difference: Difference) -> str:
-    return f"{difference.field}: {difference.old} → {difference.new}"
+    yield from (d.text for d in finding.pair.differences if not d.tolerated)
 
 
 def _context(result: GateResult) -> Iterator[str]:
     if result.old_revisions or result.new_revisions:
         yield f"Old: {_span(result.old_revisions)}. New: {_span(result.new_revisions)}."
     matched = (finding.pair for finding in result.findings if finding.pair.comparable)
-    tolerated = sorted({_described(d) for pair in matched for d in pair.differences})
+    tolerated = sorted({d.text for pair in matched for d in pair.differences})
     yield from (f"Matched despite {text}" for text in tolerated[:_MOST_DIFFERENCES])
     yield from result.caveats
     used = {finding.note for finding in result.findings if finding.outcome == "accepted"}

@@ -1,9 +1,13 @@
 // Compares two revisions as `compare --from --to` does, from what pages/changes/histories.py writes.
-// The rules are those of analysis/gate/hindsight.py and outcomes.py, and are tested against them.
+// The figures of a long history are judged here, by the rules of analysis/gate/hindsight.py. For all
+// else the command's own verdicts are looked up, as analysis/gate/foresight.py describes.
 "use strict";
 
 {
   const HASH = /^[0-9a-f]{7,}$/;
+  const UNRECORDED = "not recorded";
+  const WITH_A_RATIO = ["slower", "accepted", "faster", "no clear difference", "too few samples"];
+  const NOT_FORESEEN = { outcome: "left to the command", isJudged: false };
 
   /** The numbers of the revisions that a commit or tag names. A hash may be spelt short and long. */
   function revisionsNamed(wanted, revisions) {
@@ -21,7 +25,8 @@
   }
 
   /** A revision's own figure: the middle of its reruns, and never the best. */
-  function sideOf({ marks, values, metric, failures }, revision) {
+  function sideOf(timeline, revision) {
+    const { marks, values, metric, failures } = timeline;
     const points = [...marks.keys()].filter((at) => revision.includes(marks[at]));
     if (!points.length) return undefined;
     const way = metric.better === "lower" ? 1 : -1;
@@ -29,6 +34,7 @@
     const index = timed[timed.length >> 1];
     const failed = points.map((at) => failures[at]).filter(Boolean);
     return {
+      timeline,
       points,
       index,
       value: values[index],
@@ -70,18 +76,6 @@
     );
   }
 
-  /** What can be said without figures. A failure comes first, so that nothing excuses it. */
-  function outcomeWithoutFigures(before, after) {
-    if (!before) return after.failure?.isWrong ? "newly fails" : "only in new";
-    if (after?.failure) return failsNoWorse(before, after) ? "still fails" : "newly fails";
-    if (!after?.value) return before.value || before.failure ? "missing" : "only in old";
-    if (!before.value) return before.failure ? "fixed" : "not comparable";
-    return undefined;
-  }
-
-  const failsNoWorse = (before, after) =>
-    !before.value && before.failure && (before.failure.isWrong || !after.failure.isWrong);
-
   function doubtAbout(changes) {
     if (changes.some(({ isCollapse }) => isCollapse))
       return "too good to trust: its output was not checked";
@@ -90,16 +84,16 @@
 
   /** The figures are the revisions' own. The rest of the history only judges. */
   function byFigures(timeline, before, after, limits) {
-    const ratio = after.value / before.value;
     const worse = timeline.metric.better === "lower" ? 1 : -1;
-    const [moved, threshold] = [Math.log(ratio), Math.log1p(timeline.threshold)];
+    const [moved, threshold] = [
+      Math.log(after.value / before.value),
+      Math.log1p(timeline.threshold),
+    ];
     const [shift, isWorse] = [Math.abs(moved), worse * moved > 0];
-    const differs = (note) => ({ outcome: isWorse ? "slower" : "faster", ratio, note });
+    const differs = (note) => ({ outcome: isWorse ? "slower" : "faster", note, isJudged: true });
     const usual = Math.log(levelAt(timeline, after.index) / levelAt(timeline, before.index));
     if (shift > threshold && Math.sign(moved) * usual >= 0.9 * threshold)
       return differs(doubtAbout(changesBetween(timeline, before, after)));
-    // Here the command tests the samples, which this page does not have.
-    if (timeline.isShort && shift > threshold) return { outcome: "too short to judge", ratio };
     const least = Math.max(
       threshold,
       isWorse ? limits.large * threshold : Math.log(limits.largestSpike),
@@ -107,19 +101,26 @@
     const strays = () => scatter(timeline, [...before.points, ...after.points]);
     if (shift > least && shift > limits.marginOverSpikes * strays())
       return differs("no lasting change");
-    const level = (note) => ({ outcome: "no clear difference", ratio, note });
-    if (worse * usual > threshold) return level("but a slowdown lies between them");
-    return level(shift > threshold ? "too noisy to tell: no lasting change" : "");
+    const level = (note, isJudged) => ({ outcome: "no clear difference", note, isJudged });
+    if (worse * usual > threshold) return level("but a slowdown lies between them", false);
+    const isLater = (change) =>
+      change.before >= after.points[0] && change.isWorse && !change.isFailure;
+    if (changesBetween(timeline, before, after).some(isLater))
+      return level("it got slower in later reruns of the new revision", false);
+    if (shift <= threshold) return level("", true);
+    return level(`${siteBuild.words.TOO_NOISY}: no lasting change`, !isWorse);
   }
 
   /** Everything that got worse between them must have been accepted. */
   function acceptance(timeline, before, after, outcome) {
-    if (!before || !["slower", "newly fails"].includes(outcome)) return undefined;
+    if (!before || !after || !["slower", "newly fails"].includes(outcome)) return undefined;
     const worse = changesBetween(timeline, before, after).filter(
       ({ isWorse, isFailure }) => isWorse && isFailure === (outcome === "newly fails"),
     );
     const isAccepted = worse.length > 0 && worse.every(({ accepted }) => accepted);
-    return isAccepted ? { outcome: "accepted", note: worse.at(-1).accepted } : undefined;
+    return isAccepted
+      ? { outcome: "accepted", note: worse.at(-1).accepted, isJudged: true }
+      : undefined;
   }
 
   function unpack(
@@ -131,6 +132,7 @@
       data.machines[machine],
     ];
     return {
+      id,
       link: `kernels/${kernelId}.html#${id}`,
       kernel: kernelId,
       name,
@@ -143,27 +145,73 @@
       marks,
       values,
       ...evidence,
+      software: evidence.software.map(([index, facts]) => [index, data.software[facts]]),
     };
   }
 
-  /** A finding for each history that either revision is in. Its `ratio` is new over old. */
+  const softwareOf = ({ timeline, points }) =>
+    new Map(timeline.software.findLast(([index]) => index <= points.at(-1))?.[1]);
+
+  /** `torch: 2.9 → 2.10`, for each version that differs. */
+  function softwareBetween(before, after) {
+    const [then, now] = [softwareOf(before), softwareOf(after)];
+    return [...new Set([...then.keys(), ...now.keys()])]
+      .filter((name) => then.get(name) !== now.get(name))
+      .map((name) => `${name}: ${then.get(name) ?? UNRECORDED} → ${now.get(name) ?? UNRECORDED}`);
+  }
+
+  /** Without a `verdict`, one that is on both sides is judged by its figures. */
+  function findingOf(before, after, verdict, limits) {
+    const { timeline } = after ?? before;
+    const given = verdict ?? plainVerdict(before, after, limits);
+    const hasRatio = WITH_A_RATIO.includes(given.outcome) && before?.value && after?.value;
+    return {
+      timeline,
+      before,
+      after,
+      ratio: hasRatio && !after.failure ? after.value / before.value : undefined,
+      software: before && after ? softwareBetween(before, after) : [],
+      ...given,
+      ...acceptance(timeline, before, after, given.outcome),
+    };
+  }
+
+  function plainVerdict(before, after, limits) {
+    if (!before) return { outcome: "only in new", isJudged: false };
+    if (!after) return { outcome: "missing", isJudged: true };
+    return byFigures(after.timeline, before, after, limits);
+  }
+
+  /** Of one benchmark's timelines, the old side, the new side and the verdict of each result. */
+  function foreseen([ids, kinds, byKinds], timelines, [from, to], texts) {
+    const own = ids.map((id) => timelines.get(id));
+    const kindOf = (revision) => revision.map((at) => kinds[at]).find(Boolean) ?? 0;
+    const side = (place, revision) => (place === null ? undefined : sideOf(own[place], revision));
+    const pair = [kindOf(from), kindOf(to)];
+    const listed = byKinds?.[pair.join(" ")];
+    // What passed on one side only is plain, and is not listed.
+    const otherwise = byKinds && pair.includes(0) ? undefined : NOT_FORESEEN;
+    if (!listed) return own.map((_, place) => [side(place, from), side(place, to), otherwise]);
+    return listed.map(([old, fresh, outcome, note, isJudged]) => [
+      side(old, from),
+      side(fresh, to),
+      texts[outcome]
+        ? { outcome: texts[outcome], note: texts[note], isJudged: Boolean(isJudged) }
+        : undefined,
+    ]);
+  }
+
+  /** A finding for each result that either revision has. Its `ratio` is new over old. */
   function findings(data, from, to) {
-    return data.timelines.flatMap((packed) => {
-      const timeline = unpack(packed, data);
-      const [before, after] = [sideOf(timeline, from), sideOf(timeline, to)];
-      if (!before && !after) return [];
-      const outcome = outcomeWithoutFigures(before, after);
-      const verdict = outcome ? { outcome } : byFigures(timeline, before, after, data.limits);
-      return [
-        {
-          timeline,
-          before,
-          after,
-          ...verdict,
-          ...acceptance(timeline, before, after, verdict.outcome),
-        },
-      ];
-    });
+    const timelines = new Map(data.timelines.map((packed) => [packed[0], unpack(packed, data)]));
+    const withVerdicts = new Set(data.verdicts.flatMap(([ids]) => ids));
+    const plain = [...timelines.values()].filter(({ id }) => !withVerdicts.has(id));
+    return [
+      ...plain.map((timeline) => [sideOf(timeline, from), sideOf(timeline, to)]),
+      ...data.verdicts.flatMap((one) => foreseen(one, timelines, [from, to], data.texts)),
+    ]
+      .filter(([before, after]) => before || after)
+      .map(([before, after, verdict]) => findingOf(before, after, verdict, data.limits));
   }
 
   /** For each quantity, the geometric mean of its ratios. Speed comes first. */

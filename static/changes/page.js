@@ -23,7 +23,9 @@
       (name) => name && !changes.revisionsNamed(name, revisions).length,
     );
     if (unknown) {
-      remarks.push(`“${unknown}” is no commit or tag that was timed.`);
+      remarks.push(
+        `“${unknown}” is no commit or tag that was timed on the branch that this site follows.`,
+      );
       return undefined;
     }
     const to = changes.revisionsNamed(asked.to || revisions.at(-1).name, revisions);

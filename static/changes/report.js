@@ -4,6 +4,7 @@
 {
   const { element, words, versus, changes } = siteBuild;
   const ROWS_SHOWN = 10;
+  const MOST_NAMED = 6;
   // In the order of the command's report. Those with a tone are news, and are unfolded.
   const OUTCOMES = [
     { outcome: "slower", title: "Worse", tone: "worse" },
@@ -12,8 +13,9 @@
     { outcome: "accepted", title: "Accepted", tone: "neutral" },
     { outcome: "faster", title: "Better", tone: "better" },
     { outcome: "fixed", title: "Fixed", tone: "better" },
-    { outcome: "too short to judge", title: "Too short a history to judge" },
     { outcome: "no clear difference", title: "No clear difference" },
+    { outcome: "too few samples", title: "Too few samples to judge" },
+    { outcome: "left to the command", title: "Too tangled for this page: run site-build compare" },
     { outcome: "still fails", title: "Still fails" },
     { outcome: "not comparable", title: "Not comparable" },
     { outcome: "only in old", title: "Only in the old" },
@@ -65,6 +67,29 @@
       ...others.map((other) => `In ${other.metric.name}, ${claim(other, "it")}. `),
       faults(ours),
     ];
+  }
+
+  /** What the answer must not be taken to cover, as the command's report tells it. */
+  function caveats(findings) {
+    const looksSlower = ({ outcome, isJudged, ratio, timeline: { metric, threshold } }) =>
+      outcome === "no clear difference" &&
+      !isJudged &&
+      words.isSpeed(metric) &&
+      gainOf(ratio, metric) < 1 / (1 + threshold);
+    const noisy = findings.filter(
+      (finding) => !finding.timeline.isBaseline && looksSlower(finding),
+    );
+    const kernels = [...new Set(noisy.map(({ timeline }) => timeline.name))];
+    const unjudged = findings.filter(({ isJudged }) => !isJudged).length;
+    const software = [...new Set(findings.flatMap((finding) => finding.software))].sort();
+    return [
+      noisy.length &&
+        `${words.counted(noisy.length, "result looks", "results look")} slower but ${words.TOO_NOISY}, in ${words.listed(kernels, MOST_NAMED)}.`,
+      unjudged &&
+        `${siteBuild.count(unjudged)} of ${words.counted(findings.length, "result")} could not be judged, so a slowdown there would go unseen.`,
+      software.length &&
+        `The software changed too, and may be the cause: ${words.listed(software, MOST_NAMED)}.`,
+    ].filter(Boolean);
   }
 
   function described({ short, url, tags, subject, date }) {
@@ -169,6 +194,7 @@
         " · ",
         method,
       ),
+      ...caveats(findings).map((text) => element("p", { class: "warning caution" }, text)),
       ...sections(ours, { revisions, telling }),
       baselines.length ? ofBaselines(baselines, { revisions, telling }) : "",
     ];

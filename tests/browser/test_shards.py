@@ -93,6 +93,7 @@ def test_head_to_head_fetches_one_kernel_if_all_are_much(thin, open_page, tmp_pa
     page.select_option("[name=kernel]", "all")
     expect(page.locator("#report .answer")).not_to_contain_text("alone")
     assert tally(page.locator("#report section"))["a failed on"] == "4"
+    page.get_by_text("Each workload", exact=True).first.click()
     link = page.locator(".ratios tbody a[href*='#shape']").first
     n = size_in(link)
     link.click()

@@ -86,7 +86,7 @@ def revisions_in(kernels: Sequence[KernelSummary]) -> dict[str, DatedRevision]:
     """By name, oldest first."""
     moments: dict[TaggedRevision, datetime] = {}
     for kernel in kernels:
-        moments |= kernel.revisions
+        moments |= kernel.foresight.revisions | kernel.revisions
     merged: dict[str, DatedRevision] = {}
     # One commit may have come with its tags or its subject in some files, and without in others.
     for (revision, tags), moment in sorted(moments.items(), key=lambda pair: pair[1]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from site_builder.analysis.gate.sides import Benchmark
+from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.model import Facts
 
 _ABSENT = "not recorded"
@@ -16,6 +17,14 @@ class Difference(NamedTuple):
     old: str
     new: str
     tolerated: bool
+
+    @property
+    def text(self) -> str:
+        return f"{self.field}: {self.old} → {self.new}"
+
+
+def hardware_details(host: KnownHost) -> Facts:
+    return tuple([fact for fact in host.details if fact[0] in _HARDWARE_DETAILS])
 
 
 def differences(old: Benchmark, new: Benchmark, across: frozenset[str]) -> tuple[Difference, ...]:

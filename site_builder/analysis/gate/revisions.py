@@ -61,6 +61,22 @@ def compare_revisions(
     config = config.model_copy(update={"change_threshold": 100 * options.threshold})
     runs = as_if_followed(runs, revisions, config)
     analyses = analyses_of(runs, config, every_branch=False, every_version=True)
+    findings = findings_in(analyses, old, new, options)
+    result = result_of(findings, analyses, [], options)
+    return dataclasses.replace(
+        result, old_revisions=[names[0]], new_revisions=[names[1]], is_gate=False
+    )
+
+
+def findings_in(
+    analyses: Sequence[KernelAnalysis],
+    old: _Revision,
+    new: _Revision,
+    options: GateOptions,
+    *,
+    accepting: bool = True,
+) -> list[Finding]:
+    """Without `accepting`, the publisher's acceptances are not looked at."""
     found = [own for analysis in analyses for own in _pairs(analysis, old, new, options.relative)]
     histories = {id(pair): history for pair, history in found if history}
     pairs = [pair for pair, history in found if history]
@@ -71,11 +87,9 @@ def compare_revisions(
         return ruling_in(history, trial) if history else ruling_on(trial)
 
     findings = findings_of(pairs, withdrawn_in(analyses, new), options, judge)
-    findings = [_accepted(own, histories.get(id(own.pair)), options) for own in findings]
-    result = result_of(findings, analyses, [], options)
-    return dataclasses.replace(
-        result, old_revisions=[names[0]], new_revisions=[names[1]], is_gate=False
-    )
+    if not accepting:
+        return findings
+    return [_accepted(own, histories.get(id(own.pair)), options) for own in findings]
 
 
 def finding_between(

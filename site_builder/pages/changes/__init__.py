@@ -54,7 +54,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
         if listed
     }
     blocks = event_blocks(overview, regressions, renderer, shared)
-    can_compare = len(overview.revisions) > 1
+    can_compare = bool(timelines) and len(overview.revisions) > 1
     return page.write_filtered(
         "changes.html",
         paginate(list(blocks), _ROWS_ABOVE),
