@@ -26,6 +26,7 @@ from site_builder.read.rules import Applied, Rules
 from site_builder.read.saves import after_saves
 from site_builder.read.sittings import find_inputs
 from site_builder.read.tables.asking import with_questions
+from site_builder.read.tallies import told_once
 from site_builder.units import counted, listed
 from site_builder.workers import Workers, in_batches
 
@@ -83,6 +84,7 @@ class Loader:
             *check_rules(self.project, results, level if self._whole_site else None),
             *found.diagnostics,
             *_each_rule_once(d for result in results for d in result.diagnostics),
+            *told_once((result.file.shown, result.tallies) for result in results),
             *lookalikes(self.project, results),
             *code.diagnostics(),
         ]

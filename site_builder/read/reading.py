@@ -32,6 +32,7 @@ from site_builder.read.decode import Place
 from site_builder.read.decode.dates import moment
 from site_builder.read.input_file import InputFile
 from site_builder.read.matching import match_for
+from site_builder.read.tallies import Tally
 from site_builder.read.work import with_work
 from site_builder.validation import UNKNOWN_FIELD, Model, complaints, field_name
 
@@ -48,6 +49,7 @@ class FileResult(Struct):
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # What was seen but not used, as a plural noun and a count.
     passed_over: dict[str, int] = field(default_factory=dict)
+    tallies: list[Tally] = field(default_factory=list)
     # Other files that were read, or looked for, on this one's behalf.
     side_files: list[str] = field(default_factory=list)
     # Lines for `check --explain`, such as the role that each column was given.

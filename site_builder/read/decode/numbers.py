@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from site_builder.columns import Floats
 from site_builder.diagnostics import InputError, refusal
 from site_builder.model import Parameter, parameter_of
+from site_builder.read.decode.column import Column, FloatColumn, coded
 from site_builder.read.decode.table import Table
 from site_builder.validation import quoted
 
@@ -31,12 +33,14 @@ _SAMPLE_BREAK = re.compile(r"[;| ]+|, ")
 
 
 def looks_numeric(text: str) -> bool:
-    return bool(_possible_marks(text))
+    return bool(_PLAIN.fullmatch(text) or _possible_marks(text))
 
 
-def plain_number(text: str) -> float:
-    """Zero unless it is digits with perhaps a point and an exponent."""
-    return float(text) if _PLAIN.fullmatch(text) else 0.0
+def plain_numbers(column: Column) -> Floats:
+    """Zero for a cell of text that is not digits with perhaps a point and an exponent."""
+    if isinstance(column, FloatColumn):
+        return column.numbers
+    return coded(column).numbers(lambda text: float(text) if _PLAIN.fullmatch(text) else 0.0)
 
 
 class Numbers:

@@ -1,4 +1,4 @@
-"""A Parquet file as a table of text cells."""
+"""A Parquet file as a table, whose cells stay numbers or codes."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from site_builder import limits
+from site_builder.columns import Coded
 from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import one_spelling
+from site_builder.read.decode.column import CodedColumn, Column, FloatColumn, joined
 from site_builder.read.decode.table import Table, cell_text, column_name, too_many_cells
 from site_builder.read.decode.text import too_large
 
@@ -29,7 +31,9 @@ def parquet_table(path: Path | str) -> Table:
             # As dictionaries, so that a long text that many rows share is held once.
             leaves = [about.schema.column(number) for number in range(about.num_columns)]
             texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-            data = parquet.ParquetFile(file, read_dictionary=texts).read(use_threads=False)
+            data = parquet.ParquetFile(file, metadata=about, read_dictionary=texts).read(
+                use_threads=False
+            )
             data.validate()
             columns = list(_range_index(data))
             for name, column in zip(data.column_names, data.columns, strict=True):
@@ -42,7 +46,7 @@ def parquet_table(path: Path | str) -> Table:
     pa.default_memory_pool().release_unused()
     table = Table([one_spelling(title) for title, _ in columns], 1)
     table.cells = dict(zip(table.columns, (cells for _, cells in columns), strict=True))
-    table.lines.extend(range(1, rows + 1))
+    table.lines.frombytes(np.arange(1, rows + 1, dtype=np.int64).tobytes())
     return table
 
 
@@ -62,7 +66,7 @@ def _too_much_text() -> InputError:
     return too_large("one JSON document, line or table", limits.DOCUMENT_BYTES)
 
 
-def _range_index(data: Any) -> Iterator[tuple[str, list[str]]]:
+def _range_index(data: Any) -> Iterator[tuple[str, Column]]:
     """pandas writes evenly spaced labels, such as sizes, as a note and not as a column."""
     match data.schema.pandas_metadata:
         case {"index_columns": [{"name": name, "start": int(start), "step": int(step)}]}:
@@ -70,7 +74,7 @@ def _range_index(data: Any) -> Iterator[tuple[str, list[str]]]:
                 yield str(name or ""), [str(start + step * row) for row in range(data.num_rows)]
 
 
-def _columns(title: str, column: Any) -> Iterator[tuple[str, list[str]]]:
+def _columns(title: str, column: Any) -> Iterator[tuple[str, Column]]:
     import pyarrow as pa
 
     kind = column.type
@@ -90,18 +94,31 @@ def _columns(title: str, column: Any) -> Iterator[tuple[str, list[str]]]:
             ) from None
 
 
-def _flat(column: Any) -> list[str]:
+def _flat(column: Any) -> Column:
     import pyarrow as pa
 
-    if pa.types.is_null(column.type):
+    if pa.types.is_null(column.type) or not len(column):
         return [""] * len(column)
-    cells: list[str] = []
-    for chunk in column.chunks:
-        coded = chunk.dictionary_encode()
-        texts = [one_spelling(text or "") for text in _texts(coded.dictionary)]
-        codes = coded.indices.cast(pa.int64()).fill_null(len(texts)).to_numpy()
-        cells += np.array([*texts, ""], object)[codes].tolist()
-    return cells
+    if pa.types.is_float64(column.type) and not column.null_count:
+        return FloatColumn(np.array(column.to_numpy()))
+    chunks = [_coded(chunk) for chunk in column.chunks if len(chunk)]
+    return joined(chunks) if len(chunks) > 1 else chunks[0]
+
+
+def _coded(chunk: Any) -> Column:
+    import pyarrow as pa
+
+    encoded = chunk.dictionary_encode()
+    texts = [one_spelling(text or "") for text in _texts(encoded.dictionary)]
+    codes = encoded.indices
+    if codes.null_count:
+        codes = codes.cast("int64").fill_null(len(texts))
+        texts.append("")
+    cells = Coded(codes.to_numpy(), texts)
+    if pa.types.is_dictionary(chunk.type) and len(texts) > 1:
+        # The file's own dictionary may hold values that no row has.
+        cells = cells[:]
+    return CodedColumn(cells if len(set(texts)) == len(texts) else cells.map(str))
 
 
 def _texts(values: Any) -> list[str | None]:

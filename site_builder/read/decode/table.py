@@ -11,9 +11,13 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
 from site_builder import limits
+from site_builder.columns import Coded, Groups, Ints, grouped
 from site_builder.diagnostics import InputError, refusal
 from site_builder.identity import one_spelling
+from site_builder.read.decode.column import Column, coded, joined, picked
 from site_builder.read.decode.records import Place
 
 # Is given normalised column names and the cells of the row under them.
@@ -40,7 +44,7 @@ class Table:
         self.header = Place(line)
         # Normalised name to the name as written, in the file's order.
         self.columns = dict(zip(column_names(header), header, strict=True))
-        self.cells: dict[str, list[str]] = {column: [] for column in self.columns}
+        self.cells: dict[str, Column] = {column: [] for column in self.columns}
         self.lines = array("q")
         # What a rule's `table` may call it: the headings above it, or its path in JSON.
         self.names: tuple[str, ...] = ()
@@ -57,7 +61,7 @@ class Table:
 
     @classmethod
     def of(
-        cls, columns: Mapping[str, Sequence[str]], lines: Iterable[int], like: "Table | None" = None
+        cls, columns: Mapping[str, Column], lines: Iterable[int], like: "Table | None" = None
     ) -> "Table":
         """From each title's cells. Its place in the file is that of the table that it is `like`."""
         table = (
@@ -65,7 +69,7 @@ class Table:
             if like
             else cls([*columns], 1)
         )
-        table.cells = dict(zip(table.columns, map(list, columns.values()), strict=True))
+        table.cells = dict(zip(table.columns, columns.values(), strict=True))
         table.lines.extend(lines)
         table.names = like.names if like else ()
         table.around = like.around if like else frozenset()
@@ -88,11 +92,13 @@ class Table:
         for table in tables:
             whole.around |= table.around
             whole.lines.extend(table.lines)
-            for column, cells in whole.cells.items():
-                cells.extend(table.cells.get(column) or [""] * len(table.lines))
+        whole.cells = {
+            column: joined([table.cells.get(column) or [""] * len(table.lines) for table in tables])
+            for column in whole.cells
+        }
         return whole
 
-    def by_title(self) -> dict[str, list[str]]:
+    def by_title(self) -> dict[str, Column]:
         titles = self.columns | {column: column for column in self.repeated}
         return {titles[column]: cells for column, cells in self.cells.items()}
 
@@ -105,10 +111,10 @@ class Table:
         table.lines_used = self.lines_used
         return table
 
-    def only(self, rows: Sequence[int]) -> "Table":
-        part = copy(self)
-        part.cells = {column: [cells[row] for row in rows] for column, cells in self.cells.items()}
-        part.lines = array("q", [self.lines[row] for row in rows])
+    def only(self, rows: Sequence[int] | Ints) -> "Table":
+        part, chosen = copy(self), np.asarray(rows, np.intp)
+        part.cells = {column: picked(cells, chosen) for column, cells in self.cells.items()}
+        part.lines = array("q", np.asarray(self.lines)[chosen].tobytes())
         return part
 
     @property
@@ -124,10 +130,12 @@ class Table:
     def extend(self, rows: Iterable[tuple[int, Sequence[str]]]) -> None:
         """Takes each row's line, and exactly one cell for each column."""
         rows = iter(rows)
+        columns = [list(cells) for cells in self.cells.values()]
+        self.cells = dict(zip(self.cells, columns, strict=True))
         while batch := list(islice(rows, _ROWS_AT_A_TIME)):
             self.lines.extend(line for line, _ in batch)
             by_column = zip(*(cells for _, cells in batch), strict=True)
-            for kept, cells in zip(self.cells.values(), by_column, strict=True):
+            for kept, cells in zip(columns, by_column, strict=True):
                 # Equal cells become one object.
                 spellings = {cell: one_spelling(cell) for cell in set(cells)}
                 kept.extend(map(spellings.__getitem__, cells))
@@ -142,6 +150,14 @@ class Table:
         """Each row's cells in these columns."""
         chosen = [self.cells[column] for column in columns]
         return zip(*chosen, strict=True) if chosen else (() for _ in self.lines)
+
+    def coded(self, column: str) -> Coded[str]:
+        return coded(self.cells[column])
+
+    def alike(self, columns: Iterable[str], *more: Ints) -> Groups:
+        """The rows that have the same cells in these columns, and the same numbers in `more`."""
+        cells = [own for column in columns if len((own := self.coded(column)).values) > 1]
+        return grouped(np.zeros(len(self.lines), np.intp), *cells, *more)
 
     def title(self, column: str) -> str:
         """The name as written, or a stand-in where there is none."""

@@ -56,7 +56,7 @@ def _read(table: Table, reading: Reading) -> None:
         "block": joined(table, "blkx", "blky", "blkz", "blockxyz"),
     }
     if mixed:
-        added["Name"] = cells["operation"]
+        added["Name"] = list(cells["operation"])
         kinds = zip(keep, cells["category"], strict=True)
         keep = [kept and "kernel" in category.lower() for kept, category in kinds]
         reading.pass_over("memory copies and API calls in a profile", keep.count(False))

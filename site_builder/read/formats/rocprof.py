@@ -92,8 +92,8 @@ def _ranks(summary: Table) -> list[str]:
 
 def _read_top_kernels(table: Table, reading: Reading) -> None:
     # A long name is wrapped inside its cell.
-    names = cells_by_letters(table)["kernelname"]
-    names[:] = [name.replace("\n", "") for name in names]
+    column = next(column for column in table.columns if letters([column]) == {"kernelname"})
+    table.cells[column] = [name.replace("\n", "") for name in table.cells[column]]
     read_profile(table, reading, "rocprof-compute", _stem(reading), {})
 
 

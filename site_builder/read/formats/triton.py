@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from site_builder.config import NO_RULE, Rule
 from site_builder.read.decode import Table
+from site_builder.read.decode.column import Column
 from site_builder.read.format import TableFormat
 from site_builder.read.reading import Reading
 from site_builder.read.tables.headings import Heading, heading, split_label, unit_of_label
@@ -22,11 +23,12 @@ _FIXED_POINT = re.compile(r"-?[0-9]+[.,]([0-9]+)")
 
 def _fits(table: Table) -> bool:
     """It has no signature, but writes every number to the same decimals, sizes and all."""
-    first, lines = table.first_row, _lines(table, NO_RULE)
+    first = table.first_row
     numbers = [cell for cell in first if cell[-1:].isdigit() and cell[0] in "-0123456789"]
     places = {len(found[1]) if (found := _FIXED_POINT.fullmatch(c)) else 0 for c in numbers}
     if len(places) != 1 or 0 in places or names_fields(list(table.columns), first):
         return False
+    lines = _lines(table, NO_RULE)
     if _has_other_measures(table, lines):
         return False
     names = [line.subject for line in lines.values()]
@@ -44,7 +46,7 @@ def _has_other_measures(table: Table, lines: dict[str, Heading]) -> bool:
     return len(measured) > (len(lines) if labelled else 0)
 
 
-def _is_round(cells: list[str]) -> bool:
+def _is_round(cells: Column) -> bool:
     """A person chose 0.250000, where a timer gave 0.253184."""
     return all(re.search(r"^-?[0-9]+(?:[.,]0*|[.,][0-9]*000)?$", cell) for cell in cells)
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 from site_builder.diagnostics import refusal
 from site_builder.read.decode import Table
+from site_builder.read.decode.column import Column
 from site_builder.read.decode.numbers import looks_numeric
 from site_builder.read.format import TableFormat
 from site_builder.read.reading import Reading
@@ -67,9 +68,9 @@ def _read(report: Table, reading: Reading) -> None:
     read_table(table, reading, Tool("tritonbench", "TritonBench", roles, rivals))
 
 
-def _by_backend(columns: dict[str, list[str]]) -> dict[str, dict[str, list[str]]]:
+def _by_backend(columns: dict[str, Column]) -> dict[str, dict[str, Column]]:
     """Each backend's columns, by metric. One under no backend is about the input, as FLOPs are."""
-    backends: dict[str, dict[str, list[str]]] = {}
+    backends: dict[str, dict[str, Column]] = {}
     for title, cells in columns.items():
         backend, _, metric = title.rpartition("-")
         if backend:
@@ -77,7 +78,7 @@ def _by_backend(columns: dict[str, list[str]]) -> dict[str, dict[str, list[str]]
     return backends
 
 
-def _figures_or_errors(metrics: dict[str, list[str]], ranked: str) -> list[str]:
+def _figures_or_errors(metrics: dict[str, Column], ranked: str) -> list[str]:
     """A backend's error stands in its first column, whichever that is."""
     errors = ["" if looks_numeric(cell) else cell for cell in next(iter(metrics.values()))]
     return [figure or error for figure, error in zip(metrics[ranked], errors, strict=True)]
@@ -100,7 +101,7 @@ def _inputs(report: Table) -> dict[int, int]:
     return turns
 
 
-def _sizes(title: str, cells: list[str]) -> dict[str, list[str]]:
+def _sizes(title: str, cells: Column) -> dict[str, Column]:
     """`(M, N)` over `(8, 16)` is two columns."""
     names, *rows = (m[1].split(", ") if (m := _TUPLE.fullmatch(c)) else [] for c in (title, *cells))
     if names and len(set(names)) == len(names) and all(len(row) == len(names) for row in rows):

@@ -10,6 +10,7 @@ from site_builder.config import ASK, toml_table
 from site_builder.diagnostics import Diagnostic, InputError
 from site_builder.read.matching import match_for
 from site_builder.read.reading import FileResult
+from site_builder.read.tables.lacking import in_no_file
 from site_builder.read.tables.questions import interview
 from site_builder.read.tables.questions.question import Question
 from site_builder.read.tables.sheets import Case, Keys, Sheet, merged
@@ -35,12 +36,15 @@ def rule_text(case: Case, keys: Keys, results: Sequence[FileResult]) -> str:
 
 def with_questions(results: list[FileResult], command: str) -> list[FileResult]:
     """`command` is the `setup` that would ask them. The results given are left as they are."""
-    added, named_hardware = {}, set()
-    for case in cases_of(results):
+    added, named_hardware = defaultdict(list), set()
+    cases = cases_of(results)
+    for case, notice in in_no_file([case for case in cases if case.sheets[0].read and case.parts]):
+        added[case.sheets[0].file].append(notice)
+    for case in cases:
         asked, keys = proposed(case)
         if asked:
             rule = rule_text(case, keys, results)
-            added[case.sheets[0].file] = [_diagnostic(case, asked, rule, command)]
+            added[case.sheets[0].file].append(_diagnostic(case, asked, rule, command))
         if "hardware" in keys.get("columns", {}).values():
             named_hardware |= {sheet.file for sheet in case.sheets}
 

@@ -8,15 +8,17 @@ from msgspec.structs import replace
 
 from site_builder.model import Metric, Run, Workload
 from site_builder.read.decode import Place
+from site_builder.read.decode.column import Column
 from site_builder.read.decode.dates import evident_order
 from site_builder.read.decode.numbers import MISSING, Numbers
 from site_builder.read.plain.collector import RunCollector
 from site_builder.read.reading import Reading
+from site_builder.read.tables.absences import Absences
 from site_builder.read.tables.cells import Cells
 from site_builder.read.tables.fields import Fields
 from site_builder.read.tables.headings import heading
 from site_builder.read.tables.lanes import Key, Lane
-from site_builder.read.tables.layout import FIGURE, IGNORE, UNIT, Layout, Series
+from site_builder.read.tables.layout import FIGURE, IGNORE, NAMED_VARIANT, UNIT, Layout, Series
 from site_builder.read.tables.outcomes import Outcomes
 from site_builder.units import Quantity
 
@@ -36,6 +38,7 @@ class BlankRuns:
         # JSON and Parquet hold numbers, which we have written with a point.
         self.numbers = Numbers(table, reading.rule.decimal if table.delimiter else ".", measured)
         self.cells = Cells(layout, self.numbers, outcomes)
+        self.absences = Absences(table, reading)
         self.fields = Fields(layout, self.numbers, outcomes, reading)
         dates = (table.cells[column] for column in layout.having("observed_at", "committed_at"))
         self.collector = RunCollector(reading, evident_order(d for cells in dates for d in cells))
@@ -61,7 +64,7 @@ class BlankRuns:
         failed = {run: key for run, key in rows if key[0] in bad}
         return (failed.get(run, key) for run, key in rows)
 
-    def _plain_samples(self, series: Series) -> list[str]:
+    def _plain_samples(self, series: Series) -> Column:
         is_sampled = list(series.sources) == ["time"] and self.is_plain(series)
         return self.layout.table.cells[series.main.column] if is_sampled else []
 
@@ -87,8 +90,13 @@ class BlankRuns:
         return self.adapt(run) if self.adapt else run, count
 
     def _blank_run(self, cells: Key, series: Series, place: Place) -> tuple[Run, int | None]:
-        fields, doubt = self.fields.of(dict(zip(self.fields.columns, cells, strict=True)), series)
+        by_column = dict(zip(self.fields.columns, cells, strict=True))
+        fields, doubt = self.fields.of(by_column, series)
         run = self.collector.blank_run(fields, place, self.layout.tool.protocol)
+        if notes := self.fields.notes(by_column):
+            run = replace(run, details=replace(run.details, notes=run.details.notes + notes))
+        if variant := by_column.get(NAMED_VARIANT):
+            run = replace(run, implementation=f"{run.implementation} ({variant})")
         if series.sources and (measured := series.main.quantity):
             run = replace(run, metric=self.metric(series, measured))
         if doubt and run.status == "passed":

@@ -38,6 +38,8 @@ class Absent(NamedTuple):
     under: float = 0.0
     # Its cell is a 0 that no rounding explains.
     zero: bool = False
+    # Its cell is zero or less, and a rule says what that means.
+    by_rule: bool = False
 
 
 class Figures(NamedTuple):
@@ -109,9 +111,8 @@ class Cells:
     def _absent(self, text: str, value: object, measured: Quantity, column: str) -> Absent | None:
         """Why a cell holds no figure. None if it is simply wrong, which validation will say."""
         title = self._table.title(column)
-        stated = self._outcomes.stated(text)
-        if stated and stated != "passed":
-            return Absent(stated, f"{title} is {text}" if text else NO_VALUE)
+        if stated := self._as_ruled(text, value, title):
+            return stated
         if value == 0 and (half_digit := self._hidden_by(text, measured)):
             return _too_small(half_digit, measured)
         if value == 0 or text.lower() in MISSING or _GAP.fullmatch(text.lower()):
@@ -127,6 +128,14 @@ class Cells:
         if self._has_words and not status and value == text and not re.search("[0-9]", text):
             status = "failed"
         return Absent(status, f"{title} is {text}") if status and status != "passed" else None
+
+    def _as_ruled(self, text: str, value: object, title: str) -> Absent | None:
+        """What a rule's `statuses` say of 0 holds for 0.00 and for -1, unless they say more."""
+        is_no_time = isinstance(value, float) and value <= 0
+        status = self._outcomes.stated(text) or (self._outcomes.stated("0") if is_no_time else None)
+        if not status or status == "passed":
+            return None
+        return Absent(status, f"{title} is {text}" if text else NO_VALUE, by_rule=is_no_time)
 
     def _hidden_by(self, zero: str, measured: Quantity) -> float:
         """Half the last digit of a zero that may be a rounded figure, or else 0."""

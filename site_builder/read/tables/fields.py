@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from site_builder.config import Rule
-from site_builder.model import Parameter
+from site_builder.model import Facts, Parameter
 from site_builder.read.decode.numbers import MISSING, Numbers
 from site_builder.read.decode.table import column_name
 from site_builder.read.names import split_name, typed
@@ -13,7 +13,16 @@ from site_builder.read.plain.schema import FIELDS, FIELDS_BY_RULE, NOT_FINITE, f
 from site_builder.read.reading import Reading
 from site_builder.read.tables.around import is_unseen, token_of, unnamed_columns
 from site_builder.read.tables.cells import parsed_json
-from site_builder.read.tables.layout import INCORRECT, OUTCOMES, PARAMETER, Layout, Series
+from site_builder.read.tables.layout import (
+    INCORRECT,
+    NAMED_VARIANT,
+    NOTE,
+    OUTCOMES,
+    PARAMETER,
+    VARIANT,
+    Layout,
+    Series,
+)
 from site_builder.read.tables.outcomes import NO, YES, Outcomes, likely_status
 from site_builder.read.tables.values import rough_figure
 from site_builder.validation import quoted
@@ -53,7 +62,12 @@ class Fields:
         self._shared_errors = shared_errors(layout)
         self._unplaced_errors = unplaced_errors(layout, reading.rule)
         self.verdicts = verdict_columns(layout)
-        self.columns = list(dict.fromkeys(self._fields + self._rivals + self.verdicts))
+        self._notes = layout.having(NOTE, VARIANT)
+        described = self._fields + self._rivals + self._notes + layout.having(NAMED_VARIANT)
+        self.columns = list(dict.fromkeys(described + self.verdicts))
+
+    def notes(self, cells: Mapping[str, str]) -> Facts:
+        return tuple((self._table.title(c), cells[c]) for c in self._notes if cells[c])
 
     def workload(self, cells: tuple[str, ...]) -> tuple[dict[str, Parameter], str]:
         """From a row's cells in `parameters`: what is shown, and a token for what is not."""

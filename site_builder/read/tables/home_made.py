@@ -4,16 +4,19 @@ import re
 from collections.abc import Sequence
 
 from site_builder import limits
-from site_builder.diagnostics import refusal
+from site_builder.diagnostics import InputError, refusal
 from site_builder.read.decode import Table
 from site_builder.read.decode.measurements import holds_a_figure
 from site_builder.read.decode.numbers import looks_numeric
 from site_builder.read.decode.table import too_many_cells
 from site_builder.read.plain.schema import FIELDS_BY_RULE, names_plain_row
 from site_builder.read.reading import Reading
+from site_builder.read.tables.excerpts import ROWS_KEPT_WHOLE, excerpt
 from site_builder.read.tables.headings import heading
-from site_builder.read.tables.layout import FIGURE, IGNORE, OUTCOMES, Layout, Tool
+from site_builder.read.tables.lacking import may_lack, no_such_columns
+from site_builder.read.tables.layout import IGNORE, OUTCOMES, Layout, Tool
 from site_builder.read.tables.logs import proposals_for, sample_of
+from site_builder.read.tables.notes import contradictions
 from site_builder.read.tables.printed import (
     PASSED_OVER,
     lines_left,
@@ -30,11 +33,8 @@ from site_builder.read.tables.shaping import (
 )
 from site_builder.read.tables.sheets import Case, Sheet
 from site_builder.read.tables.values import split_unit
-from site_builder.units import listed
-from site_builder.validation import quoted
+from site_builder.read.tables.variants import with_variants
 
-# A longer table is kept for questions without its repeated samples.
-_ROWS_KEPT_WHOLE = 2_000
 _NO_TOOL = Tool()
 
 
@@ -132,16 +132,26 @@ def read_sheet(sheet: Sheet, reading: Reading) -> None:
         result.understood += case.layout.described()
         _check(case.layout, reading)
     if is_blocked(case):
-        result.sheet = sheet
+        result.sheet = _kept(case, is_read=False)
         return
     layout = case.layout
-    RowReader(layout, reading).read()
+    result.tallies += contradictions(layout, sheet.rule)
+    RowReader(with_variants(layout, reading), reading).read()
     others = len(sheet.tables) + len(sheet.others) - len(named(sheet.tables, sheet.rule.table))
     reading.pass_over("tables of figures that a rule did not choose", others)
     reading.pass_over("columns that are not parameters", len(layout.having(IGNORE)))
-    if len(sheet.tables) == 1 and len(layout.table.lines) > _ROWS_KEPT_WHOLE:
-        sheet = sheet._replace(tables=dict.fromkeys(sheet.tables, _one_row_a_run(layout)))
-    result.sheet = sheet._replace(read=True)
+    result.sheet = _kept(case, is_read=True)
+
+
+def _kept(case: Case, *, is_read: bool) -> Sheet:
+    """With an excerpt in place of a long table, unless that would stop or start its reading."""
+    sheet = case.sheets[0]._replace(read=is_read)
+    if not case.parts or len(sheet.tables) > 1 or len(case.layout.table.lines) <= ROWS_KEPT_WHOLE:
+        return sheet
+    short = sheet._replace(tables=dict.fromkeys(sheet.tables, excerpt(case.layout)))
+    # Only text can leave its decimal mark to a few of its cells.
+    is_alike = (is_read and not case.layout.table.delimiter) or is_blocked(Case([short])) != is_read
+    return short if is_alike else sheet
 
 
 def _check(layout: Layout, reading: Reading) -> None:
@@ -151,18 +161,10 @@ def _check(layout: Layout, reading: Reading) -> None:
         remedy = 'Give one a role such as "time_ms" in a rule\'s `columns`, or `ignore` the file.'
         raise refusal(message, remedy, line=table.header.line)
     stated = (*rule.columns, *(rule.parameters or ()))
-    if unknown := [quoted(name) for name in stated if not table.column_for(name)]:
-        message = f"the rule names {listed(unknown)}, but no column has that name"
-        reading.report("notice", message, "Correct the rule.", table.header)
+    if unknown := [n for n in stated if not (table.column_for(n) or may_lack(rule, n))]:
+        reading.record(InputError(no_such_columns(unknown)), table.header)
     if unplaced := [column for column in layout.open_parameters() if column in FIELDS_BY_RULE]:
         message = f"{layout.titles(*unplaced)} is read as part of the workload"
         remedy = "If it says which code was timed, or how, add this rule to site.toml:"
         columns = rule.columns | {table.title(column): column for column in unplaced}
         reading.report("info", message, remedy, table.header, columns=columns)
-
-
-def _one_row_a_run(layout: Layout) -> Table:
-    table, passed_over = layout.table, layout.having(FIGURE, IGNORE)
-    keys = table.keys(column for column in table.columns if column not in passed_over)
-    rows = {key: row for row, key in enumerate(keys)}
-    return table.only(sorted(rows.values())) if len(rows) < len(table.lines) else table

@@ -3,24 +3,28 @@
 from collections import Counter
 from collections.abc import Container
 from functools import cached_property
+from typing import Literal
 
 from site_builder.model import Run
+from site_builder.read.decode.column import Column
 from site_builder.read.plain.samples import Samples
-from site_builder.read.tables.layout import IGNORE, Layout, Series
+from site_builder.read.tables.layout import IGNORE, VARIANT, Layout, Series
 from site_builder.read.tables.names import COUNTER_COLUMNS
 from site_builder.read.tables.values import rough_figure, split_unit
 
 # A row's cells in some columns.
 Key = tuple[str, ...]
+# What it means for a row to have no figure. In a contested one, some rival's figure may win.
+Gap = Literal["fault", "allowed", "contested"]
 
 
 class Lane:
     """One series on its way down the table."""
 
-    def __init__(self, series: Series, samples: list[str], layout: Layout) -> None:
+    def __init__(self, series: Series, samples: Column, layout: Layout) -> None:
         self.series, self._layout = series, layout
         self.rows, self.repeats = _rows_of(layout, series)
-        self.not_entered = _rows_not_entered(layout, series)
+        self._not_entered = _rows_not_entered(layout, series)
         # Its cells, if each is one sample. A row like an earlier one then needs little reading.
         self.samples = samples
         self.factor = measured.factor if samples and (measured := series.main.quantity) else 0.0
@@ -33,8 +37,14 @@ class Lane:
         # By its fields and its parameters: where more samples go, and their largest error.
         self.pools: dict[tuple[Key, Key], tuple[Samples, float | None]] = {}
 
+    def gap(self, row: int) -> Gap:
+        """Not every implementation has every step, nor every kernel every rival."""
+        if "step" not in self.series.parameters and row not in self._not_entered:
+            return "fault"
+        return "contested" if row in self._contested else "allowed"
+
     @cached_property
-    def contested(self) -> set[int]:
+    def _contested(self) -> set[int]:
         """The rows of each workload in which several rivals have a figure, so that one may win."""
         layout, table = self._layout, self._layout.table
         works = list(table.keys(layout.work_columns()))
@@ -55,7 +65,7 @@ def _rows_of(layout: Layout, series: Series) -> tuple[Container[int], bool]:
         rows = {key: row for row, key in keys if key[0]}
         return set(rows.values()), len({key[1:] for key in rows}) < len(rows)
     counted = series.sources.keys() - {"time"} and COUNTER_COLUMNS & {*layout.having(IGNORE)}
-    runs = table.keys([*run, *layout.having("implementation")])
+    runs = table.keys([*run, *layout.having("implementation", VARIANT)])
     return range(len(table.lines)), bool(counted) and len(set(runs)) < len(table.lines)
 
 

@@ -14,6 +14,12 @@ from site_builder.validation import quoted
 # The roles that are no field of a plain row.
 PARAMETER = "parameter"
 IGNORE = "ignore"
+# Is shown with each run, and keeps no workloads or rivals apart.
+NOTE = "note"
+# A note that says which code ran. Where only it tells rows apart, it joins the implementation.
+VARIANT = "variant"
+# What `variants.py` makes of it: the cells that join the implementation's name.
+NAMED_VARIANT = "named variant"
 # Say whether the output was right, or whether it was wrong.
 CORRECT, INCORRECT = "correct", "incorrect"
 # Holds the unit of the figure beside it.

@@ -16,6 +16,7 @@ YES = {"true", "yes", "y", "t", "1", "1.0"}
 NO = {"false", "no", "n", "f", "0", "0.0"}
 _GOOD = {"pass", "passed", "ok", "success", "correct", "match", "verified", "✓", "✔", "✅"}
 _BAD = {"fail", "failed", "failure", "incorrect", "wrong", "mismatch", "✗", "✘", "❌"}
+_VERDICTS = _GOOD | _BAD
 _UNCHECKED = {*MISSING, "", "unchecked", "not checked", "skip", "skipped", "ref", "reference"}
 # What other words are likely to mean, in the order they are tried.
 _LIKELY: dict[Status, str] = {
@@ -33,15 +34,16 @@ def _verdict(cell: str) -> str:
     """The word that counts: `fail` in `FAIL (err=3.2)`, and `❌` in `❌ no`."""
     word = re.sub(r"^([01])[.,]0+$", r"\1", cell.lower())
     first = re.match(r"[^\W_]+(?= *[:(,])|[^\w\s]", word)
-    return first[0] if first and first[0] in _GOOD | _BAD else word
+    return first[0] if first and first[0] in _VERDICTS else word
 
 
 def are_verdicts(cells: list[str], *, named: bool) -> bool:
     """PASS and FAIL are, under any title. True and False are only where they are `named` so."""
-    words = set(map(_verdict, cells)) - _UNCHECKED
     if not named:
-        return bool(words) and words <= _GOOD | _BAD
-    return bool(words & (YES | NO | _GOOD | _BAD)) and not any(map(looks_numeric, words - YES - NO))
+        said = (word for word in map(_verdict, cells) if word not in _UNCHECKED)
+        return next(said, "") in _VERDICTS and all(word in _VERDICTS for word in said)
+    words = set(map(_verdict, cells)) - _UNCHECKED
+    return bool(words & (YES | NO | _VERDICTS)) and not any(map(looks_numeric, words - YES - NO))
 
 
 def likely_status(word: str) -> Status | None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from site_builder.diagnostics import refusal
 from site_builder.model import Run, facts
 from site_builder.read.decode import Table
+from site_builder.read.decode.column import Column
 from site_builder.read.names import function_named
 from site_builder.read.reading import Reading
 from site_builder.read.tables.layout import FIGURE, IGNORE, PARAMETER, Layout, Series, Source
@@ -37,7 +38,7 @@ def letters(names: Iterable[str]) -> set[str]:
     return {name.replace("_", "") for name in names}
 
 
-def cells_by_letters(table: Table) -> dict[str, list[str]]:
+def cells_by_letters(table: Table) -> dict[str, Column]:
     return {column.replace("_", ""): cells for column, cells in table.cells.items()}
 
 

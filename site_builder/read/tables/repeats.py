@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from site_builder.config import Rule
 from site_builder.read.decode import Table
-from site_builder.read.tables.layout import IGNORE, Layout, Tool
+from site_builder.read.tables.layout import IGNORE, VARIANT, Layout, Tool
 from site_builder.read.tables.names import COUNTER_COLUMNS
 from site_builder.read.tables.roles import lay_out
 from site_builder.read.tables.values import rough_figure
@@ -23,7 +23,8 @@ _A_TREND = 6
 def _alike(layout: Layout, files: Sequence[object]) -> Iterator[list[int]]:
     """Each set of like rows. Those that a counter such as `Run 2` numbers say what they are."""
     counters = [column for column in layout.having(IGNORE) if column in COUNTER_COLUMNS]
-    named = [*layout.work_columns(), *layout.occasion_columns(), *layout.having("implementation")]
+    named = [*layout.work_columns(), *layout.occasion_columns()]
+    named += layout.having("implementation", VARIANT)
     groups = defaultdict(list)
     for row, key in enumerate(zip(files, layout.table.keys(named + counters), strict=True)):
         groups[key].append(row)

@@ -14,11 +14,13 @@ from site_builder.read.tables.layout import (
     FIGURE,
     IGNORE,
     INCORRECT,
+    NOTE,
     OUTCOMES,
     PARAMETER,
     RIVAL,
     STEP,
     UNIT,
+    VARIANT,
     Layout,
     Tool,
 )
@@ -28,6 +30,7 @@ from site_builder.read.tables.values import Values
 from site_builder.units import quantity
 from site_builder.validation import quoted
 
+_NO_FIGURES = {*FIELDS, *FIELDS_BY_RULE, PARAMETER, IGNORE, NOTE, VARIANT, CORRECT, INCORRECT, UNIT}
 _AMOUNTS = ("count", "bytes", "flops")
 _RATIO = re.compile(r"[~≈]?[0-9]+\.[0-9]+ ?[x×](?: |$)")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}")
@@ -59,7 +62,7 @@ def _take_rule(layout: Layout, rule: Rule) -> dict[str, Heading]:
         field = field_for(role)
         if field == CORRECT and column.rpartition("_")[2] in names.FAULTS:
             field = INCORRECT
-        if field in (*FIELDS, *FIELDS_BY_RULE, PARAMETER, IGNORE, CORRECT, INCORRECT, UNIT):
+        if field in _NO_FIGURES:
             layout.roles[column] = field
         else:
             layout.roles[column] = field if field in (STEP, RIVAL) else FIGURE

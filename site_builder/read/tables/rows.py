@@ -14,7 +14,7 @@ from site_builder.read.plain.samples import Samples
 from site_builder.read.plain.schema import ITERATIONS
 from site_builder.read.reading import Reading
 from site_builder.read.tables.blank_runs import Adapt, BlankRuns, metric_of
-from site_builder.read.tables.cells import NO_VALUE, ZERO_STEP, Absent
+from site_builder.read.tables.cells import Absent
 from site_builder.read.tables.lanes import Key, Lane
 from site_builder.read.tables.layout import IGNORE, Layout
 from site_builder.read.tables.sweeps import read_sweeps
@@ -102,19 +102,9 @@ class RowReader:
             lane.pools[key] = pool, run.details.max_error
 
     def _add_absent(self, run: Run, absent: Absent, lane: Lane, row: int) -> None:
-        # Not every implementation has every step, nor every kernel every rival.
-        optional = "step" in lane.series.parameters or row in lane.not_entered
-        if optional and absent.zero and run.metric.better == "lower" and row in lane.contested:
-            # Whether it was skipped or too quick to time, no rival took less.
-            absent = Absent("incomplete_evidence", ZERO_STEP, too_small=True)
-        elif optional and absent.reason == NO_VALUE:
-            if self._table.cells[lane.series.main.column][row]:
-                self._reading.pass_over("steps with 0 or no figure for a time")
-            return
-        details = replace(
-            run.details, too_small=absent.too_small, under=absent.under, unranked=None
-        )
-        self._reading.add(replace(run, status=absent.status, reason=absent.reason, details=details))
+        if failure := self._runs.absences.failure(run, absent, lane, row):
+            self._reading.add(failure)
+        self._runs.absences.count(failure, absent, lane, row, 1)
 
     def _counter(self, row: int) -> object:
         return [cells[row] for cells in self._counters] or None

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from site_builder.config import NO_RULE
 from site_builder.diagnostics import refusal
 from site_builder.read.decode import Table
+from site_builder.read.decode.column import possible_words
 from site_builder.read.decode.measurements import holds_a_figure
 from site_builder.read.decode.numbers import looks_numeric
 from site_builder.read.decode.table import column_name
@@ -133,7 +134,9 @@ def tidied(table: Table) -> Table:
 def without_repeats(table: Table) -> Table:
     """Less each column that repeats an earlier one, and each row of totals or averages."""
     first = {title: column for column, title in reversed(table.columns.items())}
-    twins = {c for c in table.repeated if table.cells[c] == table.cells[first[table.columns[c]]]}
+    twins = {
+        c for c in table.repeated if [*table.cells[c]] == [*table.cells[first[table.columns[c]]]]
+    }
     if twins:
         table = table.without(twins)
     totals = _summary_rows(table)
@@ -144,7 +147,7 @@ def _summary_rows(table: Table) -> set[int]:
     """`sum` is also a kernel, so the word must stand among numbers, or open a row with gaps."""
     rows = set()
     for cells in table.cells.values():
-        distinct = set(cells)
+        distinct = possible_words(cells)
         words = {cell for cell in distinct if len(cell) < 20 and _word(cell) in _SUMMARIES}
         others = distinct - words - {""} if words else ()
         numeric = 2 * sum(map(looks_numeric, others)) > len(others)

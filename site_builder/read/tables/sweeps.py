@@ -1,57 +1,85 @@
-"""Takes the rows of a table that are plain runs straight into columns."""
+"""Takes a table's rows straight into columns, where they differ only in sizes and one figure."""
 
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import compress, islice
+from itertools import compress
 
 import numpy as np
+from msgspec.structs import replace
 
-from site_builder.columns import Coded, Floats, Groups, Ints, Mask, grouped, parts_of
+from site_builder.columns import Coded, Floats, Groups, Ints, Mask, grouped, parts_of, starts_of
 from site_builder.diagnostics import InputError
-from site_builder.model import Parameter, Run, Sweep
-from site_builder.read.decode import Table
-from site_builder.read.decode.numbers import plain_number
-from site_builder.read.plain.sweeps import LONE_FIGURES, figure_of, like_of, subject_of
+from site_builder.model import Measurement, Run, Sweep
+from site_builder.read.decode.column import coded, picked
+from site_builder.read.decode.numbers import plain_numbers
+from site_builder.read.plain.sweeps import (
+    LONE_FIGURES,
+    figures_of,
+    like_of,
+    resizable,
+    subject_of,
+    without_dust,
+)
 from site_builder.read.reading import Reading
 from site_builder.read.tables.blank_runs import BlankRuns
-from site_builder.read.tables.fields import Fields
+from site_builder.read.tables.cells import Absent
 from site_builder.read.tables.lanes import Key, Lane
+from site_builder.read.tables.layout import IGNORE
+from site_builder.read.tables.names import COUNTER_COLUMNS
+from site_builder.read.tables.sizes import Sizes
+from site_builder.read.tallies import Tally, Topic
 
 _ROWS_TO_JUDGE_BY = 2_000
+# A run with more has an interval, and so is judged on its own.
+_MOST_SAMPLES = 5
+_WIDE = 1.1
+_REPEATS = Topic(
+    "rows that repeat an earlier one: {}. Runs whose repeats differ by over 10%: {}",
+    "A run's figure is the median of its rows, and it is marked as having few samples, or as"
+    ' noisy. If a column that is left out tells them apart, give it the role "variant".',
+)
 
 
 def read_sweeps(lanes: Sequence[Lane], runs: BlankRuns, reading: Reading) -> list[Mask]:
     """Marks, for each lane, the rows that are left to be read one by one."""
     table = runs.layout.table
-    unread = [np.ones(len(table.lines), bool) for _ in lanes]
+    every_row = [np.ones(len(table.lines), bool) for _ in lanes]
     if not (all(_has_lone_figures(lane, runs) for lane in lanes) and _is_a_sweep(lanes, runs)):
-        return unread
-    fields = _rows_alike(table, runs.fields.columns)
-    sizes = _Sizes(table, runs.fields)
-    alike = _rows_alike(table, runs.layout.having("observed_at"), fields.of_row, sizes.form)
+        return every_row
+    fields = table.alike(runs.fields.columns)
     blanks = [
         Coded(fields.of_row, [_blank(lane, row, runs) for row in fields.first_rows.tolist()])
         for lane in lanes
     ]
+    defaults = dict(reading.workload({}).parameters)
     stated = {
-        name for own in blanks for run in own.values if run for name, _ in run.workload.parameters
+        name
+        for own in blanks
+        for run in filter(None, own.values)
+        for name, value in run.workload.parameters
+        if repr(value) != repr(defaults.get(name))
     }
-    # Where something else gives a parameter too, unlike cells may make one workload.
+    # Where a title or another column gives a parameter too, unlike cells may make one workload.
     if not stated.isdisjoint(runs.fields.parameters.values()):
-        return unread
-    repeats = _timed_twice(blanks, sizes)
+        return every_row
+    sizes = Sizes(table, runs.fields, defaults)
+    kinds = table.alike(runs.layout.having("observed_at"), fields.of_row, *sizes.form).of_row
+    timed = _timed_alike(blanks, sizes)
+    is_repeat = timed.shared().reshape(len(lanes), -1)
     # Which stamped samples make a run depends on all the others. A stamped summary is a run.
     if runs.stamps and any(
-        own.any() for own in compress(repeats, (lane.samples for lane in lanes))
+        own.any() for own in compress(is_repeat, (lane.samples for lane in lanes))
     ):
-        return unread
-    for lane, is_repeat, is_unread in zip(lanes, repeats, unread, strict=True):
-        figures = _figures(lane, ~is_repeat | bool(runs.stamps), table)
-        for rows in parts_of(alike.of_row, np.flatnonzero(figures)):
-            if like := _like(lane, rows[0], sizes.named_in(rows[0]), runs, reading):
-                reading.result.runs.parts.append(sizes.sweep(like, rows, figures))
-                is_unread[rows] = False
-    return unread
+        return every_row
+    # Repeats that differ in their fields, or lie in different lanes, bear on each other.
+    kind_of_row = np.concatenate([kinds + at * len(kinds) for at in range(len(lanes))])
+    is_mixed = timed.beside(kind_of_row != kind_of_row[timed.first_rows][timed.of_row])
+    filler = _Filler(runs, reading, sizes, kinds)
+    by_lane = (own.reshape(len(lanes), -1) for own in (timed.of_row, is_mixed))
+    return [
+        filler.fill(lane, run, ~mixed | bool(runs.stamps))
+        for lane, run, mixed in zip(lanes, *by_lane, strict=True)
+    ]
 
 
 def _has_lone_figures(lane: Lane, runs: BlankRuns) -> bool:
@@ -62,20 +90,15 @@ def _has_lone_figures(lane: Lane, runs: BlankRuns) -> bool:
 
 def _is_a_sweep(lanes: Sequence[Lane], runs: BlankRuns) -> bool:
     """Whether its first rows differ mostly in their parameters. If not, columns are no gain."""
-    names = runs.fields.parameters.values()
-    keys = list(islice(runs.keys(), _ROWS_TO_JUDGE_BY))
-    varies = not any(lane.samples for lane in lanes) or 2 * len(set(keys)) > len(keys)
-    shares_fields = 2 * len({fields for fields, _ in keys}) <= len(keys)
-    return bool(keys) and varies and shares_fields and len(set(names)) == len(names)
-
-
-def _figures(lane: Lane, wanted: Mask, table: Table) -> Floats:
-    """Zero for a cell that needs a closer look."""
-    main, figures = lane.series.main, np.zeros(len(wanted))
-    factor = main.quantity.factor if main.quantity else 0
-    cells = compress(table.cells[main.column], wanted.tobytes())
-    figures[wanted] = [figure_of(plain_number(cell), factor) for cell in cells]
-    return figures
+    table, names = runs.layout.table, runs.fields.parameters.values()
+    count = min(len(table.lines), _ROWS_TO_JUDGE_BY)
+    head = table.only(np.arange(count)) if count < len(table.lines) else table
+    fields = head.alike(runs.fields.columns)
+    if not 0 < 2 * len(fields.first_rows) <= count or len(set(names)) < len(names):
+        return False
+    if not any(lane.samples for lane in lanes):
+        return True
+    return _MOST_SAMPLES * len(head.alike(runs.fields.parameters, fields.of_row).sizes) >= count
 
 
 def _blank(lane: Lane, row: int, runs: BlankRuns) -> Run | None:
@@ -85,73 +108,129 @@ def _blank(lane: Lane, row: int, runs: BlankRuns) -> Run | None:
         return None
 
 
-def _like(lane: Lane, row: int, sizes: list[str], runs: BlankRuns, reading: Reading) -> Run | None:
-    key = _cells(runs.fields.columns, row, runs), _cells(runs.fields.parameters, row, runs)
-    try:
-        run, count = runs.unmeasured(lane, key, row)
-    except InputError:
-        return None
-    return like_of(run, next(iter(lane.series.sources)), count, sizes, reading)
-
-
 def _cells(columns: Iterable[str], row: int, runs: BlankRuns) -> Key:
     return tuple([runs.layout.table.cells[column][row] for column in columns])
 
 
-def _rows_alike(table: Table, columns: Iterable[str], *more: Ints) -> Groups:
-    cells = (Coded.of(table.cells[column]) for column in columns)
-    return grouped(np.zeros(len(table.lines), np.intp), *cells, *more)
+def _timed_alike(blanks: Sequence[Coded[Run | None]], sizes: Sizes) -> Groups:
+    """The rows that may be samples of one run, in one lane after another.
 
-
-class _Sizes:
-    """A table's parameters: its whole numbers, and whatever else tells its workloads apart."""
-
-    def __init__(self, table: Table, fields: Fields) -> None:
-        self._numbers: dict[str, Ints] = {}
-        self._is_whole: dict[str, Mask] = {}
-        values, forms = [], []
-        for column, name in fields.parameters.items():
-            cells = Coded.of(table.cells[column])
-            parsed = Coded(cells.codes, [_parsed(fields, column, cell) for cell in cells.values])
-            self._is_whole[name] = is_whole = parsed.where(lambda value: type(value) is int)
-            whole = parsed.numbers(lambda value: value if type(value) is int else 0)
-            self._numbers[name] = whole.astype(np.int64)
-            # By their text, since True equals 1.
-            values.append(parsed.map(repr).codes)
-            forms.append(np.where(is_whole, 0, cells.codes.astype(np.intp) + 1))
-        # A number for what each row shows of its parameters, and one for all but its whole numbers.
-        self.shown = _rows_alike(table, (), *values).of_row
-        self.form = _rows_alike(table, (), *forms).of_row
-
-    def named_in(self, row: int) -> list[str]:
-        return [name for name, is_whole in self._is_whole.items() if is_whole[row]]
-
-    def sweep(self, like: Run, rows: Ints, figures: Floats) -> Sweep:
-        sizes = {
-            name: array("q", self._numbers[name][rows].tobytes()) for name in self.named_in(rows[0])
-        }
-        return Sweep(like, array("d", figures[rows].tobytes()), sizes, [])
-
-
-def _parsed(fields: Fields, column: str, cell: str) -> Parameter | None:
-    try:
-        return fields.parameter(column, cell)
-    except InputError:
-        # Its row is refused when it is read.
-        return None
-
-
-def _timed_twice(blanks: Sequence[Coded[Run | None]], sizes: _Sizes) -> list[Mask]:
-    """For each series, the rows that may be samples of one run with some other.
-
-    `blanks` has, for each series, each row's run but for its parameters and figure.
+    `blanks` has, for each lane, each row's run but for its parameters and figure.
     """
     numbers: dict[object, int] = {}
 
     def number_of(run: Run | None) -> int:
-        subject = run and (run.kernel, run.workload.key, subject_of(run))
+        subject = run and (run.kernel, run.workload.key, run.details.notes, subject_of(run))
         return numbers.setdefault(subject, len(numbers))
 
     subjects = np.concatenate([own.numbers(number_of) for own in blanks]).astype(np.intp)
-    repeated = grouped(subjects, np.tile(sizes.shown, len(blanks))).shared()
-    return list(repeated.reshape(len(blanks), -1))
+    return grouped(subjects, *(np.tile(own, len(blanks)) for own in sizes.shown))
+
+
+class _Filler:
+    """Makes sweeps of the rows of each kind: those that differ only in sizes and figures."""
+
+    def __init__(self, runs: BlankRuns, reading: Reading, sizes: Sizes, kinds: Ints) -> None:
+        self._runs, self._reading, self._sizes, self._kinds = runs, reading, sizes, kinds
+        self._table = runs.layout.table
+
+    def fill(self, lane: Lane, run: Ints, wanted: Mask) -> Mask:
+        """Marks the rows that it leaves. Those with one number in `run` time the same thing."""
+        main = lane.series.main
+        cells = self._table.cells[main.column]
+        figures = figures_of(plain_numbers(cells), main.quantity.factor if main.quantity else 0)
+        is_unread = np.ones(len(figures), bool)
+        odd = np.flatnonzero(wanted & (figures == 0))
+        if len(odd):
+            gaps = Coded.of(map(lane.gap, odd.tolist()))
+            same_cell = grouped(self._kinds[odd], coded(picked(cells, odd)), gaps).of_row
+            for places in parts_of(same_cell, np.arange(len(odd))):
+                is_unread[odd[places]] = not self._add_untimed(lane, odd[places])
+        is_timed = wanted & (figures > 0)
+        if not self._runs.stamps:
+            # A cell that needs a closer look may yet be one of its run's samples.
+            is_timed &= ~np.isin(run, run[odd[is_unread[odd]]])
+            counts = np.bincount(run, is_timed)[run].astype(np.intp)
+        else:
+            counts = np.ones(len(run), np.intp)
+        if lane.samples:
+            self._count_repeats(figures, run, np.flatnonzero(is_timed & (counts > 1)))
+        for rows in parts_of(grouped(self._kinds, counts).of_row, np.flatnonzero(is_timed)):
+            if (each := counts[rows[0]]) > 1:
+                rows = rows[np.argsort(run[rows], kind="stable")]
+            is_unread[rows] = not self._add_timed(
+                lane, rows[::each], figures[rows].reshape(-1, each)
+            )
+        return is_unread
+
+    def _count_repeats(self, figures: Floats, run: Ints, rows: Ints) -> None:
+        """Unless the table numbers them, and so means to repeat its runs."""
+        if not len(rows) or COUNTER_COLUMNS & {*self._runs.layout.having(IGNORE)}:
+            return
+        rows = rows[np.argsort(run[rows], kind="stable")]
+        starts = starts_of(run[rows])
+        least, most = (end.reduceat(figures[rows], starts) for end in (np.minimum, np.maximum))
+        wide = rows[starts[most > _WIDE * least]]
+        repeats, first = len(rows) - len(starts), (wide if len(wide) else rows).min()
+        tally = Tally(_REPEATS, (repeats, len(wide)), self._table.lines[first])
+        self._reading.result.tallies.append(tally)
+
+    def _unmeasured(self, lane: Lane, row: int) -> tuple[Run | None, int | None]:
+        runs, fields = self._runs, self._runs.fields
+        key = _cells(fields.columns, row, runs), _cells(fields.parameters, row, runs)
+        try:
+            return runs.unmeasured(lane, key, row)
+        except InputError:
+            return None, None
+
+    def _add_untimed(self, lane: Lane, rows: Ints) -> bool:
+        """For rows with one cell in place of a figure. False if each needs a closer look."""
+        run, _ = self._unmeasured(lane, row := int(rows[0]))
+        if not run:
+            return False
+        if run.status != "passed":
+            return self._add_failed(run, rows)
+        try:
+            absent = self._runs.cells.figures(lane.series, row)
+        except InputError:
+            return False
+        if not isinstance(absent, Absent):
+            return False
+        failure = self._runs.absences.failure(run, absent, lane, row)
+        if failure and not self._add_failed(failure, rows):
+            return False
+        self._runs.absences.count(failure, absent, lane, row, len(rows))
+        return True
+
+    def _add_failed(self, run: Run, rows: Ints) -> bool:
+        if like := resizable(run, self._sizes.named_in(rows[0]), self._reading):
+            self._add(like, rows, np.zeros(len(rows)))
+        return bool(like)
+
+    def _add_timed(self, lane: Lane, rows: Ints, samples: Floats) -> bool:
+        """`samples` has a row for each run. False if each needs a closer look."""
+        run, count = self._unmeasured(lane, row := int(rows[0]))
+        statistic, each = next(iter(lane.series.sources)), samples.shape[1]
+        like = run and like_of(run, statistic, count, self._sizes.named_in(row), self._reading)
+        if not (like and like.measurement):
+            return False
+        if each == 1:
+            self._add(like, rows, samples[:, 0])
+            return True
+        if not like.measurement.samples:
+            return False
+        ordered = np.sort(samples)
+        below, above = ordered[:, (each - 1) // 2], ordered[:, each // 2]
+        like = replace(like, measurement=Measurement(samples=array("d", [1.0] * each)))
+        self._add(like, rows, without_dust(below + (above - below) * 0.5), _packed(samples))
+        return True
+
+    def _add(
+        self, like: Run, rows: Ints, figures: Floats, samples: "array[float] | None" = None
+    ) -> None:
+        sweep = Sweep(like, _packed(figures), self._sizes.of(rows), [], samples)
+        self._reading.result.runs.parts.append(sweep)
+
+
+def _packed(figures: Floats) -> "array[float]":
+    return array("d", figures.tobytes())

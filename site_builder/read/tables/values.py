@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import islice
 
 from site_builder.read.decode import Table
+from site_builder.read.decode.column import first_distinct
 from site_builder.read.decode.numbers import MISSING, looks_numeric
 from site_builder.units import Quantity, quantity
 
@@ -55,13 +56,11 @@ class Values:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._distinct: dict[str, list[str]] = {}
+        self._fractional: dict[str, bool] = {}
 
     def of(self, column: str) -> list[str]:
         if column not in self._distinct:
-            found: dict[str, None] = {}
-            cells = iter(self._table.cells[column])
-            while len(found) < _VALUES_TO_JUDGE_BY and (batch := list(islice(cells, 2000))):
-                found |= dict.fromkeys(batch)
+            found = first_distinct(self._table.cells[column], _VALUES_TO_JUDGE_BY)
             present = (cell for cell in found if cell and cell.lower() not in MISSING)
             self._distinct[column] = list(islice(present, _VALUES_TO_JUDGE_BY))
         return self._distinct[column]
@@ -74,14 +73,16 @@ class Values:
         return any(not looks_numeric(split_unit(cell)[0]) for cell in self.of(column))
 
     def whole(self, column: str) -> bool:
-        numbers = list(filter(looks_numeric, self.of(column)))
-        return bool(numbers) and all(map(_WHOLE.fullmatch, numbers))
+        numbers = filter(looks_numeric, self.of(column))
+        return bool(_WHOLE.fullmatch(next(numbers, ""))) and all(map(_WHOLE.fullmatch, numbers))
 
     def fractional(self, column: str) -> bool:
         """Whether it reads like measurements: `1.37`, `1.37x` or `85%`."""
-        numbers = [split_unit(cell.rstrip("x×% "))[0] for cell in self.of(column)]
-        mostly = 2 * sum(map(looks_numeric, numbers)) > len(numbers)
-        return mostly and not self.whole(column)
+        if column not in self._fractional:
+            cells = [] if self.whole(column) else self.of(column)
+            numbers = (split_unit(cell.rstrip("x×% "))[0] for cell in cells)
+            self._fractional[column] = 2 * sum(map(looks_numeric, numbers)) > len(cells)
+        return self._fractional[column]
 
     def counts(self, column: str) -> bool:
         """Whether it goes up in small steps, as a counter does and sizes do not."""
