@@ -156,3 +156,9 @@ def test_an_older_version_does_not_cover_for_a_result_that_the_gate_misses(proje
         project.write(f"{side}/lab/gemm.csv", write(project, times).read_text())
     report = project.run("compare", "old", "new", "--single-values", "--format=json").json
     assert (report["failure"], report["revisions"]["new"]) == ("a result is missing", ["v1.2"])
+
+
+def test_an_average_over_few_of_a_versions_workloads_says_so(project):
+    write(project, {"1.0": [10], "1.1": [5, 5, 5]})
+    told = "tiled v1.1 is 2.0× faster than v1.0 on 1 of its 3 workloads."
+    assert told in project.run("show", "--by=revision").out

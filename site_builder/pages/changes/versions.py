@@ -37,9 +37,10 @@ def answer(steps: Sequence[NewestStep]) -> Answer:
     told = []
     if directions:
         losses, gains = (_some(directions.count(way)) for way in ("worse", "better"))
+        percent = 100 * steps[0].log.threshold
         cases = counted(len(directions), "case")
         finding = f"The newest version is {worse} than the one before in {losses} of {cases}"
-        told.append(f", on average and as reported. It is {better} in {gains}.")
+        told.append(f", by over {percent:g}% on average, as reported. It is {better} in {gains}.")
     else:
         finding = "No newest version has a figure to set against the one before"
         told.append(".")

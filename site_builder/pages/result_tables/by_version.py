@@ -37,6 +37,8 @@ def _against_the_last(log: VersionLog, version: Version, step: Step) -> str:
     if step.gain:
         is_level = average(step, log.setting.metric) == words.LEVEL
         text = words.claim(f"{name} {new}", step.gain, old, log.setting.metric, tie=is_level)
+        if 2 * step.compared < version.workloads:
+            text += f" on {step.compared:,} of its {version.workloads:,} workloads"
     else:
         text = f"{name} {new} has no figure to set against {old}"
     if step.newly_failing:
