@@ -6,6 +6,12 @@ import subprocess
 from pathlib import Path
 
 _SECONDS = 60
+_COMMIT = re.compile("[0-9a-f]{7,}")
+
+
+def is_commit(name: str) -> bool:
+    """Whether it is a hash, whole or cut short."""
+    return bool(_COMMIT.fullmatch(name))
 
 
 def output(folder: Path, *words: str) -> str:
@@ -33,11 +39,7 @@ def commit_named(name: str, folder: Path = Path()) -> str:
 
 def commit_of(name: str, folder: Path) -> str:
     """Of a tag or a hash. Empty for any other name, such as a branch, which moves."""
-    return commit_named(name if is_a_hash(name) else f"refs/tags/{name}", folder)
-
-
-def is_a_hash(name: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{7,64}", name))
+    return commit_named(name if is_commit(name) else f"refs/tags/{name}", folder)
 
 
 def content(blob: str, folder: Path) -> bytes:

@@ -42,7 +42,7 @@ window.siteBuild = {
     return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
   },
 
-  /** The search index, with the means to query it. See matching.js. */
+  /** The search index, with the means to query it. See matching/index.js. */
   async index() {
     await Promise.all([this.load(this.settings.matching), this.load(this.settings.search)]);
     this.searchIndex ??= new this.SearchIndex(this.indexData);

@@ -1,4 +1,4 @@
-// The search box. matching.js decides what a query means.
+// The search box. matching/ decides what a query means.
 "use strict";
 
 {

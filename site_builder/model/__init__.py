@@ -17,7 +17,6 @@ from site_builder.model.run import (
     Run,
     Status,
     Utilisation,
-    is_commit,
     revision_of,
 )
 from site_builder.model.runs import Runs, Sweep
@@ -71,7 +70,6 @@ __all__ = [
     "Workload",
     "facts",
     "hardware_named",
-    "is_commit",
     "language_of",
     "parameter_of",
     "resized",

@@ -1,11 +1,11 @@
 """One implementation measured on one workload, host and protocol."""
 
-import re
 from datetime import datetime
 from typing import Literal, get_args
 
 from msgspec import Struct
 
+from site_builder.git import is_commit
 from site_builder.model.measurement import Measurement
 from site_builder.model.setting import Facts, Host, Kernel, Metric, Protocol, Workload
 from site_builder.model.source_code import SourceCode
@@ -74,11 +74,6 @@ class Revision(Struct, frozen=True, cache_hash=True, gc=False):
 
 # Ends the name of a revision whose checkout had changes.
 MODIFIED = " (modified)"
-_COMMIT = re.compile("[0-9a-f]{7,}")
-
-
-def is_commit(name: str) -> bool:
-    return bool(_COMMIT.fullmatch(name))
 
 
 def revision_of(

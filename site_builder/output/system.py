@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -20,8 +20,9 @@ _EXCHANGE = 2
 @contextmanager
 def locked(target: Path, waiting: Callable[[], object]) -> Iterator[None]:
     """Waits for any other build of `target`. The system frees the lock however its holder dies."""
-    # The lock's file outlives it, so it is kept out of the publisher's folders.
-    lock = FileLock(Path(gettempdir(), f"site-build-{fingerprint(str(target))}.lock"))
+    # A killed build leaves the lock's file behind, so it is kept out of the publisher's folders.
+    path = Path(gettempdir(), f"site-build-{fingerprint(str(target))}.lock")
+    lock = FileLock(path)
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -30,6 +31,10 @@ def locked(target: Path, waiting: Callable[[], object]) -> Iterator[None]:
     try:
         yield
     finally:
+        # While it is held: one that waits on this file finds it unlinked, and opens the next.
+        # Windows refuses, and there filelock removes the file itself.
+        with suppress(OSError):
+            path.unlink()
         lock.release()
 
 

@@ -1,4 +1,4 @@
-"""The index that static/matching.js reads. What repeats is stored once and referred to."""
+"""The index that static/matching/index.js reads. What repeats is stored once and referred to."""
 
 from collections import Counter, defaultdict
 

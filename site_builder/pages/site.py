@@ -27,6 +27,9 @@ from site_builder.pages.theme import load_theme
 from site_builder.pages.vega_runtime import encoded_specs, vega_runtime
 from site_builder.published.index import Omission
 
+# The parts of matching.js. Each needs only those before it.
+_MATCHING = ("term", "spelling", "query", "ranking", "index")
+
 
 class Pages:
     def __init__(
@@ -98,7 +101,9 @@ class Pages:
             for name, content in self._theme.static.items()
             if name.startswith("charts/") and name.endswith(".js")
         ]
-        contents = self._theme.static | {
+        contents = dict(self._theme.static)
+        contents |= {
+            "matching.js": b"\n".join(contents.pop(f"matching/{name}.js") for name in _MATCHING),
             "vega.js": vega_runtime(),
             "chart-specs.js": script(
                 "receiveSpecs", Raw(encoded_specs()), views, list(colours.items())

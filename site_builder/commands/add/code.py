@@ -62,7 +62,7 @@ def _source(name: str, revisions: set[str], original: InputFile, checkout: Path)
         if source := _committed(name, commit, checkout):
             return source
     # The working tree is no stand-in for a commit that git does not have.
-    elif not git.is_a_hash(revision) and (path := _tracked(name, checkout)):
+    elif not git.is_commit(revision) and (path := _tracked(name, checkout)):
         return source_files.read_source(name, path, filed=True)
     if place := source_files.locate(name, original):
         return source_files.read_source(name, place.path, filed=True)

@@ -8,7 +8,8 @@ from typing import Any
 from site_builder.analysis.cohorts.verdicts import why_it_failed
 from site_builder.analysis.results import Change, Point, Timeline
 from site_builder.export.change_text import commits_url, fate, happened, short_revision
-from site_builder.model import Workload, is_commit, workload_of
+from site_builder.git import is_commit
+from site_builder.model import Workload, workload_of
 from site_builder.pages.chart_data.chart import Chart, Facet, axis, short, with_interval
 from site_builder.pages.renderer import embedded_json
 from site_builder.units import counted, display_unit, shortened
@@ -43,9 +44,8 @@ def history_charts(timelines: Sequence[Timeline], repository: str | None) -> lis
 
 def occasion(timeline: Timeline) -> str:
     """What each point is: a commit, if most are of another, or else a rerun."""
-    names = {point.revision_name or "" for point in timeline.points}
-    is_commits = 2 * len(names) > len(timeline.points) and is_commit(min(names))
-    return "commit" if is_commits else "rerun"
+    commits = set(filter(is_commit, {point.revision_name or "" for point in timeline.points}))
+    return "commit" if 2 * len(commits) > len(timeline.points) else "rerun"
 
 
 def _chart(
