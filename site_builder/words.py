@@ -59,6 +59,11 @@ def times(ratio: float) -> str:
 
 
 def _digits(ratio: float) -> str:
+    # Most are well inside these, and a large site words hundreds of thousands.
+    if 0.1 <= ratio < 1.99:
+        return f"{ratio:.2f}"
+    if 2 <= ratio < 9.9:
+        return f"{ratio:.1f}"
     if math.isinf(ratio):
         return "∞"
     if ratio < 0.1:
@@ -79,7 +84,10 @@ def compared(gain: float, metric: Metric = _TIME, *, tie: bool = False) -> str:
     """`4.1× slower`, `33% more memory`, `level` or `too noisy to tell`."""
     if tie:
         return LEVEL if factor_of(gain) < CLOSE else TOO_NOISY
-    return _between(gain, gain, metric)
+    if not metric.is_speed:
+        return _between(gain, gain, metric)
+    size = _digits(factor_of(gain))
+    return LEVEL if size == "1.00" else f"{size}× {'faster' if gain > 1 else 'slower'}"
 
 
 def compared_range(gains: Sequence[float], metric: Metric = _TIME) -> str:

@@ -42,7 +42,12 @@ class Kernel(Struct, frozen=True, cache_hash=True, gc=False):
 
     @property
     def id(self) -> str:
-        return self.given_id or page_id(self.key.removesuffix(".py"), self.suite, self.key)
+        return self.given_id or _kernel_id(self.suite, self.key)
+
+
+@lru_cache(maxsize=16_384)
+def _kernel_id(suite: str, key: str) -> str:
+    return page_id(key.removesuffix(".py"), suite, key)
 
 
 class Workload(Struct, frozen=True, cache_hash=True, gc=False):

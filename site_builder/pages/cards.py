@@ -1,10 +1,12 @@
 """What is fastest on some hardware: a sentence, and the bars that bear it out."""
 
 from collections.abc import Sequence
+from heapq import nsmallest
 from typing import NamedTuple
 
 from site_builder import urls
 from site_builder.analysis.across_kernels.overview import Family, HardwareTotals, Overview
+from site_builder.analysis.scoreboard.leads import kernel_lead
 from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.model import Hardware
 from site_builder.model.hardware import generation
@@ -83,15 +85,17 @@ def _card(
     hosts = [host for total in variants for host in total.hosts]
     majority = overview.majority_on(variants)
     summed, widest = summary(majority, renderer), majority.machines[0]
-    leads = [] if summed.leads.bars else widest.kernels
-    crowded = sorted(leads, key=lambda lead: (not lead.leaders, -len(lead.cohorts[0].outcomes)))
+    kernels = [] if summed.leads.bars else widest.by_kernel
+    crowded = nsmallest(
+        _MOST_KERNELS, kernels, key=lambda own: (not own[0].leaders, -len(own[0].outcomes))
+    )
     return Card(
         name=name,
         url=url,
         detail=_detail(name, models),
         has_variants=len(models) > 1,
         summary=summed,
-        some_kernels=[kernel_row(own, widest.host.hardware.id) for own in crowded[:_MOST_KERNELS]],
+        some_kernels=[kernel_row(kernel_lead(own), widest.host.hardware.id) for own in crowded],
         kernels=len({c.kernel_id for host in hosts for c in overview.cohorts_by_host[host.id]}),
         failures=sum(total.failures for total in variants),
         gpus=[name, *(model.id for model in models[:_MOST_VARIANTS])],

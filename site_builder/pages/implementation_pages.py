@@ -1,6 +1,7 @@
 """A page for each implementation that spans kernels, and their list."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from site_builder import urls, words
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.across_kernels.track_records import TrackRecord, by_host, track_records
 from site_builder.analysis.scoreboard.entries import Entry
-from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.identity import page_id
 from site_builder.pages.failure_tally import tally_blocks
@@ -107,7 +107,7 @@ class ImplementationPages:
 def _block(record: TrackRecord, kernels: list[KernelSummary], page: Page, first: bool) -> Block:
     suffix = "" if first else f"-{page_id(record.quantity, record.quantity)}"
     keys = [f"hosts{suffix}"] * bool(record.hosts) + [f"kernels{suffix}"]
-    rows = [(k, _totals(record.kernels[k.id])) for k in kernels if k.id in record.kernels]
+    rows = [(k, _totals(record.kernels[k.id].judged)) for k in kernels if k.id in record.kernels]
     values = {"record": record, "words": words, "has_failures": record.total.results["failed"] > 0}
     caption = f"Kernel by kernel: {record.quantity}"
     html = page.renderer.fragment(
@@ -157,7 +157,15 @@ def _totals_by_host(record: TrackRecord, name: str, page: Page) -> str | None:
     return page.data(name, {"metric": record.metric, "kernels": kernels})
 
 
-def _totals(score: Score) -> Totals:
-    wins, ties, losses, failures = (score.results[kind] for kind in COUNTED)
-    worst, best = (score.ratios[0], score.ratios[-1]) if score.ratios else (0, 0)
-    return Totals(wins, ties, losses, failures, score.doubted, round(worst, 6), round(best, 6))
+def _totals(entries: Sequence[Entry]) -> Totals:
+    """There is one for each kernel and host, which is too many to make a `Score` of each."""
+    counts, doubted = dict.fromkeys(COUNTED, 0), 0
+    ratios: list[float] = []
+    for entry in entries:
+        if entry.kind in counts:
+            counts[entry.kind] += entry.weight
+        doubted += entry.weight if entry.doubted else 0
+        ratios += entry.ratios
+    wins, ties, losses, failures = counts.values()
+    worst, best = round(min(ratios, default=0), 6), round(max(ratios, default=0), 6)
+    return Totals(wins, ties, losses, failures, doubted, worst, best)

@@ -1,6 +1,8 @@
 """The Jinja environment: autoescaping, and strict about undefined names."""
 
+from collections.abc import MutableMapping
 from contextlib import suppress
+from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -29,7 +31,7 @@ def template(sources: Sources, name: str) -> jinja2.Template:
 
 
 def _environment(sources: Sources) -> jinja2.Environment:
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=_Loader(sources),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -54,6 +56,12 @@ def _environment(sources: Sources) -> jinja2.Environment:
         "times": words.times,
     }
     return environment
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a chain of mappings, which every fragment would copy slowly."""
+        return {**self.globals, **(d or {})}
 
 
 class _Compiled(jinja2.FileSystemBytecodeCache):

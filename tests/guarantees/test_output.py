@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack
 
@@ -135,6 +136,14 @@ def test_a_swap_cut_between_its_two_renames_is_undone(project, sites):
     cut = subprocess.run([sys.executable, "-c", DIE_AFTER_ONE_RENAME, "new"], cwd=project.folder)
     assert cut.returncode == 9 and not project.output.exists()
     assert tree(project.build("new").folder) == sites["new"] | {"CNAME": b"kernels.example.org"}
+
+
+def test_a_build_leaves_no_lock_behind(project, tmp_path_factory, monkeypatch):
+    temporary = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    project.rows(row())
+    project.build()
+    assert not list(temporary.iterdir())
 
 
 @posix_only

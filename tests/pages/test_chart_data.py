@@ -41,3 +41,20 @@ def test_a_crowded_sweep_draws_the_best_the_baseline_and_each_winner(project):
     drawn = sweep["names"][: sweep["drawn"]]
     assert set(drawn) == {"eager", "specialist", *(f"entry {n}" for n in range(94, 100))}
     assert all(len(column["runs"]) + column["unlisted"] == 32 for column in sweep["columns"])
+
+
+def test_points_are_called_commits_only_if_most_are(project):
+    nights = {
+        "hashes": ["abc1234", "abc1235", "abc1236", "0.1"],
+        "tags": ["abc1234", "v1", "v2", "v3"],
+    }
+    project.rows(
+        *(
+            row(kernel=kernel, revision=name, observed_at=f"2026-01-0{day}")
+            for kernel, names in nights.items()
+            for day, name in enumerate(names, 1)
+        )
+    )
+    site = project.build()
+    assert "A point for each commit." in site.page(site.url("hashes")).text
+    assert "A point for each rerun." in site.page(site.url("tags")).text

@@ -40,12 +40,12 @@ def track_records(name: str, overview: Overview) -> list[TrackRecord]:
     return [_record(name, own, by_quantity[own]) for own in ordered]
 
 
-def by_host(score: Score) -> dict[str, Score]:
-    """By the host's id."""
+def by_host(score: Score) -> dict[str, list[Entry]]:
+    """Its entries, by the host's id."""
     entries = defaultdict(list)
     for entry in score.entries:
         entries[entry.cohort.host_id].append(entry)
-    return {host_id: Score(score.name, own) for host_id, own in entries.items()}
+    return entries
 
 
 def _record(name: str, quantity: str, sets: list[ResultSet]) -> TrackRecord:

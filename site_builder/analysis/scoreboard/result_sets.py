@@ -70,8 +70,12 @@ class ResultSet:
         return leads(self.cohorts)
 
     @cached_property
+    def by_kernel(self) -> list[list[CohortSummary]]:
+        return [list(own) for _, own in groupby(self.cohorts, lambda c: c.kernel_id)]
+
+    @cached_property
     def kernels(self) -> list[KernelLead]:
-        return [kernel_lead(list(own)) for _, own in groupby(self.cohorts, lambda c: c.kernel_id)]
+        return list(map(kernel_lead, self.by_kernel))
 
     @cached_property
     def boards(self) -> list[Board]:
