@@ -150,6 +150,7 @@
     const told = await shape.ask({
       setting: opening.setting,
       fixed: opening.choices,
+      isDense: screen.matches(".dense"),
       defaults,
       offers,
     });

@@ -80,9 +80,12 @@
       return this.sweepsOf(samples).reduce((sum, { rows }) => sum + rows, 0);
     }
 
-    /** Of the files that these sweeps are in. */
-    bytesOf(sweeps) {
-      const shards = [...new Set(sweeps.map(({ shard }) => this.index.shards[shard]))];
+    /** Of the files that must still be fetched, for the sweeps that these are samples of. */
+    bytesOf(samples) {
+      const numbers = [...new Set(this.sweepsOf(samples).map(({ shard }) => shard))];
+      const shards = numbers
+        .filter((at) => !this.#cases.has(at))
+        .map((at) => this.index.shards[at]);
       return shards.reduce((sum, { size, packed }) => sum + (packed ? 0 : size), 0);
     }
 

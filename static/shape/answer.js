@@ -31,6 +31,7 @@
   });
   const hasFailed = (row) => !["passed", "skipped"].includes(row.at(STATUS));
   const doubtsOf = (rows) => [...new Set(rows.flatMap((row) => row.at(DOUBTS)?.split(" ") ?? []))].sort();
+  const revisionsOf = (rows) => [...new Set(rows.map((row) => row.at(REVISION)).filter(Boolean))].join(", ") || null;
   const inOrder = (a, b) => a.map((size, at) => size - b[at]).find(Boolean) ?? 0;
   const factorOf = (ratio) => Math.max(ratio, 1 / ratio);
 
@@ -39,13 +40,13 @@
     return [shown.slice(0, -1).join(", "), shown.at(-1)].filter(Boolean).join(" and ");
   };
 
-  const figureOf = (implementation, fields) => ({ implementation, basis: "none", value: null, range: null, reason: null, doubts: [], ...fields });
+  const figureOf = (implementation, fields) => ({ implementation, basis: "none", value: null, range: null, reason: null, doubts: [], revision: null, ...fields });
   const unknownFigure = (name, reason, doubts) => figureOf(name, doubts.includes(WRONG) ? { reason: WRONG_ELSEWHERE, doubts: [WRONG] } : { reason });
   const whyNoValue = (row) => row.at(REASON) ?? "it failed";
 
   const ofRow = (row) => {
-    const { name, value, reason } = fieldsOf(row);
-    return figureOf(name, value ? { basis: "measured", value, reason, doubts: doubtsOf([row]) } : { reason: whyNoValue(row) });
+    const { name, value, reason, revision } = fieldsOf(row);
+    return figureOf(name, value ? { basis: "measured", value, reason, revision, doubts: doubtsOf([row]) } : { reason: whyNoValue(row), revision });
   };
 
   const doubtOf = (figure) => {
@@ -78,14 +79,24 @@
         else this.followers.set(name, leader);
       }
       const places = this.axes.map((name) => columns.get(name));
-      // By its point as text, each workload's point and its rows by implementation.
-      this.workloads = new Map();
-      for (const [key, own] of groupBy(rows, (row) => String(places.map((at) => row[at])))) {
-        this.workloads.set(key, { point: places.map((at) => own[0][at]), rows: new Map(own.map((row) => [row.at(NAME), row])) });
+      const points = rows.map((row) => [places.map((at) => row[at]), row.at(VALUE) ?? NaN, row]);
+      this.grids = new Map([...groupBy(points, (point) => point[2].at(NAME))].map(([name, own]) => [name, new Grid(own)]));
+      this.all = new Grid(points);
+    }
+
+    /** The `point` of each workload that fits `pattern`, and its `rows` by implementation. */
+    workloadsLike(pattern) {
+      return this.all.shapesLike(pattern).map((own) => ({ point: own[0][0], rows: new Map(own.map(([, , row]) => [row.at(NAME), row])) }));
+    }
+
+    /** With the size that each follower has beside its leader's, if that is within what was measured. */
+    withFollowers(asked) {
+      const sizes = new Map(asked);
+      for (const [name, leader] of this.followers) {
+        const blend = !asked.has(name) && new Grid(this.#pairs(name, leader)).blend([asked.get(leader)]);
+        if (blend) sizes.set(name, this.sizes.get(name).every(Number.isInteger) ? Math.round(blend.value) : blend.value);
       }
-      const points = [...this.workloads.values()].flatMap(({ point, rows: own }) => [...own.values()].map((row) => [point, row.at(VALUE) ?? NaN, row]));
-      this.grids = new Map([...groupBy(points, ([, , row]) => row.at(NAME))].map(([name, own]) => [name, new Grid(own)]));
-      this.all = new Grid([...this.workloads.values()].map(({ point }) => [point, 1]));
+      return sizes;
     }
 
     answer(asked) {
@@ -96,7 +107,7 @@
         const figures = [...this.grids.keys()].map((name) => figureOf(name, { reason: NOT_TIMED }));
         found = { basis: "none", figures, neighbours: this.#leadersAt(this.#nearest(point)), reason };
       } else {
-        found = this.workloads.has(String(point)) ? this.#measured(point) : this.#estimated(point);
+        found = this.workloadsLike(point).length ? this.#measured(point) : this.#estimated(point);
       }
       const values = found.figures.slice(0, 2).filter(({ value, basis }) => value && basis === found.basis);
       const margin = values.length === 2 ? factorOf(values[0].value / values[1].value) : null;
@@ -188,7 +199,7 @@
       const unknown = (reason) => ({ figure: unknownFigure(name, reason, doubtsOf(rows)), points, unaligned: [] });
       if (!range) return unknown(TOO_FEW);
       if (range[1] > WIDEST_RANGE * range[0]) return unknown(TOO_WIDE);
-      const figure = figureOf(name, { basis: "estimated", value: blend.value, range, reason: rows[0].at(REASON), doubts: doubtsOf(rows) });
+      const figure = figureOf(name, { basis: "estimated", value: blend.value, range, reason: rows[0].at(REASON), doubts: doubtsOf(rows), revision: revisionsOf(rows) });
       const count = figure.doubts.includes(WRONG) ? 0 : this.#unsupportedSizes(name);
       if (count) {
         figure.doubts.push(FAILS);
@@ -223,8 +234,9 @@
     }
 
     #pairs(name, axis) {
-      const pairs = this.rows.map((row) => [[row[this.columns.get(axis)]], row[this.columns.get(name)]]);
-      return [...new Map(pairs.map((pair) => [String(pair), pair])).values()];
+      const [ours, theirs] = [name, axis].map((own) => this.columns.get(own));
+      const beside = [...groupBy(this.rows, (row) => row[theirs])];
+      return beside.flatMap(([size, rows]) => [...new Set(rows.map((row) => row[ours]))].map((own) => [[size], own]));
     }
 
     #keepsUp(name, asked) {
@@ -238,7 +250,7 @@
     }
 
     #rowsAt(point) {
-      return this.workloads.get(String(point)).rows;
+      return this.workloadsLike(point)[0].rows;
     }
 
     #leadersAt(points) {

@@ -46,6 +46,13 @@
       return (this.sizes ??= ascending(this.below.keys()));
     }
 
+    /** The points of each shape that fits `pattern`, in which null stands for any size. */
+    shapesLike(pattern) {
+      if (this.depth === pattern.length) return [this.points];
+      const [sizes, size] = [this.#split(), pattern[this.depth]];
+      return (size === null ? sizes : [size]).flatMap((own) => this.below.get(own)?.shapesLike(pattern) ?? []);
+    }
+
     blend(point, hidden = []) {
       if (this.depth === point.length) return { value: this.points[0][1], points: [this.points[0]] };
       const [sizes, size] = [this.#split(), point[this.depth]];

@@ -44,9 +44,7 @@
   /** The other sizes are held at those of `nearest`, a measured point. */
   function layOut({ sweep, toneOf }, pair, nearest, width) {
     const [x, y] = pair.map((name) => sweep.axes.indexOf(name));
-    const isInSlice = ({ point }) =>
-      point.every((size, at) => at === x || at === y || size === nearest[at]);
-    const slice = [...sweep.workloads.values()].filter(isInSlice);
+    const slice = sweep.workloadsLike(nearest.with(x, null).with(y, null));
     const [xs, ys] = [x, y].map((at) => {
       const sizes = [...new Set(slice.map(({ point }) => point[at]))].sort((a, b) => a - b);
       const start = Math.max(
@@ -215,9 +213,11 @@
   }
 
   /** `go` is given a cell's sizes, and any other keys for the address. */
-  shape.drawMap = (state) => {
+  shape.drawMap = async (state) => {
     latest = state;
-    draw();
+    // Thousands of cells take longer to draw than the answer, which must not wait for them.
+    await shape.afterPaint();
+    if (latest === state) draw();
   };
   fold?.addEventListener("toggle", () => latest && draw());
 }

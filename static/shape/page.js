@@ -95,7 +95,7 @@
   function narrow(setting, defaults, index) {
     const given = table.sizes.filter(asked).map((name) => table.parameters.indexOf(name));
     let rows = prefer(table.bySetting.get(setting), (row) => given.every((at) => row[at] !== null));
-    const [menus, notes, kept] = [[], [], []];
+    const [menus, notes] = [[], []];
     for (const [at, name] of table.parameters.entries()) {
       if (table.labels.includes(name)) continue;
       const isSize = table.sizes.includes(name);
@@ -106,19 +106,18 @@
       notes.push(whyNot(name, value));
       if (!isSize && groups.size > 1)
         menus.push({ name, options: [...groups.keys()].sort(), value });
-      kept.push(value);
       rows = groups.get(value);
     }
-    return { rows, menus, kept, notes: notes.filter(Boolean) };
+    return { rows, menus, notes: notes.filter(Boolean) };
   }
 
-  async function sweepOf(setting, { rows: samples, kept }, defaults) {
+  async function sweepOf(setting, samples, defaults) {
     const labels = table.labels.map((name) => asked(name) || defaults[keyOf(name)]);
     const isAsked = (row) =>
       table.labels.every(
         (name, at) => !labels[at] || labels[at] === String(row[table.parameters.indexOf(name)]),
       );
-    const key = JSON.stringify([setting, kept, labels]);
+    const key = JSON.stringify([shards.sweepsOf(samples).map(({ number }) => number), labels]);
     const hasLeaders = ({ followers }) =>
       [...followers].every(([name, leader]) => asked(leader) || !asked(name));
     const rows = await shards.inFull(samples);
@@ -218,7 +217,10 @@
     const question = texts
       .map(([name, text]) => questionAbout(name, text, shown.sweep))
       .find(Boolean);
-    if (question) return page.tell(asking(question));
+    if (question) {
+      shape.showMachines();
+      return page.tell(asking(question));
+    }
     const query = queryFor(texts.map(([name, text]) => [name, parseSize(text)]));
     const isTyped = target.tagName === "INPUT";
     return page.go(isTyped ? query : { ...query, [target.name]: target.value }, isTyped);
@@ -236,20 +238,33 @@
     return pairs.length ? [`It was timed with ${pairs.join(", ")}.`] : [];
   }
 
-  function linkTo(row) {
-    const { sweep } = shown;
-    const sizes = sweep.axes.map((name) => [name, row[sweep.columns.get(name)]]);
+  function linkWith(query) {
     const url = new URL(location.href);
-    for (const [key, value] of Object.entries(queryFor(sizes))) {
+    for (const [key, value] of Object.entries(query)) {
       if (value) url.searchParams.set(key, value);
       else url.searchParams.delete(key);
     }
     const link = element("a", { href: `${url.search}#shape` });
     link.onclick = (event) => {
       event.preventDefault();
-      page.go(queryFor(sizes));
+      page.go(query);
     };
-    return [link, titleOf(new Map(sizes), sweep)];
+    return link;
+  }
+
+  function linkTo(row) {
+    const { sweep } = shown;
+    const sizes = sweep.axes.map((name) => [name, row[sweep.columns.get(name)]]);
+    return [linkWith(queryFor(sizes)), titleOf(new Map(sizes), sweep)];
+  }
+
+  /** To the shape on show, on another machine. There, other parameters may need to be named. */
+  function linkToMachine({ environment_id: host, hardware }) {
+    const { sweep, sizes } = shown;
+    const choices = table.parameters
+      .map((name, at) => [name, String(sweep.rows[0][at] ?? "")])
+      .filter(([name]) => !table.sizes.includes(name) && !table.labels.includes(name));
+    return linkWith({ ...queryFor([...choices, ...sweep.withFollowers(sizes)]), host, hardware });
   }
 
   function titleOf(sizes, sweep) {
@@ -280,7 +295,7 @@
     const index = address.get("type") && (await siteBuild.index());
     const setting = chooseSetting(opening.setting);
     const narrowed = narrow(setting, opening.defaults, index);
-    const sweep = await sweepOf(setting, narrowed, opening.defaults);
+    const sweep = await sweepOf(setting, narrowed.rows, opening.defaults);
     // A later question may have been answered while this one's shard was loading.
     if (mine !== turn) return { nodes: [], additions: [] };
     const sizes = sizesOf(sweep, opening.defaults);
@@ -289,7 +304,10 @@
     const questions = [...sizes.keys()]
       .filter(asked)
       .map((name) => questionAbout(name, asked(name), sweep));
-    if (questions.some(Boolean)) return { nodes: [asking(questions.find(Boolean))] };
+    if (questions.some(Boolean)) {
+      shape.showMachines();
+      return { nodes: [asking(questions.find(Boolean))] };
+    }
 
     const answer = sweep.answer(sizes);
     shape.answer = answer;
@@ -302,6 +320,10 @@
       toneOf,
       go: (chosen, more) => page.go({ ...queryFor(chosen), ...more }),
     });
+    const sweepOn = (number, samples) => sweepOf(number, samples, opening.defaults);
+    const question = { shards, table, setting, sweep, sizes, sweepOn, linkTo: linkToMachine };
+    // Beside a row of a matrix, the page has its own table of machines.
+    shape.showMachines(opening.isDense || location.hash === "#shape" ? question : undefined);
     const { metric, label } = table.settings[setting];
     const where = [titleOf(sizes, sweep), setting !== opening.setting && `on ${label}`]
       .filter(Boolean)

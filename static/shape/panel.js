@@ -11,6 +11,9 @@
 
   shape.tagOf = (code) => tags.get(code) ?? code.replaceAll("-", " ");
 
+  shape.afterPaint = () =>
+    new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
   shape.svg = (tag, attributes, ...children) => {
     const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
@@ -51,13 +54,13 @@
     return { unit, size, ticks, at: (value) => `${((100 * value) / top).toFixed(1)}%` };
   }
 
-  function rivalOf({ implementation, basis, value, range }, { unit, size, at }, toneOf) {
+  function rivalOf({ implementation, revision, basis, value, range }, { unit, size, at }, toneOf) {
     const figure = `${range ? "≈ " : ""}${words.figure(value / size)} ${unit} `;
     const ends = range?.map((end) => words.figure(end / size)).join("–") ?? "";
     const label = element(
       "p",
       {},
-      element("b", {}, implementation),
+      element("b", {}, implementation, ...(revision ? [" ", element("small", {}, revision)] : [])),
       " ",
       element("span", {}, figure, element("small", {}, ends)),
     );

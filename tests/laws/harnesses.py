@@ -1,10 +1,13 @@
 """The containers that a harness may write its rows in, each with room for other text."""
 
+import base64
 import csv
 import gzip
 import html
 import io
 import json
+import re
+import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -161,11 +164,20 @@ CONTAINERS = {
 }
 
 
+def _packed_within(data):
+    """Scripts hold deflated data as base64, and an index of shards may hold a shard in turn."""
+    texts = re.findall(rb'(?:receiveData\(|"packed":)"([\w+/=]+)"', data)
+    contents = [zlib.decompress(base64.b64decode(text)) for text in texts]
+    return b"".join(content + _packed_within(content) for content in contents)
+
+
 def decoded_bytes(path):
     """All that anyone could get out of a file."""
     data = path.read_bytes()
     if path.suffix == ".parquet":
         file = parquet.ParquetFile(io.BytesIO(data))
         return data + repr((file.read().to_pylist(), file.schema_arrow.metadata)).encode()
+    if path.suffix == ".js":
+        return data + _packed_within(data)
     unpacker = {".gz": gzip, ".zst": zstd}.get(path.suffix)
     return unpacker.decompress(data) if unpacker else data

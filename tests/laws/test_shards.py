@@ -3,12 +3,20 @@
 import json
 from collections import Counter
 
+import msgspec
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pyarrow import parquet
 
 from site_builder.export import sweeps, tables
 from site_builder.pick.site import BuiltSite
+from site_builder.published.index import KernelListing
+from site_builder.published.shards import as_script, from_script, pack, unpack
 from tests.laws.test_one_count import RULES, write_sweep
+from tests.laws.worlds import seeds
+from tests.read.examples import EXAMPLES, flashinfer
+from tests.read.test_fuzz import answers, damaged, with_changed_fields
 from tests.support import Project, row
 
 QUESTIONS = [f"gemm n={n} dtype={dtype}" for n in (1, 77, 100.5, 999) for dtype in ("fp16", "fp8")]
@@ -39,6 +47,15 @@ def sweep_project(folder, detail=3):
 @pytest.fixture
 def small_shards(monkeypatch):
     monkeypatch.setattr(sweeps, "_ROWS_IN_A_BLOCK", 100)
+
+
+@pytest.fixture(scope="module")
+def sharded(tmp_path_factory):
+    project = sweep_project(tmp_path_factory.mktemp("sharded"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sweeps, "_ROWS_IN_A_BLOCK", 100)
+        project.build()
+    return project
 
 
 @pytest.mark.parametrize("detail", [3, 1000])
@@ -118,3 +135,74 @@ def test_a_row_names_the_version_that_counts(project):
         )
     )
     assert {row[0]: row[-1] for row in rows_in_shards(project.build(), "gemm")}[2] == "0.10"
+
+
+@seeds(share=0.6)
+def test_in_any_world_the_shards_hold_the_whole_table(lab):
+    for kernel in lab.site.index["kernels"]:
+        if kernel["shards"]:
+            source = BuiltSite(str(lab.site.folder)).table(msgspec.convert(kernel, KernelListing))
+            rows = Counter(row[:-1] for row in source.in_full(list(source.table.rows)))
+            assert rows == Counter(map(tuple, lab.site.json(kernel["workloads"])["rows"]))
+
+
+def test_workloads_that_their_parameters_do_not_tell_apart_stay_apart(project):
+    trace = flashinfer()[0]
+    workloads = [{"axes": {"M": m}, "uuid": f"{m}{mark}"} for m in range(1, 161) for mark in "ab"]
+    project.write("site.toml", "workload_detail = 3")
+    project.rows(*(trace | {"workload": workload} for workload in workloads))
+    site = project.build()
+    assert site.kernel("gemm_n128")["slim_cohorts"] > 300
+    assert whole_table(site, "gemm_n128")["parameters"] == ["M", "inputs"]
+    assert holds_the_whole_table(site, "gemm_n128")
+
+
+def flipped(script):
+    packed = bytearray(from_script(script))
+    packed[len(packed) // 2] ^= 1
+    return as_script(bytes(packed))
+
+
+@pytest.mark.parametrize("file", ["shards.js", "shard.*.js"])
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda script: script[:-99], "it is cut short"),
+        (lambda script: as_script(from_script(script)[:-9]), "it is cut short"),
+        (flipped, "its compressed data is damaged"),
+        (lambda _: b"<html>Not found</html>", "it holds no packed data"),
+    ],
+)
+def test_pick_names_a_spoilt_file(sharded, file, spoil, reason):
+    paths = {path: path.read_bytes() for path in sharded.output.glob(f"kernels/gemm-*.{file}")}
+    try:
+        for path, script in paths.items():
+            path.write_bytes(spoil(script))
+        outcome = sharded.run("pick", *QUESTIONS[0].split())
+    finally:
+        for path, script in paths.items():
+            path.write_bytes(script)
+    assert outcome.status and not outcome.out
+    assert f"is not as site-build wrote it: {reason}" in outcome.err
+    assert any(path.name in outcome.err for path in paths)
+
+
+@given(data=st.data())
+def test_pick_answers_or_refuses_whatever_a_file_holds(sharded, data):
+    """A checksum stops most damage, so this changes what lies within it too."""
+    path = data.draw(st.sampled_from(sorted(sharded.output.glob("kernels/gemm-*.shard*.js"))))
+    script = path.read_bytes()
+    line, newline, numbers = unpack(from_script(script)).partition(b"\n")
+    example = EXAMPLES[0]._replace(make=lambda: json.loads(line), serialise=json.dumps)
+    part = data.draw(st.sampled_from(["script", "fields", "numbers"]))
+    if part == "fields":
+        line = with_changed_fields(example, data)
+    elif part == "numbers":
+        at, byte = data.draw(st.integers(0, len(numbers))), data.draw(st.binary(max_size=2))
+        numbers = numbers[:at] + byte + numbers[at + 1 :]
+    repacked = as_script(pack(line + newline + numbers))
+    path.write_bytes(damaged(script, data) if part == "script" else repacked)
+    try:
+        answers(sharded, "pick", *data.draw(st.sampled_from(QUESTIONS)).split())
+    finally:
+        path.write_bytes(script)
