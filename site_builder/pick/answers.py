@@ -6,7 +6,18 @@ from collections.abc import Container, Mapping, Sequence
 from statistics import median_low
 from typing import Literal, NamedTuple
 
-from site_builder.pick.rows import LEAD, NAME, PLACE, REASON, VALUE, Row, doubts_of, has_failed
+from site_builder.pick.rows import (
+    LEAD,
+    NAME,
+    PLACE,
+    REASON,
+    REVISION,
+    VALUE,
+    Row,
+    doubts_of,
+    has_failed,
+    revisions_named,
+)
 from site_builder.stats.interpolation import Grid, Point, less_aligned
 from site_builder.units import counted, factor_of, listed
 
@@ -34,6 +45,8 @@ class Figure(NamedTuple):
     # Why it has no value, or what must be known of the one that it has.
     reason: str | None = None
     doubts: tuple[str, ...] = ()
+    # The version or commit that counted. An estimate or a sum names each that it rests on.
+    revision: str | None = None
 
 
 class Answer(NamedTuple):
@@ -230,7 +243,8 @@ class Sweep:
         if WRONG not in doubts and (count := self._unsupported_sizes(name)):
             doubts = (*doubts, FAILS)
             remark = f"It failed at {counted(count, 'measured shape')}, and may at yours."
-        figure = Figure(name, "estimated", blend.value, ends, remark, doubts)
+        revision = revisions_named(row[REVISION] for row in rows)
+        figure = Figure(name, "estimated", blend.value, ends, remark, doubts, revision)
         return _Grounded(figure, points, less_aligned(point, blend))
 
     def _unsupported_sizes(self, name: str) -> int:
@@ -288,8 +302,9 @@ class Sweep:
 
 def _of_row(row: Row) -> Figure:
     if not row[VALUE]:
-        return Figure(row[NAME], "none", reason=_why_no_value(row))
-    return Figure(row[NAME], "measured", row[VALUE], None, row[REASON], doubts_of([row]))
+        return Figure(row[NAME], "none", reason=_why_no_value(row), revision=row[REVISION])
+    doubts = doubts_of([row])
+    return Figure(row[NAME], "measured", row[VALUE], None, row[REASON], doubts, row[REVISION])
 
 
 def _unknown(name: str, reason: str, doubts: tuple[str, ...]) -> Figure:

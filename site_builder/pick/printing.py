@@ -5,8 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from site_builder.export.cells import text_cells
 from site_builder.pick.answers import Figure
-from site_builder.units import amount, display_unit, figure
+from site_builder.units import amount, display_unit, figure, shortened
 from site_builder.words import WARNING_TAGS
+
+_REVISION_LENGTH = 40
+
+
+def name_text(own: Figure) -> str:
+    """With the version that counted."""
+    return f"{own.implementation} {shortened(own.revision or '', _REVISION_LENGTH)}".rstrip()
 
 
 def value_text(own: Figure, unit: str) -> str:

@@ -10,7 +10,7 @@ from site_builder.pick import totals_report
 from site_builder.pick.answers import Answer
 from site_builder.pick.choosing import Pick
 from site_builder.pick.code import Code
-from site_builder.pick.printing import csv_line, remark, table, value_text
+from site_builder.pick.printing import csv_line, name_text, remark, table, value_text
 from site_builder.pick.rows import COHORT, LEAD, NAME, VALUE, Row
 from site_builder.units import amount, counted, listed
 from site_builder.words import compared, times
@@ -35,6 +35,7 @@ _CSV_FIELDS = (
     "source_file",
     "code_url",
     "command",
+    "revision",
 )
 # What is said of the pick, by its lead.
 _LEADS = {
@@ -81,6 +82,7 @@ def as_csv(picks: Sequence[Pick], root: str) -> Iterator[str]:
         cells = pick | code | {"value": best.get("value"), "low": low, "high": high}
         cells["reason"] = "; ".join(filter(None, (pick["reason"], pick["caveat"], lacking))) or None
         cells["code_url"] = code.get("url") or code.get("source_url")
+        cells["revision"] = best.get("revision") or code.get("revision")
         cells["doubts"] = " ".join(pick["doubts"]) or None
         values = (pick["kernel"], *map(pick["parameters"].get, names), *map(cells.get, _CSV_FIELDS))
         yield csv_line(values)
@@ -94,9 +96,7 @@ def one_as_text(pick: Pick, root: str) -> Iterator[str]:
         return
     unit = setting.metric.unit
     yield _sentence(answer, setting.metric.better)
-    yield from table(
-        [(f.implementation, value_text(f, unit), remark(f, unit)) for f in answer.figures]
-    )
+    yield from table([(name_text(f), value_text(f, unit), remark(f, unit)) for f in answer.figures])
     if answer.basis == "estimated" and answer.reason:
         yield f"The range is wider because {answer.reason}."
     if pick.code:
@@ -152,9 +152,7 @@ def list_as_text(picks: Sequence[Pick]) -> Iterator[str]:
     for pick in sorted((pick for pick in picks if pick.time), key=lambda pick: -pick.time):
         best, remarks = pick.answer.figures[0], "; ".join(filter(None, _remarks(pick)))
         share, calls = f"{pick.time / total['best']:.0%}", f"{pick.question.calls:,.10g}"
-        rows.append(
-            (share, calls, pick.title, best.implementation, value_text(best, "ns"), remarks)
-        )
+        rows.append((share, calls, pick.title, name_text(best), value_text(best, "ns"), remarks))
     if total["best"]:
         yield from table(rows)
         where = next(pick.setting for pick in picks if pick.setting and pick.time)

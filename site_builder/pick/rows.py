@@ -1,6 +1,6 @@
 """A row of a kernel's table of workloads: its parameters, and then these columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from site_builder.export.workloads import COLUMNS
@@ -26,6 +26,12 @@ REVISION = _place_of("revision")
 
 def doubts_of(rows: Sequence[Row]) -> tuple[str, ...]:
     return tuple(sorted({code for row in rows for code in (row[DOUBTS] or "").split()}))
+
+
+def revisions_named(revisions: Iterable[str | None]) -> str | None:
+    """Each once, though some of them name several already."""
+    names = (name for named in revisions if named for name in named.split(", "))
+    return ", ".join(dict.fromkeys(names)) or None
 
 
 def has_failed(row: Row) -> bool:

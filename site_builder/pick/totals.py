@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from site_builder.pick.answers import WRONG, Figure
 from site_builder.pick.choosing import Pick
+from site_builder.pick.rows import revisions_named
 
 _NOT_OF_THAT_KERNEL = "it has no result for that kernel on this machine"
 
@@ -81,10 +82,12 @@ def _summed(name: str, figures: Sequence[Figure], calls: Sequence[float]) -> Fig
     if not figures:
         return Figure(name, "none")
     value = over_all_calls(figure.value for figure in figures)
+    revision = revisions_named(figure.revision for figure in figures)
     if not any(figure.range for figure in figures):
-        return Figure(name, "measured", value)
+        return Figure(name, "measured", value, revision=revision)
     lows, highs = zip(*(one.range or (one.value, one.value) for one in figures), strict=True)
-    return Figure(name, "estimated", value, (over_all_calls(lows), over_all_calls(highs)))
+    ends = over_all_calls(lows), over_all_calls(highs)
+    return Figure(name, "estimated", value, ends, revision=revision)
 
 
 def _uncovered(picks: Sequence[Pick], figures: Mapping[int, Figure]) -> dict[str, list[int]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from site_builder.pick.answers import FAILS, WRONG
 from site_builder.pick.choosing import Pick
-from site_builder.pick.printing import csv_line, remark, table, value_text
+from site_builder.pick.printing import csv_line, name_text, remark, table, value_text
 from site_builder.pick.totals import Sum, Total, order_of, totals_of
 from site_builder.units import counted, listed
 from site_builder.words import compared
@@ -14,6 +14,7 @@ from site_builder.words import compared
 _CSV_FIELDS = (
     *("implementation", "group", "covered", "of", "estimated", "basis", "value", "low", "high"),
     *("unit", "best", "shared_covered", "shared_basis", "shared_value", "doubts", "uncovered"),
+    "revision",
 )
 _FAULTS = {WRONG: "gave wrong output at some shape", FAILS: "fails at some measured shapes"}
 _MOST_TITLES = 3
@@ -44,6 +45,7 @@ def _sum_data(one: Sum) -> dict[str, Any]:
         "range": one.figure.range,
         "best": one.best.value,
         "doubts": one.figure.doubts,
+        "revision": one.figure.revision,
     }
 
 
@@ -94,7 +96,7 @@ def _sums(sums: Sequence[Sum], which: str) -> Iterator[str]:
     yield from table(
         [
             (
-                one.figure.implementation,
+                name_text(one.figure),
                 value_text(one.figure, "ns"),
                 compared((best.value or 1) / (one.figure.value or 1)),
                 "; ".join(filter(None, _remarks(one))),

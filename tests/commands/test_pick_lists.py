@@ -150,3 +150,19 @@ def test_a_machines_whole_name_never_stands_for_another_machine_in_a_list(built)
 )
 def test_a_miss_suggests_kernels(built, typed, meant):
     assert f"the nearest is {meant}" in built.run("pick", typed).err
+
+
+def test_it_names_the_version_that_counted(project):
+    project.rows(
+        *(row(time_us=n, parameters={"n": n}, revision="0.5.9") for n in SIZES),
+        *(row(time_us=n / 2, parameters={"n": n}, revision="0.5.10") for n in SIZES[:4]),
+    )
+    project.build()
+    assert "| a 0.5.10  32.0 µs" in project.run("pick", "softmax", "n=64").out
+    project.write("model.csv", "kernel,n\nsoftmax,96\nsoftmax,1024\n")
+    report = project.run("pick", "--workloads=model.csv", "--format=json").json
+    counted = [pick["implementations"][0]["revision"] for pick in report["picks"]]
+    assert counted == ["0.5.10", "0.5.9"]
+    assert report["implementations"][0]["revision"] == "0.5.10, 0.5.9"
+    table = project.run("pick", "--workloads=model.csv", "--format=csv").out
+    assert [line["revision"] for line in csv.DictReader(io.StringIO(table))] == counted
