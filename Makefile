@@ -36,6 +36,7 @@ same: .venv/installed-dev
 	$(BIN)/python -m tests.same_output $(or $(REV),HEAD) $(ARGS)
 
 bench: .venv/installed-dev .venv/browser
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 screenshot: site .venv/installed-dev .venv/browser

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, estimates, gate, in_browser, release, steps, tables
+from benchmarks import builds, database, estimates, gate, in_browser, release, steps, tables
 
 BENCHMARKS = {
     "hugo": builds.against_hugo,
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "release": release.side_by_side,
     "badges": builds.badges,
     "sweep": builds.dense_sweep,
+    "database": database.whole_database,
     "estimates": estimates.accuracy,
     "scaling": builds.scaling,
     "history": builds.history,

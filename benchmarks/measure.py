@@ -38,12 +38,14 @@ def seconds_of(command: list[str], folder: Path) -> float:
 
 def cpu_seconds_of(command: list[str], folder: Path) -> float:
     """Of all its processes, in the program and in the system."""
-    before = os.times()
+    before = children_cpu_seconds()
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
+    return children_cpu_seconds() - before
+
+
+def children_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def costs_of(builds: list[Build], repeats: int) -> list[Cost]:
@@ -70,14 +72,14 @@ def _untimed_cost(build: Build) -> Cost:
     return Cost(0, megabytes, sum(sizes.values()) / 1e6, largest / 1e3)
 
 
-def peak_megabytes(command: list[str], folder: Path) -> float:
+def peak_megabytes(command: list[str], folder: Path, seconds_between_looks: float = 0.05) -> float:
     process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):
             family = (process, *process.children(recursive=True))
             peak = max(peak, sum(member.memory_full_info().pss for member in family))
-        time.sleep(0.05)
+        time.sleep(seconds_between_looks)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return peak / 1e6
