@@ -22,10 +22,12 @@ from site_builder.read.input_file import InputFile
 from site_builder.read.loader import Loaded, Loader, read_by_rules
 from site_builder.read.matching import match_for
 from site_builder.read.tables.asking import cases_of, proposed, rule_text
+from site_builder.read.tables.defaults import lacks
 from site_builder.read.tables.printed import UNACCOUNTED
 from site_builder.read.tables.questions.question import Answer, Question
 from site_builder.read.tables.sheets import Case, Keys, Sheet, merged
 from site_builder.units import NANOSECONDS_PER, counted, listed
+from site_builder.validation import quoted
 from site_builder.workers import Workers
 
 _LOG_SUFFIXES = (".log", ".txt", ".out", ".dat")
@@ -67,6 +69,7 @@ def run(options: Namespace, printer: Printer) -> int:
             _ask_about_tables(setup)
             _offer_remedies(setup)
             _ask_about_failures(setup)
+            _ask_about_defaults(setup)
             _ask_about_devices(setup)
         except EOFError:
             raise refusal("the answers ended early", "Run it again to answer the rest.") from None
@@ -194,6 +197,22 @@ def _ask_about_failures(setup: _Setup) -> None:
         say("", cause)
         keys = ask(Question(None, "", "", "What does it mean?", answers), None)
         setup.add(_rule_for(files, keys, loaded))
+
+
+def _ask_about_defaults(setup: _Setup) -> None:
+    results = setup.loaded.results
+    for lack in lacks([case for case in cases_of(results) if case.is_read], results):
+        say("", f"{lack.files[0].shown}: {lack.message}")
+        defaults: dict[str, object] = {}
+        for name, usual in lack.usual.items():
+            answers = [Answer(_settings({name: value}), {name: value}) for value in usual]
+            answers.append(Answer("none of these: keep their workloads apart", {}))
+            prompt = f"What was {quoted(name)} where it is not recorded?"
+            if not (keys := ask(Question(None, "", "", prompt, answers), len(answers))):
+                break
+            defaults |= keys
+        else:
+            setup.add(lack.rule(defaults, results))
 
 
 def _ask_about_devices(setup: _Setup) -> None:

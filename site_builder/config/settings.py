@@ -88,7 +88,7 @@ class Rule(Strict):
     """The implementation's file, such as "kernels/{implementation}.cu". Its text is published."""
     timer: Text | None = None
     workload: Text | dict[str, bool | int | float | Text] | None = None
-    """A label, or parameters shared by every run."""
+    """A label, or the parameters of every run whose file does not give them."""
     table: Text | int | list[int] | None = None
     """Which table to read: a Markdown heading, a path in JSON, or its place in the file."""
     lines: list[LinePattern] = []
@@ -100,7 +100,7 @@ class Rule(Strict):
     parameters: list[Text] | None = None
     """The columns of a table that describe the workload."""
     columns: dict[str, Text] = {}
-    """A table's columns and their roles: a plain-row field, "parameter" or "ignore"."""
+    """A table's columns and their roles: a plain-row field, "parameter", "ignore" and others."""
     statuses: dict[str, Text] = {}
     """A table's own words for how a run ended, and the status that each means."""
     pattern: NamePattern | None = None
@@ -129,7 +129,9 @@ class Rule(Strict):
             raise ValueError("should have `match` or `path`, to say which files it is for")
         if self.lines and self.header:
             raise ValueError("should have `lines` or `header`, since each names the columns")
-        if ASK in (self.unit, *self.header, *self.columns.values(), *self.statuses.values()):
+        defaults = self.workload if isinstance(self.workload, dict) else {}
+        tables = (*self.columns.values(), *self.statuses.values(), *defaults.values())
+        if ASK in (self.unit, *self.header, *tables):
             raise ValueError(f"should have an answer in place of each {ASK}")
         return self
 

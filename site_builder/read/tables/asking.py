@@ -10,6 +10,7 @@ from site_builder.config import ASK, toml_table
 from site_builder.diagnostics import Diagnostic, InputError
 from site_builder.read.matching import match_for
 from site_builder.read.reading import FileResult
+from site_builder.read.tables.defaults import lacks
 from site_builder.read.tables.lacking import in_no_file
 from site_builder.read.tables.questions import interview
 from site_builder.read.tables.questions.question import Question
@@ -38,8 +39,11 @@ def with_questions(results: list[FileResult], command: str) -> list[FileResult]:
     """`command` is the `setup` that would ask them. The results given are left as they are."""
     added, named_hardware = defaultdict(list), set()
     cases = cases_of(results)
-    for case, notice in in_no_file([case for case in cases if case.sheets[0].read and case.parts]):
+    read = [case for case in cases if case.is_read]
+    for case, notice in in_no_file(read):
         added[case.sheets[0].file].append(notice)
+    for lack in lacks(read, results):
+        added[lack.files[0]].append(lack.diagnostic(results, command))
     for case in cases:
         asked, keys = proposed(case)
         if asked:

@@ -25,8 +25,10 @@ def excerpt(layout: Layout) -> Table:
         is_kept = _of_a_few_workloads(layout)
         for column in told_apart_by:
             cells = table.coded(column)
-            if len(cells.values) <= _MOST_WORDS and layout.values.text(column):
-                is_kept[table.alike([column]).first_rows] = True
+            if 1 < len(cells.values) <= _MOST_WORDS and layout.values.text(column):
+                is_kept[[np.argmax(cells.codes == code) for code in range(len(cells.values))]] = (
+                    True
+                )
         is_kept[0] = True
         table = table.only(np.flatnonzero(is_kept))
     return table.only(table.alike(told_apart_by).first_rows)

@@ -91,6 +91,10 @@ class Case:
         found = ((sheet, self._table_of(sheet)) for sheet in self.sheets)
         return [(sheet, table) for sheet, table in found if table]
 
+    @property
+    def is_read(self) -> bool:
+        return self.sheets[0].read and bool(self.parts)
+
     def _table_of(self, sheet: Sheet) -> Table | None:
         rule = self.rule
         tables = {**sheet.tables, **sheet.others} if rule.table else sheet.tables

@@ -17,10 +17,10 @@ class Sizes:
         self._values: dict[str, Coded[Parameter | None]] = {}
         self._numbers: dict[str, Ints] = {}
         self._arrays: dict[tuple[str, bytes], array[int]] = {}
-        # Rows show the same parameters if they agree in each of `shown`, and all but the same
-        # whole numbers if they agree in each of `form`.
-        self.shown: list[Ints] = []
+        # Rows differ in no more than their whole numbers if they agree in each of `form`.
         self.form: list[Ints] = []
+        of_numbers: list[Ints] = []
+        of_others: list[Ints] = []
         for column, name in fields.parameters.items():
             cells = table.coded(column)
             values = [_parsed(fields, column, c) if c else defaults.get(name) for c in cells.values]
@@ -30,9 +30,17 @@ class Sizes:
                 self._numbers[name] = np.array([v if type(v) is int else 0 for v in values])
             if len(values) > 1:
                 # By their text, since True equals 1.
-                self.shown.append(parsed.map(repr).codes)
+                (of_numbers if any(is_whole) else of_others).append(parsed.map(repr).codes)
                 if not all(is_whole):
                     self.form.append(np.where(is_whole, 0, 1 + np.arange(len(values)))[cells.codes])
+        self._same_numbers = table.alike((), *of_numbers).of_row
+        # Rows show the same parameters if they agree in each of these.
+        self.shown = [self._same_numbers, *of_others]
+
+    def in_order(self, rows: Ints) -> Ints:
+        """Those with the same sizes side by side, and in one order for every sweep of the table."""
+        count = len(self._same_numbers)
+        return np.sort(self._same_numbers[rows] * count + rows) % count
 
     def named_in(self, row: int) -> list[str]:
         return [name for name in self._numbers if type(self._values[name].of_row(row)) is int]

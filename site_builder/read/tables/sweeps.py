@@ -7,7 +7,17 @@ from itertools import compress
 import numpy as np
 from msgspec.structs import replace
 
-from site_builder.columns import Coded, Floats, Groups, Ints, Mask, grouped, parts_of, starts_of
+from site_builder.columns import (
+    Coded,
+    Floats,
+    Groups,
+    Ints,
+    Mask,
+    grouped,
+    narrowed,
+    parts_of,
+    starts_of,
+)
 from site_builder.diagnostics import InputError
 from site_builder.model import Measurement, Run, Sweep
 from site_builder.read.decode.column import coded, picked
@@ -155,9 +165,9 @@ class _Filler:
             counts = np.ones(len(run), np.intp)
         if lane.samples:
             self._count_repeats(figures, run, np.flatnonzero(is_timed & (counts > 1)))
-        for rows in parts_of(grouped(self._kinds, counts).of_row, np.flatnonzero(is_timed)):
-            if (each := counts[rows[0]]) > 1:
-                rows = rows[np.argsort(run[rows], kind="stable")]
+        alike = narrowed(grouped(self._kinds, counts).of_row)
+        for rows in map(self._sizes.in_order, parts_of(alike, np.flatnonzero(is_timed))):
+            each = counts[rows[0]]
             is_unread[rows] = not self._add_timed(
                 lane, rows[::each], figures[rows].reshape(-1, each)
             )

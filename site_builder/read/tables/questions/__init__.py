@@ -16,6 +16,7 @@ _OTHERS = (
     subjects.ask_kernel,
     parameters.ask_parting,
     parameters.ask_knobs,
+    parameters.ask_variants,
     parameters.ask_after_figures,
     parameters.ask_repeats,
     around.ask_around,

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from site_builder.config import ASK
 from site_builder.read.decode.table import PRINTED
 from site_builder.read.tables import proposals
-from site_builder.read.tables.layout import CORRECT, FIGURE, IGNORE, PARAMETER
+from site_builder.read.tables.layout import CORRECT, FIGURE, IGNORE, PARAMETER, VARIANT
 from site_builder.read.tables.outcomes import NO, YES, likely_status
-from site_builder.read.tables.parting import parting_columns
+from site_builder.read.tables.parting import keeping_rivals_apart, parting_columns
 from site_builder.read.tables.questions.question import (
     Answer,
     Question,
@@ -48,6 +48,21 @@ def ask_parting(case: Case) -> Iterator[Question]:
                 proposals.is_knob(column) or not values.whole(column)
             )
         yield about_column(layout, column, "notice", doubt, roles, sure=sure)
+
+
+def ask_variants(case: Case) -> Iterator[Question]:
+    """Each rival's own name for its code keeps them apart, and yet may tell its own rows apart."""
+    layout = case.layout
+    named = [
+        column
+        for column in ([] if layout.wide else layout.open_parameters())
+        if len(layout.values.of(column)) > 1
+        and layout.values.text(column)
+        and not proposals.describes_work(layout, column)
+    ]
+    for column in keeping_rivals_apart(case, named):
+        doubt = "most rivals are not ranked against each other, because of"
+        yield about_column(layout, column, "info", doubt, (VARIANT, PARAMETER), sure=False)
 
 
 def ask_knobs(case: Case) -> Iterator[Question]:

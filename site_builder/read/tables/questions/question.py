@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from site_builder.config import ASK
 from site_builder.diagnostics import Level
-from site_builder.read.tables.layout import CORRECT, IGNORE, PARAMETER, RIVAL, STEP, Layout
+from site_builder.read.tables.layout import CORRECT, IGNORE, PARAMETER, RIVAL, STEP, VARIANT, Layout
 from site_builder.read.tables.sheets import Keys
 
 ROLE_LABELS = {
@@ -16,6 +16,7 @@ ROLE_LABELS = {
     IGNORE: "leave it out",
     PARAMETER: "part of the workload",
     "implementation": "part of the implementation's name",
+    VARIANT: "which code ran: noted, and added to the name where nothing else tells rows apart",
     "status": "how the run ended",
     "max_error": "the output's largest error",
     CORRECT: "whether the output was right",
