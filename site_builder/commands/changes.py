@@ -34,8 +34,12 @@ def run(options: Namespace, _: Printer) -> int:
 def _changes_of(site: Path) -> tuple[Changes, bytes]:
     file = site / "changes.json" if site.is_dir() else site
     remedy = "Give a built site, or its changes.json."
-    if not file.is_file() or file.stat().st_size > limits.FILE_BYTES:
-        raise refusal("is missing, or over the limit on file size", remedy, file=str(file))
+    if not file.is_file():
+        build_it = "Build the site first, or give the folder of one that is built."
+        raise refusal("does not exist", build_it, file=str(file))
+    if file.stat().st_size > limits.FILE_BYTES:
+        message = f"is over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB on file size"
+        raise refusal(message, "Build a site of fewer results.", file=str(file))
     try:
         content = file.read_bytes()
         return msgspec.json.decode(content, type=Changes), content

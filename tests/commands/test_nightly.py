@@ -297,12 +297,25 @@ def test_the_summary_stays_within_the_size_that_github_takes(project):
     assert len(markdown.encode()) < 2**20 and "more are on the site" in markdown
 
 
-@pytest.mark.parametrize("content", [None, "[", '{"changes": [{}]}'])
+@pytest.mark.parametrize("content", ["[", '{"changes": [{}]}'])
 def test_what_is_no_list_of_changes_is_refused(project, content):
-    if content:
-        project.write("_site/changes.json", content)
+    project.write("_site/changes.json", content)
     outcome = project.run("changes")
     assert outcome.status == 1 and "Give a built site" in outcome.err
+
+
+def test_changes_before_any_build_says_to_build(project):
+    outcome = project.run("changes")
+    assert outcome.status == 1 and "limit" not in outcome.err
+    assert "_site" in outcome.err and "does not exist" in outcome.err
+    assert "Build the site first" in outcome.err
+
+
+def test_changes_too_large_to_read_name_the_limit(project):
+    project.write("_site/changes.json", "")
+    os.truncate(project.folder / "_site/changes.json", 257 * 2**20)
+    outcome = project.run("changes")
+    assert outcome.status == 1 and "is over the limit of 256 MB" in outcome.err
 
 
 def test_unknown_hardware_is_not_named_beside_its_host(project):
