@@ -70,7 +70,7 @@ def as_markdown(result: GateResult) -> Iterator[str]:
     yield from (line for remark in remarks for line in ("", literal(remark)))
     if result.not_judged and not result.is_gate:
         share = f"{result.not_judged:,} of {len(result.findings):,}"
-        yield from ("", f"In all, {share} results were too noisy or too unlike to judge.")
+        yield from ("", f"In all, {share} results could not be judged.")
     for advice, settings in settings_to_paste(result) if result.is_gate else ():
         if len(settings) > _ROOM_FOR_SETTINGS:
             settings = "# Too long to show here. `--format json` gives it as `settings`."

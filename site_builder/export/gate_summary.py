@@ -82,11 +82,11 @@ def _of_the_baselines(news: list[KernelNews]) -> Iterator[str]:
 def _looks_slower(finding: Finding, threshold: float) -> bool:
     is_large = factor_of(1 + (finding.change or 0)) > 1 + threshold
     is_speed = finding.benchmark.cohort.metric.is_speed
-    return finding.unsure and is_speed and is_large and not finding.is_gain
+    return bool(finding.doubt) and is_speed and is_large and not finding.is_gain
 
 
 def _doubtful(findings: list[Finding]) -> Iterator[str]:
-    """Those that look slower, by no more than their sittings differ anyway."""
+    """Those that look slower and pass, with a line for each reason."""
 
     def typically(own: list[Finding]) -> float:
         return median(factor_of(1 + (f.change or 0)) for f in own)
@@ -95,13 +95,14 @@ def _doubtful(findings: list[Finding]) -> Iterator[str]:
         return f"{counted(len(own), 'result')}, typically {compared(1 / typically(own))}"
 
     ours, theirs = ([f for f in findings if is_baseline(f) == wanted] for wanted in (False, True))
-    kernels = defaultdict(list)
-    for finding in ours:
-        kernels[shortened(finding.benchmark.kernel.name, 40)].append(finding)
-    if ours:
+    for doubt in dict.fromkeys(finding.doubt for finding in ours):
+        alike = [finding for finding in ours if finding.doubt == doubt]
+        kernels = defaultdict(list)
+        for finding in alike:
+            kernels[shortened(finding.benchmark.kernel.name, 40)].append(finding)
         worst = sorted(((typically(own), name) for name, own in kernels.items()), reverse=True)
         names = listed([f"{name} ({compared(1 / factor)})" for factor, name in worst], 6)
-        yield f"Too noisy to judge, since reruns differ as much: {told(ours)}, in {names}."
+        yield f"Not judged, since {doubt}: {told(alike)}, in {names}."
     if theirs:
         cause = ", so the machine may be the cause" * bool(ours)
         yield f"The baselines look slower{' as well' * bool(ours)}{cause}: {told(theirs)}."

@@ -48,6 +48,28 @@ def test_the_headline_counts_what_was_not_judged(project):
     assert "Passed, with 1 of 2 not judged" in project.run("compare", "old", "new").out
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (dated("old", (1, 1.03, 0.97)), dated("new", [1.2]), "there is only one new rerun"),
+        (dated("old", (1, 1.04, 0.96)), dated("new", [1.2, 1.21]), "there are too few reruns"),
+        (dated("old", (1, 1.3, 0.9)), dated("new", [1.2]), "reruns differ as much"),
+        (dated("old", (1, 1.1, 1)), dated("new", [1.2, 1.09, 1.2]), "old and new reruns overlap"),
+        (
+            [row(samples_us=[60, 80, 100, 120, 140, 160, 180])],
+            [row(samples_us=[72, 96, 120, 144, 168, 192, 216])],
+            "old and new intervals overlap",
+        ),
+        (dated("old", (*QUIET, 1.2)), dated("new", [1.2]), "the old side had just jumped"),
+    ],
+)
+def test_what_looks_slower_and_passes_is_given_its_true_reason(project, old, new, reason):
+    (result,) = gate(project, old, new).json["results"]
+    assert result["note"].endswith(reason)
+    report = " ".join(project.run("compare", "old", "new").out.split())
+    assert f"Not judged, since {reason}: 1 result" in report
+
+
 def _sides(dice):
     noise, factor = dice.choice([0.005, 0.03, 0.1]), dice.choice([1.08, 1.2, 1.6, 3])
     counts = dice.choice([(1, 1), (3, 3), (5, 5), (8, 1), (8, 2), (2, 5)])

@@ -97,15 +97,18 @@ def _finding(pair: Pair, trial: Trial, ruling: Ruling) -> Finding:
     ratio = evidence.after.value / evidence.before.value
     is_worse = (trial.ratio > 1) == (pair.old.cohort.metric.better == "lower")
     may_be_slower = is_worse and trial.shift > trial.threshold
-    notes = [ruling.note]
+    notes, doubt = [ruling.note], ""
     outcome: Outcome = "no clear difference"
     if ruling.differs:
         outcome = "slower" if is_worse else "faster"
     elif not ruling.method:
         outcome = "too few samples"
         notes.append("the quantiles overlap, and are wide" if trial.method == "quantiles" else "")
-    elif may_be_slower and not ruling.note:
-        notes.append("it may be slower, but the noise is as large")
+    elif ruling.note and (may_be_slower or ruling.unsure):
+        doubt = ruling.note
+    elif may_be_slower:
+        doubt = _what_is_lacking(trial)
+        notes.append(f"it may be slower, but {doubt}")
     if trial.ratio != ratio:
         metric = pair.old.cohort.metric
         typically = compared(gain_of(trial.ratio, metric), metric)
@@ -118,8 +121,20 @@ def _finding(pair: Pair, trial: Trial, ruling: Ruling) -> Finding:
         change=ratio - 1,
         method=ruling.method,
         p_value=trial.p_value if ruling.has_p_value else None,
-        unsure=outcome == "no clear difference" and (may_be_slower or ruling.unsure),
+        unsure=bool(doubt),
+        doubt=doubt,
     )
+
+
+def _what_is_lacking(trial: Trial) -> str:
+    """Why a shift beyond the threshold satisfied no rule."""
+    if max(trial.swing, max(trial.new) - min(trial.new)) >= trial.shift:
+        return "reruns differ as much"
+    if trial.method in ("sittings", "history") and trial.gap <= 0:
+        return "old and new reruns overlap"
+    if trial.method not in ("sittings", "history") and trial.gap_between_ranges <= 0:
+        return "old and new intervals overlap"
+    return "there is only one new rerun" if len(trial.new) == 1 else "there are too few reruns"
 
 
 def _gravest(looks: Sequence[Finding], threshold: float) -> Finding:

@@ -94,6 +94,8 @@ class Finding:
     p_value: float | None = None
     # It passes without having been seen to be no worse.
     unsure: bool = False
+    # Why it passes, if it may be slower.
+    doubt: str = ""
     # It is not comparable, and so nothing answers for a result that the old side has.
     is_lost: bool = False
 
