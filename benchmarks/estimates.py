@@ -3,7 +3,6 @@
 AICONFIGURATOR names the folder of its database, which holds GPU/group/framework/version.
 """
 
-import os
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,6 +13,7 @@ from typing import NamedTuple
 
 from pyarrow import parquet
 
+from benchmarks.database import database_folder
 from site_builder.model.versions import version_order
 from site_builder.pick.answers import Answer, Sweep
 
@@ -182,8 +182,7 @@ def answers(times: Times, operation: Operation, split: Split) -> Iterator[tuple[
 
 
 def accuracy(_: Path) -> None:
-    folder = Path(os.environ.get("AICONFIGURATOR", ""))
-    if not (folder / TUNED_ON[0]).is_dir():
+    if not (folder := database_folder()):
         print("\nEstimates: skipped, since AICONFIGURATOR does not name NVIDIA's database.")
         return
     scores: dict[str, dict[tuple[str, str], Score]] = {name: defaultdict(Score) for name in TRIALS}

@@ -104,7 +104,7 @@
     /** The parameters of one of a case's workloads. */
     parametersOf({ parameters, sizes }, member) {
       return this.index.parameters.map((name, at) =>
-        sizes.has(name) ? sizes.get(name)[member] || null : parameters[at],
+        sizes.has(name) && parameters[at] !== null ? sizes.get(name)[member] : parameters[at],
       );
     }
 

@@ -1,6 +1,6 @@
 """Finds the cohorts that differ only in their sizes and figures, so that one can speak for all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -22,8 +22,18 @@ from site_builder.columns import (
 )
 from site_builder.model import Workload
 
+# The names of each kernel's sizes, by its number.
+_Sizes = Mapping[int, set[str]]
 
-def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
+
+def sizes_by_kernel(judged: Judged, marked: Mask) -> _Sizes:
+    """Of the kernels that have a marked cohort."""
+    table = judged.table
+    numbers = np.unique(table.cohorts.kernel[marked]).tolist()
+    return {number: size_names([table.kernels[number].workloads.pairs()]) for number in numbers}
+
+
+def alike_cohorts(judged: Judged, marked: Mask, sizes: _Sizes) -> list[Ints]:
     """Sets of the marked cohorts. Whatever a summary says in words is the same within a set."""
     if not marked.any():
         return []
@@ -35,7 +45,7 @@ def alike_cohorts(judged: Judged, marked: Mask) -> list[Ints]:
         lineups(kind[in_order(sort_key([cohort, kind]))], cohort).of_row,
         cohorts.kernel[numbers],
         cohorts.setting[numbers],
-        _without_sizes(judged, numbers),
+        _without_sizes(judged, numbers, sizes),
         judged.placing.verdict[numbers],
         judged.history.is_outdated[numbers],
         judged.held[numbers],
@@ -68,15 +78,14 @@ def _kinds_of_run(judged: Judged) -> Ints:
     return narrowed(grouped(counted.of_row, np.where(is_earlier, 0, described.of_row + 1)).of_row)
 
 
-def _without_sizes(judged: Judged, numbers: Ints) -> Ints:
+def _without_sizes(judged: Judged, numbers: Ints, sizes: _Sizes) -> Ints:
     """A number for each of these cohorts' workloads, which leaves out their kernel's sizes."""
     table = judged.table
     kernel, forms = table.cohorts.kernel[numbers], np.zeros(len(numbers), np.intp)
     for rows in parts_of(kernel, np.arange(len(numbers))):
-        pairs = list(table.kernels[kernel[rows[0]]].workloads.pairs())
-        choices = {name for name, _ in pairs} - size_names([pairs])
         workload = table.cohorts.workload[numbers[rows]]
-        chosen = (workload.named(name, repr) for name in choices)
+        names = {name for grid in workload.grid.values for name, _ in grid.like.parameters}
+        chosen = (workload.named(name, repr) for name in names - sizes[kernel[rows[0]]])
         forms[rows] = grouped(workload.like(_form), *chosen).of_row
     return forms
 
@@ -85,7 +94,7 @@ def _form(workload: Workload) -> tuple[object, ...]:
     return bool(workload.key), bool(workload.label), *(name for name, _ in workload.parameters)
 
 
-def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
+def figures_of(judged: Judged, sets: Sequence[Ints], sizes: _Sizes) -> dict[str, Alike]:
     """By the id of each set's first cohort."""
     table, ranking, figures = judged.table, judged.ranking, judged.table.figures
     columns = figures.value, figures.low, figures.high, ranking.behind.ratio, ranking.speedup.ratio
@@ -99,6 +108,7 @@ def figures_of(judged: Judged, sets: Sequence[Ints]) -> dict[str, Alike]:
         found[first_id] = Alike(
             places=place[numbers],
             workloads=table.cohorts.workload[numbers],
+            sizes=sizes[table.cohorts.kernel[numbers[0]]],
             figures=[
                 FigureColumns.of(*(column.take(rows) for column in columns)) for rows in rivals
             ],

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from site_builder.analysis.alike import alike_cohorts, figures_of
+from site_builder.analysis.alike import alike_cohorts, figures_of, sizes_by_kernel
 from site_builder.analysis.checks import kernel_warnings
 from site_builder.analysis.cohorts.grouping import in_cohorts
 from site_builder.analysis.cohorts.sizes import is_size
@@ -86,13 +86,15 @@ def _parts(batch: Batch, config: Config) -> Iterator[_Part]:
     is_whole = judged.exists & ~is_thinned[kernel]
     if most and is_thinned.any():
         is_whole |= published_whole(judged, is_thinned[kernel], most)
-    alike = alike_cohorts(judged, judged.exists & ~is_whole & ~has_room[kernel])
+    is_folded = judged.exists & ~is_whole & ~has_room[kernel]
+    sizes = sizes_by_kernel(judged, is_folded)
+    alike = alike_cohorts(judged, is_folded, sizes)
     weights = judged.exists.astype(np.intp)
     for cohorts in alike:
         weights[cohorts], weights[cohorts[0]] = 0, len(cohorts)
 
     whole_ids = set(table.cohorts.ids(is_whole & is_thinned[kernel]))
-    figures = figures_of(judged, alike)
+    figures = figures_of(judged, alike, sizes)
     for at, analysis in enumerate(as_objects(judged, weights)):
         yield _Part(
             analysis,

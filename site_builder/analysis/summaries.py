@@ -168,6 +168,8 @@ class Alike(Struct, frozen=True, gc=False):
     # A row for each cohort: its place among its kernel's, and its workload.
     places: Ints
     workloads: Workloads
+    # The sizes of the whole kernel, which the first of each set may be too few to show.
+    sizes: set[str]
     # For each outcome that has a figure.
     figures: list[FigureColumns]
 

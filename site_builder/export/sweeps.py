@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.analysis.cohorts.sizes import size_names
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary, Outcome, each_of
 from site_builder.columns import Floats
 from site_builder.export.sides import is_only_in_shards, side_of
-from site_builder.export.workloads import empty_table, rows_of, shapes_of
+from site_builder.export.workloads import empty_table, rows_of, shapes_of, sizes_of
 from site_builder.model import Workload, workload_of
 from site_builder.published.shards import CaseData
 from site_builder.published.workloads import WorkloadTable
@@ -51,7 +50,7 @@ class Sweeps(NamedTuple):
 def is_swept(cases: Sequence[CohortSummary]) -> bool:
     """Whether one of the kernel's sizes has several values."""
     pairs = {pair for case in cases for pair in case.parameters}
-    sizes = size_names([pairs])
+    sizes = sizes_of(cases)
     values = [name for name, _ in pairs if name in sizes]
     return len(values) > len(sizes) or bool(sizes and any(case.weight > 1 for case in cases))
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 
-from site_builder.analysis.cohorts.sizes import VAST, size_names
+from site_builder.analysis.cohorts.sizes import VAST, is_in_range, size_names
 from site_builder.analysis.cohorts.verdicts import failure_text
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.summaries import CohortSummary, in_published_order
@@ -36,10 +36,13 @@ def complete_rows(table: WorkloadTable) -> None:
     if len(set(names)) < len(names) or not {*table.sizes, *table.labels} <= {*names}:
         raise ValueError("its parameters repeat, or lack one of its sizes")
     lacking = [None] * (len(names) + len(COLUMNS) - len(table.columns))
-    front = [_Amount if name in table.sizes else Parameter | None for name in names]
+    front = [float | None if name in table.sizes else Parameter | None for name in names]
     rest = str, str, _Amount, str, str, text, text, int, text, text, text
     table.rows = [(*row, *lacking) for row in table.rows]
     msgspec.convert(table.rows, GenericAlias(list, GenericAlias(tuple, (*front, *rest))))
+    for at in map(names.index, table.sizes):
+        if not all(map(is_in_range, {row[at] or 0 for row in table.rows})):
+            raise ValueError("a size is out of range")
 
 
 def workload_table(cases: Sequence[CohortSummary], hosts: Mapping[str, KnownHost]) -> WorkloadTable:
@@ -83,7 +86,8 @@ def empty_table(
             baselines[setting, case.baseline] += case.weight
     usual = {setting: name for (setting, name), _ in reversed(baselines.most_common())}
     names = list(dict.fromkeys(chain.from_iterable(shapes)))
-    sizes = size_names(shape.items() for shape in shapes)
+    # Where `shapes_of` adds `inputs`, it is text, whatever else had that name.
+    sizes = sizes_of(cases) - {n for shape in shapes for n, v in shape.items() if type(v) is str}
     choices = [name for name in names if name not in sizes]
     table = WorkloadTable(
         schema_version=1,
@@ -95,6 +99,13 @@ def empty_table(
         rows=[],
     )
     return table, settings
+
+
+def sizes_of(cases: Sequence[CohortSummary]) -> set[str]:
+    """The names of the sizes, among the parameters of all of one kernel's cohorts."""
+    folded = next((case.alike.sizes for case in cases if case.alike), set())
+    names = {name for case in cases for name, _ in case.parameters}
+    return size_names(case.parameters for case in cases) | (folded & names)
 
 
 def setting_key(cohort: CohortSummary) -> tuple[object, ...]:

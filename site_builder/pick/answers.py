@@ -138,15 +138,15 @@ class Sweep:
 
     def example(self, asked: Mapping[str, float]) -> dict[str, float]:
         """The measured shape nearest to those sizes, and to the middle of the others."""
-        wanted = [asked.get(name) or median_low(self.sizes[name]) for name in self.axes]
+        wanted = [asked.get(name, median_low(self.sizes[name])) for name in self.axes]
         return dict(zip(self.axes, self._nearest(tuple(wanted))[0], strict=True))
 
     def _out_of_reach(self, point: Point, asked: Mapping[str, float]) -> str | None:
         for name, size in zip(self.axes, point, strict=True):
-            least, most = self.sizes[name][0], self.sizes[name][-1]
-            if not least <= size <= most:
-                span = f"{least} to {most}" if least < most else least
-                return f"{name}={size} lies outside what was measured, which is {name}={span}"
+            spans = _spans(self.sizes[name])
+            if not any(least <= size <= most for least, most in spans):
+                told = " and ".join(f"{a} to {b}" if a < b else str(a) for a, b in spans)
+                return f"{name}={size} lies outside what was measured, which is {name}={told}"
         for name, leader in self.followers.items():
             if not self._keeps_up(name, asked):
                 return f"{name} was only measured in step with {leader}"
@@ -279,7 +279,10 @@ class Sweep:
 
     def _follows(self, name: str, axis: str) -> bool:
         count = len(self.sizes[name])
-        return count == len(self.sizes[axis]) > 1 and count == len(self._pairs(name, axis))
+        if not count == len(self.sizes[axis]) > 1:
+            return False
+        pairs = self._pairs(name, axis)
+        return count == len(pairs) and all(bool(lead) == bool(size) for (lead,), size in pairs)
 
     def _pairs(self, name: str, axis: str) -> set[tuple[Point, float]]:
         return {((row[self._columns[axis]],), row[self._columns[name]]) for row in self._rows}
@@ -291,13 +294,20 @@ class Sweep:
             return True
         # At a measured size it must be exact, or another shape's figure would pass for its own.
         leeway = _FOLLOWS_WITHIN if len(blend.points) > 1 else 1
-        return factor_of(blend.value / asked[name]) <= leeway
+        return max(blend.value, asked[name]) <= leeway * min(blend.value, asked[name])
 
     def _nearest(self, point: Point) -> list[Point]:
         return [near for near, _ in self._all.nearest(point, _NEAREST)]
 
     def _leaders_at(self, points: Sequence[Point]) -> list[Row]:
         return [next(iter(self._at[point].values())) for point in points]
+
+
+def _spans(sizes: Sequence[float]) -> list[tuple[float, float]]:
+    """Of sorted sizes. Nothing is estimated between 0 and the next."""
+    if sizes[0] == 0 and len(sizes) > 1:
+        return [(0, 0), (sizes[1], sizes[-1])]
+    return [(sizes[0], sizes[-1])]
 
 
 def _of_row(row: Row) -> Figure:

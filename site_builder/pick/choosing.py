@@ -192,8 +192,8 @@ def _size(name: str, text: str) -> float:
         size = float(re.sub(r",(?=\d{3}\b)", "", text))
     except ValueError:
         size = math.nan
-    if not 0 < size < 1e18:
-        raise refusal(f"{name} should be a number above 0, and is {quoted(text)}", "Correct it.")
+    if not 0 <= size < 1e18:
+        raise refusal(f"{name} should be a number, 0 or more, and is {quoted(text)}", "Correct it.")
     return int(size) if size.is_integer() else size
 
 

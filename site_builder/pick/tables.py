@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.analysis.cohorts.sizes import VAST
+from site_builder.analysis.cohorts.sizes import VAST, is_in_range
 from site_builder.columns import Floats
 from site_builder.pick.rows import Row
 from site_builder.published.shards import CaseData, ShardIndex, decode_shard, unpack
@@ -81,11 +81,19 @@ def _rows(case: CaseData, parameters: Sequence[list[Any]], values: list[Any]) ->
 
 def _cells(numbers: Floats) -> list[float | None]:
     if ((numbers < 1 / VAST) | (numbers > VAST)).any():
-        raise ValueError("a size or a value is out of range")
+        raise ValueError("a value is out of range")
     return [None if math.isnan(number) else number for number in numbers.tolist()]
 
 
 def _sizes(numbers: Floats) -> list[float | None]:
     distinct, codes = np.unique(numbers, return_inverse=True)
-    sizes = [int(size) if size and size.is_integer() else size for size in _cells(distinct)]
+    sizes = list(map(_size, distinct.tolist()))
     return [sizes[code] for code in codes.tolist()]
+
+
+def _size(number: float) -> float | None:
+    if math.isnan(number):
+        return None
+    if not is_in_range(number):
+        raise ValueError("a size is out of range")
+    return int(number) if number.is_integer() else number

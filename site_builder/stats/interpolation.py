@@ -31,6 +31,8 @@ _TILE = 256
 _CLIFF_CHECKS = 8
 # Where the sweep shows neither, its range still grows by this share on the worse side.
 _WIDER_IF_UNALIGNED = 0.25
+# Stands for 0 in a distance, so that any other size is nearer.
+_NEXT_TO_NOTHING = 1e-70
 
 
 class Blend(NamedTuple):
@@ -57,7 +59,11 @@ class Blend(NamedTuple):
 
 
 class Grid:
-    """A level for each axis. Sizes and values are positive, and a failure's value is NaN."""
+    """A level for each axis. Values are positive, and a failure's is NaN.
+
+    A size of 0 has no logarithm, and is often another path in the code. So it is only ever matched:
+    an estimate and its checks have 0 on just those axes where the point has.
+    """
 
     def __init__(self, points: Iterable[tuple[Point, float]], depth: int = 0) -> None:
         self._own = list(points)
@@ -77,7 +83,8 @@ class Grid:
         if has_size and (exact := self._below[size].blend(point, hidden)):
             return exact
         sides = []
-        for near in (sizes[max(start - _REACH, 0) : start][::-1], sizes[end : end + _REACH]):
+        first = max(start - _REACH, bisect_right(sizes, 0))
+        for near in (sizes[first:start][::-1], sizes[end : end + _REACH]):
             found = ((own, self._below[own].blend(point, hidden)) for own in near)
             if not (side := next(((own, blend) for own, blend in found if blend), None)):
                 return None
@@ -128,6 +135,8 @@ class Grid:
         """For measured points nearby, the guess between the same axes, and the true value."""
         hidden = [any(own[at] != size for own, _ in blend.points) for at, size in enumerate(point)]
         for near, true in self.nearest(point, 2 * _CHECKS):
+            if list(map(bool, near)) != list(map(bool, point)):
+                continue
             if (guess := self.blend(near, hidden)) and not math.isnan(guess.value * true):
                 yield guess, true
 
@@ -191,6 +200,7 @@ def _alignment(size: float) -> int:
 
 
 def _apart(one: float, other: float) -> float:
+    one, other = one or _NEXT_TO_NOTHING, other or _NEXT_TO_NOTHING
     return max(one / other, other / one)
 
 

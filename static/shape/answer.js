@@ -54,6 +54,8 @@
     return reason[0].toLowerCase() + reason.slice(1).replace(/\.$/, "");
   };
 
+  const spansOf = (sizes) => (sizes[0] === 0 && sizes.length > 1 ? [[0, 0], [sizes[1], sizes.at(-1)]] : [[sizes[0], sizes.at(-1)]]);
+
   const isWithin = (point, other) => point.every((size, at) => size <= other[at]);
 
   const largestOf = (points) => {
@@ -74,7 +76,7 @@
       this.sizes = new Map([...columns].map(([name, at]) => [name, sizesAt(at)]));
       const count = (name) => this.sizes.get(name).length;
       for (const name of [...columns.keys()].sort((a, b) => count(b) - count(a) || given.includes(b) - given.includes(a))) {
-        const leader = this.axes.find((axis) => count(name) === count(axis) && count(name) > 1 && count(name) === this.#pairs(name, axis).length);
+        const leader = this.axes.find((axis) => this.#follows(name, axis));
         if (leader === undefined) this.axes.push(name);
         else this.followers.set(name, leader);
       }
@@ -116,9 +118,10 @@
 
     #outOfReach(point, asked) {
       for (const [at, name] of this.axes.entries()) {
-        const [least, most] = [0, -1].map((end) => this.sizes.get(name).at(end));
-        if (point[at] >= least && point[at] <= most) continue;
-        return `${name}=${point[at]} lies outside what was measured, which is ${name}=${least < most ? `${least} to ${most}` : least}`;
+        const spans = spansOf(this.sizes.get(name));
+        if (spans.some(([least, most]) => least <= point[at] && point[at] <= most)) continue;
+        const told = spans.map(([least, most]) => (least < most ? `${least} to ${most}` : least)).join(" and ");
+        return `${name}=${point[at]} lies outside what was measured, which is ${name}=${told}`;
       }
       for (const [name, leader] of this.followers) {
         if (!this.#keepsUp(name, asked)) return `${name} was only measured in step with ${leader}`;
@@ -233,6 +236,13 @@
       return Math.max(...ours) < Math.min(...theirs);
     }
 
+    #follows(name, axis) {
+      const count = this.sizes.get(name).length;
+      if (count < 2 || count !== this.sizes.get(axis).length) return false;
+      const pairs = this.#pairs(name, axis);
+      return count === pairs.length && pairs.every(([[lead], size]) => !lead === !size);
+    }
+
     #pairs(name, axis) {
       const [ours, theirs] = [name, axis].map((own) => this.columns.get(own));
       const beside = [...groupBy(this.rows, (row) => row[theirs])];
@@ -242,7 +252,9 @@
     #keepsUp(name, asked) {
       const leader = this.followers.get(name);
       const blend = asked.has(name) && new Grid(this.#pairs(name, leader)).blend([asked.get(leader)]);
-      return !blend || factorOf(blend.value / asked.get(name)) <= (blend.points.length > 1 ? FOLLOWS_WITHIN : 1);
+      if (!blend) return true;
+      const both = [blend.value, asked.get(name)];
+      return Math.max(...both) <= (blend.points.length > 1 ? FOLLOWS_WITHIN : 1) * Math.min(...both);
     }
 
     #nearest(point) {

@@ -4,12 +4,14 @@
 {
   const [COVERAGE, FEWEST_CHECKS, CHECKS, LEVEL, LEAST_RANGE, REACH] = [0.9, 2, 49, 0.1, 1.02, 3];
   const [ALIGNMENT, TILE, CLIFF_CHECKS, WIDER_IF_UNALIGNED] = [16, 256, 8, 0.25];
+  const NEXT_TO_NOTHING = 1e-70;
   const T = { 2: 2.92, 3: 2.35, 4: 2.13, 5: 2.02, 6: 1.94, 7: 1.89, 8: 1.86 };
 
   const gcd = (a, b) => (b ? gcd(b, a % b) : a);
   const alignment = (size) => (Number.isInteger(size) ? gcd(size, ALIGNMENT) : 0);
   const lessAligned = (point, { points }) => [...point.keys()].filter((at) => points.every(([own]) => alignment(point[at]) < alignment(own[at])));
-  const apart = (one, other) => Math.max(one / other, other / one);
+  const aboveZero = (size) => size || NEXT_TO_NOTHING;
+  const apart = (one, other) => Math.max(aboveZero(one) / aboveZero(other), aboveZero(other) / aboveZero(one));
   const ascending = (numbers) => [...numbers].sort((a, b) => a - b);
   const extremes = ({ points }) => [Math.min, Math.max].map((end) => end(...points.map(([, value]) => value)));
   const leeway = (blend) => Math.sqrt(Math.log(extremes(blend)[1] / extremes(blend)[0]) + LEVEL);
@@ -59,7 +61,7 @@
       const exact = !hidden[this.depth] && this.below.get(size)?.blend(point, hidden);
       if (exact) return exact;
       const sides = [];
-      for (const near of [sizes.filter((own) => own < size).slice(-REACH).reverse(), sizes.filter((own) => own > size).slice(0, REACH)]) {
+      for (const near of [sizes.filter((own) => own > 0 && own < size).slice(-REACH).reverse(), sizes.filter((own) => own > size).slice(0, REACH)]) {
         let found;
         const own = near.find((one) => (found = this.below.get(one).blend(point, hidden)));
         if (!found) return null;
@@ -111,6 +113,7 @@
       const hidden = point.map((size, at) => blend.points.some(([own]) => own[at] !== size));
       const checks = [];
       for (const [near, truth] of this.nearest(point, 2 * CHECKS)) {
+        if (near.some((size, at) => !size !== !point[at])) continue;
         const guess = this.blend(near, hidden);
         if (guess && !Number.isNaN(guess.value * truth)) checks.push([guess, truth]);
         if (checks.length === CHECKS) break;

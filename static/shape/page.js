@@ -42,8 +42,7 @@
     const [size, measured] = [parseSize(text), sweep.sizes.get(name)];
     const example = measured[measured.length >> 1];
     if (!text.trim()) return `Type a size for ${name}, such as ${example}.`;
-    if (!(size > 0 && size < Infinity))
-      return `Type a number above 0 for ${name}, such as ${example}.`;
+    if (!Number.isFinite(size)) return `Type a number, 0 or more, for ${name}, such as ${example}.`;
     if (Number.isInteger(size) || !measured.every(Number.isInteger)) return null;
     return `Type a whole number for ${name}, such as ${Math.ceil(size)}.`;
   }
@@ -201,7 +200,7 @@
     const values = Object.fromEntries([
       ...menus.map(({ name, value }) => [keyOf(name), value]),
       ...[...sweep.followers.keys(), ...table.labels].map((name) => [keyOf(name), ""]),
-      ...sizes.map(([name, size]) => [keyOf(name), size]),
+      ...sizes.map(([name, size]) => [keyOf(name), String(size)]),
     ]);
     const lowered = new Set(["type", ...Object.keys(values).map((key) => key.toLowerCase())]);
     const replaced = [...new URLSearchParams(location.search).keys()].filter((key) =>

@@ -102,7 +102,7 @@ def test_a_field_asks_for_what_it_cannot_take_and_reads_4k(project, open_page):
         "": "Type a size for n",
         "3,000": "Estimated at n = 3,000",
         "300.5": "Type a whole number for n, such as 301.",
-        "many": "Type a number above 0 for n",
+        "many": "Type a number, 0 or more, for n",
         "1k": "At n = 1,024",
     }.items():
         field.fill(typed)

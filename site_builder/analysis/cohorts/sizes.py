@@ -1,6 +1,7 @@
 """Workloads as sizes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain
@@ -14,6 +15,8 @@ from site_builder.model import Parameter, Workload
 # Ratios of numbers within this bound cannot overflow.
 VAST = 1e60
 _NO_SIZE = re.compile(r"(.*_)?seed|device", re.IGNORECASE)
+# With fewer values than this beside it, 0 is taken for "off", and its parameter for a choice.
+_FEWEST_BESIDE_ZERO = 8
 
 
 def is_size(value: Parameter | None) -> bool:
@@ -22,11 +25,20 @@ def is_size(value: Parameter | None) -> bool:
 
 def size_names(workloads: Iterable[Iterable[tuple[str, Parameter]]]) -> set[str]:
     """The parameters of a kernel that may be interpolated: sizes, wherever they are given."""
-    pairs = set(chain.from_iterable(workloads))
-    others = {
-        name for name, value in pairs if not (is_size(value) and 1 / VAST <= float(value) <= VAST)
-    }
-    return {name for name, _ in pairs if name not in others and not _NO_SIZE.fullmatch(name)}
+    values = defaultdict(list)
+    for name, value in set(chain.from_iterable(workloads)):
+        values[name].append(value)
+    return {name for name in values if _are_sizes(values[name]) and not _NO_SIZE.fullmatch(name)}
+
+
+def is_in_range(size: float) -> bool:
+    return size == 0 or 1 / VAST <= size <= VAST
+
+
+def _are_sizes(distinct: list[Parameter]) -> bool:
+    if not all(is_size(value) and is_in_range(float(value)) for value in distinct):
+        return False
+    return 0 not in distinct or len(distinct) > _FEWEST_BESIDE_ZERO
 
 
 def order_of_size(workload: Workloads) -> Ints:
