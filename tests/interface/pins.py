@@ -7,16 +7,28 @@ import pytest
 from tests.support import tree
 
 # Sentences for people may be reworded.
-PROSE = {"message", "remedy", "text", "note"}
+PROSE = {"message", "remedy", "text", "note", "since", "caveat"}
+
+
+def positions(columns):
+    return {name: position for position, name in enumerate(columns)}
+
+
+def columns_of(csv_text):
+    return positions(csv_text.splitlines()[0].split(","))
+
+
+def by_column(table):
+    """Columns may be added after the last."""
+    rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+    return table | {"columns": positions(table["columns"]), "rows": rows}
 
 
 def published(site, unpromised):
     """What any release's site has. `unpromised` matches the files whose names may change."""
-    with (site.folder / "runs.csv").open(encoding="utf-8") as file:
-        columns = file.readline().strip().split(",")
     return {
         "urls": dict.fromkeys(n for n in tree(site.folder) if not re.fullmatch(unpromised, n)),
-        "csv columns": {name: position for position, name in enumerate(columns)},
+        "csv columns": columns_of((site.folder / "runs.csv").read_text("utf-8")),
         "index": site.index,
         "kernels": site.kernels,
     }

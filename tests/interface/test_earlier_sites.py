@@ -1,4 +1,4 @@
-"""`siteN` is the JSON that release N itself built from the content of `versionN`."""
+"""`siteN` is the data that release N itself built from the content of `versionN`."""
 
 import json
 import shutil
@@ -24,13 +24,13 @@ def figures(site):
     return {run["id"]: (run["value"], run["observed_at"]) for run in [*site.runs, *points]}
 
 
-@pytest.mark.parametrize("release", [1, 2, 3])
+@pytest.mark.parametrize("release", [1, 2, 3, 4])
 def test_every_run_is_read_and_may_be_compared(project, release):
     site = earlier(project, release)
     assert figures(project.build("earlier/index.json")) == figures(site) != {}
     outcome = project.run("compare", "earlier", "_site")
-    # The third's content sets `workload_detail`, and the gate takes no thinned site.
-    assert "left out the runs" in outcome.err if release == 3 else outcome.status == 0
+    # From the third, their content sets `workload_detail`, and the gate takes no thinned site.
+    assert "left out the runs" in outcome.err if release >= 3 else outcome.status == 0
 
 
 @pytest.mark.parametrize("release", [2, 3])
@@ -44,6 +44,15 @@ def test_pick_answers_from_the_third(project):
     earlier(project, 3)
     outcome = project.run("pick", "gemm", "n=384", "--site=earlier")
     assert outcome.status == 0 and "stimate" in outcome.out
+
+
+def test_pick_answers_from_the_shards_of_the_fourth(project):
+    site = earlier(project, 4)
+    (table,) = site.folder.glob("kernels/gemm-*.workloads.json")
+    table.unlink()
+    (pick,) = project.run("pick", "gemm", "n=1024", "--site=earlier", "--format=json").json["picks"]
+    figure = pick["implementations"][0]
+    assert (figure["value"], figure["revision"]) == (320_500, "0.9")
 
 
 @pytest.mark.parametrize("release", [1, 2])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.interface.pins import as_far_as, help_for, published
+from tests.interface.pins import as_far_as, by_column, columns_of, help_for, published
 
 HERE = Path(__file__).parent
 FLAGS = {
@@ -21,16 +21,6 @@ FLAGS = {
 UNPROMISED = r"static/.*|.*\.js"
 
 
-def positions(columns):
-    return {name: position for position, name in enumerate(columns)}
-
-
-def by_column(table):
-    """Columns may be added after the last."""
-    rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
-    return table | {"columns": positions(table["columns"]), "rows": rows}
-
-
 def offered(project):
     options = ["--strict", "--config", HERE / "version3" / "site.toml"]
     records = HERE / "version3" / "content" / "records"
@@ -43,9 +33,7 @@ def offered(project):
         "changes": project.run("changes", site.folder, "--format=json").json,
         "compare": gate.json | {"caveats": None, "decisions": len(gate.json["decisions"])},
         "pick": project.run(*pick, "--format=json").json,
-        "dispatch table": positions(
-            project.run(*pick, "--format=csv").out.splitlines()[0].split(",")
-        ),
+        "dispatch table": columns_of(project.run(*pick, "--format=csv").out),
     }
 
 
