@@ -1,6 +1,6 @@
 """The little that pages across kernels need to know of each kernel."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Literal, TypeVar
 
@@ -19,7 +19,7 @@ from site_builder.analysis.results import (
     PeakShare,
     Place,
 )
-from site_builder.columns import Floats, Ints
+from site_builder.columns import Floats, Ints, Mask
 from site_builder.model import (
     WRONG_OUTPUT,
     Attempt,
@@ -59,6 +59,10 @@ class FigureColumns(Struct, frozen=True, gc=False):
         if (low == high).all():
             low = high = value
         return FigureColumns(value, low, high, _once_if_equal(behind), _once_if_equal(speedup))
+
+    def __getitem__(self, rows: Ints) -> "FigureColumns":
+        columns = self.value, self.low, self.high, self.behind, self.speedup
+        return FigureColumns.of(*(column[rows] for column in columns))
 
     @property
     def behind(self) -> Floats:
@@ -242,6 +246,25 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
             weight=1,
         )
 
+    def narrowed(self, is_wanted: Callable[[Workloads], Mask]) -> "CohortSummary | None":
+        """Standing only for the wanted ones of those that are alike, if any is."""
+        if not self.alike:
+            return self
+        if not len(rows := np.flatnonzero(is_wanted(self.alike.workloads))):
+            return None
+        first = self.member(rows.item(0))
+        outcomes = (
+            replace(own, figures=whole.figures and whole.figures[rows])
+            for own, whole in zip(first.outcomes, self.outcomes, strict=True)
+        )
+        alike = replace(
+            self.alike,
+            places=self.alike.places[rows],
+            workloads=self.alike.workloads[rows],
+            figures=[columns[rows] for columns in self.alike.figures],
+        )
+        return replace(first, outcomes=tuple(outcomes), alike=alike, weight=len(rows))
+
     @property
     def link(self) -> str:
         """From the kernels' folder."""
@@ -385,10 +408,6 @@ class KernelSummary(Struct, frozen=True, gc=False):
     @property
     def cohort_count(self) -> int:
         return count_of(self.cases)
-
-    def each_cohort(self) -> list[CohortSummary]:
-        """In their published order. For a long sweep this is slow."""
-        return in_published_order(self.cases, each_of(self.cases))
 
     @property
     def all_credits(self) -> list[Credit]:

@@ -101,9 +101,7 @@ def _listing(
     ]
     if lines := list(lines_of(summaries, selection)):
         return listing(lines)
-    raise selection.refusal_among(
-        [cohort for kernel in summaries for cohort in kernel.each_cohort()]
-    )
+    raise selection.refusal_among([case for kernel in summaries for case in kernel.cases])
 
 
 def _draw(reports: Sequence[Report], path: Path, printer: Printer) -> None:

@@ -6,6 +6,7 @@ import msgspec
 
 from site_builder import urls
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import tally
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.published.leaderboard import BoardData, Leaderboards, RowData
 
@@ -41,7 +42,7 @@ def _row(row: Score, board: Board) -> RowData:
         geomean=row.geomean,
         fast_p=fast_p if known else None,
         pass_at_k={str(k): solved / board.problems for k, solved in row.solved_at_k.items()},
-        timed=len(row.timed),
+        timed=tally(row.timed),
         clear_wins=row.clear_wins if known else None,
-        flagged=len(row.flagged),
+        flagged=tally(row.flagged),
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from site_builder import urls
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
-from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.analysis.scoreboard.failures import causes
 from site_builder.analysis.summaries import CohortSummary
 from site_builder.pages.kernel_rows import detail_of
@@ -39,14 +39,14 @@ def tally_blocks(
         title = shortened(cause.reason, _TITLE_LENGTH)
         for number, entries in enumerate(chunks(cause.entries, _LINES_IN_A_FOLD)):
             lines = [
-                (problem_of(entry.cohort), note(entry), "" if reason == title else reason)
+                (problem_of(entry.cohort), note(entry), entry.weight, reason * (reason != title))
                 for entry in entries
                 for reason in [shortened(entry.outcome.reason or "", _REASON_LENGTH)]
             ]
             html = page.renderer.fragment(
                 "parts/cause.html",
                 root=urls.root_from(page.stem),
-                count=len(cause.entries),
+                count=tally(cause.entries),
                 is_continued=number > 0,
                 status=STATUS_WORDS[cause.status],
                 reason=title,

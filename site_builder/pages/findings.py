@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from site_builder import words
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import tally
 from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.analysis.scoreboard.result_sets import ResultSet
@@ -38,13 +39,14 @@ class Finding(NamedTuple):
 
 
 def of_results(results: ResultSet) -> Finding:
-    whole = counted(count_of(results.cohorts), results.noun)
+    count = count_of(results.cohorts)
+    whole = counted(count, results.noun)
     if results.outdated:
         return Finding("", f"{whole}, since measured with newer software.")
     if not results.counts:
         return Finding("", f"A {words.SETUP_COST} of {whole}: {words.PAID_ONCE}, so not ranked.")
     if results.leads.contested:
-        finding = _of_leads(results.leads, len(results.cohorts), results.noun, results.metric)
+        finding = _of_leads(results.leads, count, results.noun, results.metric)
     else:
         finding = _without_rivals([results])
     return finding._replace(caveats=[*finding.caveats, *_examples([results])])
@@ -214,7 +216,7 @@ def _of_correctness(board: Board) -> Finding:
     if len(names) < len(board.rows):
         runner_up = max((row for row in board.rows if row.correct < most), key=lambda r: r.correct)
         rest = f", and {runner_up.name} on {runner_up.correct:,}."
-    flagged = sum(len(board.by_name[name].flagged) for name in names)
+    flagged = sum(tally(board.by_name[name].flagged) for name in names)
     caveats = (
         [f"That counts {counted(flagged, 'result')} that {words.IN_DOUBT}."] if flagged else []
     )

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from site_builder import urls, words
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.across_kernels.track_records import TrackRecord, by_host, track_records
-from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.analysis.summaries import KernelSummary
 from site_builder.identity import page_id
 from site_builder.pages.failure_tally import tally_blocks
@@ -87,7 +87,7 @@ class ImplementationPages:
 
         tallied = failures[:_MOST_FAILURES_TALLIED]
         heading = self._renderer.fragment(
-            "implementation/failures.html", total=len(failures), tallied=len(tallied)
+            "implementation/failures.html", total=tally(failures), tallied=tally(tallied)
         )
         return [
             block._replace(heading=heading, anchors=[] if place else ["failures"])

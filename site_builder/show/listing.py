@@ -30,8 +30,8 @@ class Line(NamedTuple):
 def lines_of(kernels: Iterable[KernelSummary], selection: Selection) -> Iterator[Line]:
     for kernel in kernels:
         settings: dict[Hashable, list[CohortSummary]] = defaultdict(list)
-        for cohort in kernel.each_cohort() if selection.names_sizes else kernel.cases:
-            if selection.has(cohort) and not cohort.outdated:
+        for cohort in selection.of(kernel.cases):
+            if not cohort.outdated:
                 settings[cohort.host_id, cohort.protocol_key, cohort.metric].append(cohort)
         for cohorts in settings.values():
             yield Line(kernel, selection.hosts[cohorts[0].host_id], cohorts)

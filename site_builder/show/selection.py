@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+import numpy as np
+
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.result_table import ResultTable, Setting
 from site_builder.analysis.inventory.workloads import Pair, Workloads
@@ -52,11 +54,13 @@ class Selection:
         return setting.host.id in self._host_ids and self.has_metric(setting.metric)
 
     def rows_of(self, table: ResultTable) -> Mask:
+        return table.setting.where(self.has_setting) & self._among(table.runs.workload)
+
+    def _among(self, workloads: Workloads) -> Mask:
         """Only a choice by label makes an object of each workload."""
-        asked, workloads = table.setting.where(self.has_setting), table.runs.workload
         if _LABEL in self._where:
-            made = workloads.made()
-            return asked & made.where(lambda own: self.has_workload(own.label, own.parameters))
+            return workloads.made().where(lambda own: self.has_workload(own.label, own.parameters))
+        asked = np.ones(len(workloads), bool)
         for name, texts in self._where.items():
             asked &= _spelled_in(workloads, name, texts)
         return asked
@@ -68,12 +72,13 @@ class Selection:
         return self._metric.casefold() in (metric.name.casefold(), metric.title.casefold())
 
     @property
-    def names_sizes(self) -> bool:
-        return bool(self._where)
-
-    @property
     def where_text(self) -> str:
         return ", ".join(f"{name}={' or '.join(texts)}" for name, texts in self._where.items())
+
+    def of(self, cases: Iterable[CohortSummary]) -> list[CohortSummary]:
+        """Each stands only for what was asked."""
+        narrowed = (case.narrowed(self._among) if self._where else case for case in cases)
+        return [case for case in narrowed if case and self.has(case)]
 
     def has(self, cohort: CohortSummary) -> bool:
         if cohort.host_id not in self._host_ids or not self.has_metric(cohort.metric):
@@ -90,8 +95,9 @@ class Selection:
     def refusal_among(self, cohorts: Sequence[CohortSummary]) -> InputError:
         """Says which option left none of these."""
         hosts = [self.hosts[cohort.host_id] for cohort in cohorts]
-        pairs = (
-            pair for own in cohorts for pair in _values_of(own.workload, own.parameters).items()
+        pairs = chain(
+            *(_values_of(own.workload, own.parameters).items() for own in cohorts),
+            *(own.alike.workloads.pairs() for own in cohorts if own.alike),
         )
         return self._refusal(hosts, [cohort.metric for cohort in cohorts], pairs)
 

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from tests.support import Project
+from tests.support import Page, Project
 
 RULES = '[[source]]\nmatch = "*.csv"\nhardware = "NVIDIA L4"\n'
+BADGES = 'badges = ["gemm", "NVIDIA L4", { kernel = "gemm", workload = "n=77" }]'
 
 
 def write_sweep(project, seed, suite):
@@ -18,7 +19,7 @@ def write_sweep(project, seed, suite):
         for window, dtype in ((0, "fp16"), (64, "fp8")):
             for name, factor in (("a", 1), ("b", 1.01), ("c", 1.5)):
                 time = f"{n * factor * dice.choice([0.6, 1, 1, 1.7]) + dice.random() / 9:.5f}"
-                ending = ",timeout" if dice.random() < 0.01 else f"{time},passed"
+                ending = ",timeout" if dice.random() < 0.15 else f"{time},passed"
                 if dice.random() > 0.1:
                     lines.append(f"gemm,{suite},{name},{n},{window},{dtype},{ending}")
     lines += [f"scan,{suite},{name},1,0,fp16,{time},passed" for name, time in (("a", 3), ("b", 2))]
@@ -30,14 +31,21 @@ def without_links(table):
     return table | {"rows": [row[:place] + row[place + 1 :] for row in table["rows"]]}
 
 
+def without_lists(page):
+    """Of workloads that are alike, a list names the first. Its heading counts them all."""
+    lists = r'<ul class="solved">.*?</ul>|(?<=</summary>)\s*<ul>.*?</ul>|Listed here.*?</p>'
+    return Page(re.sub(lists, "", page.html, flags=re.DOTALL)).text
+
+
 @pytest.mark.parametrize(("seed", "baseline", "suite"), [(1, "", ""), (2, 'baseline = ["b"]', "s")])
 def test_workload_detail_changes_no_count_and_no_mean(tmp_path, seed, baseline, suite):
     sites = []
     for name, detail in (("whole", ""), ("thin", "workload_detail = 3")):
         project = Project(tmp_path / name)
-        project.write("site.toml", f'badges = ["gemm"]\n{detail}\n{baseline}\n{RULES}')
+        project.write("site.toml", f"{BADGES}\n{detail}\n{baseline}\n{RULES}")
         write_sweep(project, seed, suite)
-        sites.append((project.build(), project.run("show").out))
+        asked = ([], ["--where=n=77", "--where=n=78", "--where=n=5"], ["--where=dtype=fp8"])
+        sites.append((project.build(), [project.run("show", *words).out for words in asked]))
     (whole, listed), (thin, listed_thin) = sites
     gemm = thin.kernel("gemm")
     assert len(gemm["cohorts"]) < 30 < 290 < gemm["slim_cohorts"]
@@ -48,9 +56,11 @@ def test_workload_detail_changes_no_count_and_no_mean(tmp_path, seed, baseline, 
 
     pages = {path.relative_to(whole.folder).as_posix() for path in whole.folder.rglob("*.html")}
     across = sorted(page for page in pages if not page.startswith("kernels/gemm"))
-    assert len(across) > 10
+    assert len(across) > 10 and all(listed)
+    if suite:
+        assert thin.json("leaderboard.json") == whole.json("leaderboard.json")
     for page in across:
-        assert thin.page(page).text == whole.page(page).text, page
+        assert without_lists(thin.page(page)) == without_lists(whole.page(page)), page
     for badge in (whole.folder / "badges").iterdir():
         assert (thin.folder / "badges" / badge.name).read_bytes() == badge.read_bytes()
     answers = [

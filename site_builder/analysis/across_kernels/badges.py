@@ -1,15 +1,17 @@
 """Which results each of site.toml's `badges` is about."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from site_builder.analysis.across_kernels.overview import Overview
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.inventory.kernel_runs import Inventory
+from site_builder.analysis.inventory.workloads import Workloads
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.suites import comparable, suite_boards
-from site_builder.analysis.summaries import CohortSummary
+from site_builder.analysis.summaries import CohortSummary, count_of, each_of
+from site_builder.columns import Mask
 from site_builder.config import BadgeTable, Config, Project
 from site_builder.diagnostics import Diagnostic, Level
 from site_builder.identity import page_id, slug
@@ -68,26 +70,30 @@ def wanted_badges(config: Config, inventory: Inventory) -> dict[str, tuple[Badge
 def subject_of(wanted: BadgeTable, places: list[int], overview: Overview) -> Subject:
     """Of several hosts or protocols, the one that compares the most. The badge names it."""
     hosts = overview.hosts
-    cohorts = [
-        c
-        for at in places
-        for c in overview.kernels[at].each_cohort()
-        if _is_workload(wanted, c.workload)
-    ]
-    cohorts.sort(key=lambda cohort: hosts[cohort.host_id].order)
-    groups = [own for own in comparable(cohorts) if _is_host(wanted, hosts[own[0].host_id])]
+    on_a_host = {host.id for host in hosts.values() if _is_host(wanted, host)}
+    cases = (c for at in places for c in overview.kernels[at].cases if c.host_id in on_a_host)
+    cohorts = _of_its_workload(wanted, cases)
+    groups = comparable(sorted(cohorts, key=lambda cohort: hosts[cohort.host_id].order))
     if wanted.kernel:
         by_kernel = defaultdict(list)
         for at, group in enumerate(groups):
             for cohort in group:
                 by_kernel[at, cohort.kernel_id].append(cohort)
         if own := max(by_kernel.values(), key=_breadth, default=None):
-            return Subject(own[0].kernel.name, hosts[own[0].host_id], own)
+            return Subject(own[0].kernel.name, hosts[own[0].host_id], each_of(own))
     else:
         boards = (b for group in groups for b in suite_boards(hosts[group[0].host_id], group))
         if board := max(boards, key=lambda b: (b.has_models, _breadth(b.cohorts)), default=None):
             return Subject(_name_of(board), board.host, board=board)
     return Subject(_title(wanted))
+
+
+def _of_its_workload(wanted: BadgeTable, cases: Iterable[CohortSummary]) -> list[CohortSummary]:
+    def is_wanted(workloads: Workloads) -> Mask:
+        return workloads.made().where(lambda workload: _is_workload(wanted, workload.label))
+
+    narrowed = (case.narrowed(is_wanted) if wanted.workload else case for case in cases)
+    return [case for case in narrowed if case and _is_workload(wanted, case.workload)]
 
 
 def badge_diagnostics(inventory: Inventory, project: Project, level: Level) -> Iterator[Diagnostic]:
@@ -163,4 +169,4 @@ def _is_workload(wanted: BadgeTable, label: str) -> bool:
 
 
 def _breadth(cohorts: Sequence[CohortSummary]) -> tuple[int, int]:
-    return sum(len(cohort.outcomes) > 1 for cohort in cohorts), len(cohorts)
+    return count_of(cohort for cohort in cohorts if len(cohort.outcomes) > 1), count_of(cohorts)

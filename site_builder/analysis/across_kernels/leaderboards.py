@@ -25,10 +25,7 @@ def leaderboards(overview: Overview) -> list[Board]:
     if not may_have_boards(overview.inventory):
         return []
     hosts = overview.hosts
-    # A board lists its problems one by one.
-    cohorts = [
-        c for kernel in overview.kernels if kernel.kernel.suite for c in kernel.each_cohort()
-    ]
+    cohorts = [c for kernel in overview.kernels if kernel.kernel.suite for c in kernel.cases]
     places = {host_id: place for place, host_id in enumerate(hosts)}
     cohorts.sort(key=lambda cohort: places[cohort.host_id])
     boards = [

@@ -23,6 +23,7 @@ from site_builder.analysis.summaries import (
     KernelSummary,
     TimelineSummary,
     count_of,
+    each_of,
 )
 from site_builder.config import Config
 from site_builder.identity import natural_key
@@ -78,10 +79,9 @@ class Overview:
     def cohorts_by_host(self) -> dict[str, list[CohortSummary]]:
         """One may stand for many, except under a label whose devices are matched by workload."""
         by_host: dict[str, list[CohortSummary]] = defaultdict(list)
-        for kernel in self.kernels:
-            is_mixed = any(self.hosts[host_id].mixed_hardware for host_id in kernel.runs)
-            for cohort in kernel.each_cohort() if is_mixed else kernel.cases:
-                by_host[cohort.host_id].append(cohort)
+        for case in (case for kernel in self.kernels for case in kernel.cases):
+            is_mixed = self.hosts[case.host_id].mixed_hardware
+            by_host[case.host_id] += each_of([case]) if is_mixed else [case]
         return by_host
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.model import Status
 
 # Names in quotes and numbers, which differ between two cases of one error.
@@ -29,11 +29,11 @@ def causes(failures: Iterable[Entry]) -> list[Cause]:
     alike: dict[tuple[Status, str], list[Entry]] = defaultdict(list)
     for entry in failures:
         alike[entry.outcome.status, _gist(entry.outcome.reason or "")].append(entry)
-    tally = []
+    found = []
     for (status, gist), entries in alike.items():
         reasons = {entry.outcome.reason or "" for entry in entries}
-        tally.append(Cause(status, reasons.pop() if len(reasons) == 1 else gist, entries))
-    return sorted(tally, key=lambda cause: -len(cause.entries))
+        found.append(Cause(status, reasons.pop() if len(reasons) == 1 else gist, entries))
+    return sorted(found, key=lambda cause: -tally(cause.entries))
 
 
 @lru_cache(maxsize=1024)

@@ -159,7 +159,7 @@ class Score:
         return sorted(flagged, key=lambda entry: entry.outcome.speedup or math.inf)
 
     def flagged_over(self, p: float) -> int:
-        return sum((entry.outcome.speedup or 0) > p for entry in self.flagged)
+        return sum(speedup > p for entry in self.flagged for speedup in entry.outcome.speedups)
 
     @cached_property
     def _failures(self) -> list[Entry]:

@@ -9,6 +9,7 @@ from site_builder import words
 from site_builder.analysis.across_kernels.badges import Subject
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import tally
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.analysis.summaries import CohortSummary, Outcome
 from site_builder.identity import natural_key
@@ -134,7 +135,7 @@ def _standings(title: str, board: Board) -> Chart:
         tried = f" of {row.attempted:,} tried" if row.attempted < board.problems else ""
         figure = f"{row.correct:,} correct{tried}"
         figure += f" · {compared(row.geomean)}" if row.geomean else ""
-        figure += f" · {len(row.flagged):,} {words.IN_DOUBT}" if row.flagged else ""
+        figure += f" · {tally(row.flagged):,} {words.IN_DOUBT}" if row.flagged else ""
         name, segments = fitted(row.name, _NAME_PIXELS), _outcome_bar(row, board.problems)
         bars.append(Bar(name, segments, figure, is_fault=bool(row.flagged)))
     key = [("correct", "correct"), ("incorrect", "failed"), ("not-compiled", "did not compile")]
@@ -158,8 +159,8 @@ def _outcome_bar(row: Score, problems: int) -> list[tuple[str, float, float]]:
         "faster": faster - flagged,
         "suspect": flagged,
         "correct": row.correct - faster,
-        "incorrect": len(row.incorrect),
-        "not-compiled": len(row.not_compiled),
+        "incorrect": tally(row.incorrect),
+        "not-compiled": tally(row.not_compiled),
     }
     ends = accumulate(counts.values())
     return [

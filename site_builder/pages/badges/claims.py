@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from site_builder.analysis.across_kernels.badges import Subject
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import tally
 from site_builder.analysis.scoreboard.leads import leads
 from site_builder.analysis.scoreboard.praise import Praise, praise_for
 from site_builder.analysis.summaries import CohortSummary
@@ -102,9 +103,9 @@ def _of_standings(board: Board) -> Claim:
     text = f"{_short(row.name)}: {row.correct:,} of {board.problems:,} correct"
     if row.geomean and board.baseline:
         text += f", {against(row.geomean, _short(board.baseline))}"
-        text += f" on {len(row.timed):,}" if row.untimed else ""
+        text += f" on {tally(row.timed):,}" if row.untimed else ""
     if row.flagged:
-        return Claim(f"{text}; {in_doubt(len(row.flagged))}", "bad")
+        return Claim(f"{text}; {in_doubt(tally(row.flagged))}", "bad")
     if not row.correct:
         return Claim(text, "bad")
     return Claim(text, "unsure" if row.is_wrong or (row.geomean or 1) < 1 else "sure")

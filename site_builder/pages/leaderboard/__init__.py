@@ -74,7 +74,9 @@ def _blocks(whole: Board, protocol: str, problems: ProblemPages, page: Page) -> 
         speedups = {row.name: row.speedups for row in board.rows}
         baseline = board.baseline if board.problems >= _PROBLEMS_FOR_A_CURVE else None
         chart = fast_p_chart(speedups, board.problems, baseline) if baseline else None
-        flags = Counter(code for c in board.cohorts if c.flags for code in flags_of([c]))
+        flags: Counter[str] = Counter()
+        for cohort in board.cohorts:
+            flags.update(dict.fromkeys(flags_of([cohort]) if cohort.flags else (), cohort.weight))
         key, caption = f"{board.id}-rows", " ".join(filter(None, (board.suite, board.group)))
         values: dict[str, Any] = {"board": board, "table": table}
         html = page.renderer.fragment(

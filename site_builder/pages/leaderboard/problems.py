@@ -5,9 +5,11 @@ reason. A cell of correct results counts one band and those after it, so it link
 whose heading gives the same count.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,7 +17,7 @@ from msgspec import Struct
 from site_builder import urls, words
 from site_builder.analysis.cohorts.verdicts import STATUS_WORDS
 from site_builder.analysis.scoreboard.boards import Board
-from site_builder.analysis.scoreboard.entries import Entry
+from site_builder.analysis.scoreboard.entries import Entry, tally
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.identity import fingerprint
 from site_builder.model import Credit
@@ -35,6 +37,8 @@ class Band(NamedTuple):
     title: str
     # How many the title is true of, here and in the bands after it.
     total: int
+    # How many are in this band. In a long sweep, only the first of those that are alike is listed.
+    size: int
     entries: Sequence[Entry]
     # What sets this band's own apart from those.
     own: str = ""
@@ -57,49 +61,35 @@ BandLinks = dict[str, dict[str, str]]
 
 
 def bands_of(row: Score, board: Board) -> list[Band]:
-    ends = [bisect_right(row.speedups, p) for p in THRESHOLDS]
-    spans = zip(THRESHOLDS, (*THRESHOLDS[1:], None), ends, (*ends[1:], None), strict=True)
     if board.baseline:
         key, title = "wins", f"Faster than {board.baseline}"
         wins = [entry for entry in row.timed if entry.kind == "win"]
     else:
         key, title = "best", "Fastest"
         wins = [entry for entry in row.untimed + row.timed if entry.leads_alone]
+    untimed = _band("untimed", "Correct", row.untimed)
     bands = [
-        Band(
-            "flagged",
-            f"{words.IN_DOUBT.capitalize()}, and also listed below",
-            len(row.flagged),
-            row.flagged,
-        ),
-        Band(
-            "not-compiled",
-            "Did not compile",
-            len(row.not_compiled),
-            row.not_compiled,
-            is_tally=True,
-        ),
-        Band("incorrect", "Failed", len(row.incorrect), row.incorrect, is_tally=True),
-        Band(
-            "untimed",
-            "Correct",
-            row.correct,
-            row.untimed,
-            "with no speed-up" * bool(board.baseline),
-        ),
-        *(
-            Band(
-                f"over-{p}",
-                _speed(p),
-                len(row.timed) - start,
-                row.timed[start:end],
-                f"not {beyond(top)}" if top else "",
-            )
-            for p, top, start, end in spans
-        ),
-        Band(key, f"{title}, also listed above", len(wins), wins),
+        _band("flagged", f"{words.IN_DOUBT.capitalize()}, and also listed below", row.flagged),
+        _band("not-compiled", "Did not compile", row.not_compiled)._replace(is_tally=True),
+        _band("incorrect", "Failed", row.incorrect)._replace(is_tally=True),
+        untimed._replace(total=row.correct, own="with no speed-up" * bool(board.baseline)),
+        *_by_speed(row),
+        _band(key, f"{title}, also listed above", wins),
     ]
-    return [band for band in bands if band.entries]
+    return [band for band in bands if band.size]
+
+
+def _band(key: str, title: str, entries: Sequence[Entry]) -> Band:
+    return Band(key, title, tally(entries), tally(entries), entries)
+
+
+def _by_speed(row: Score) -> Iterator[Band]:
+    listed = [entry.outcome.speedup or 0 for entry in row.timed]
+    for p, top in pairwise((*THRESHOLDS, math.inf)):
+        start, end = bisect_right(row.speedups, p), bisect_right(row.speedups, top)
+        entries = row.timed[bisect_right(listed, p) : bisect_right(listed, top)]
+        own = f"not {beyond(top)}" if top < math.inf else ""
+        yield Band(f"over-{p}", _speed(p), len(row.speedups) - start, end - start, entries, own)
 
 
 def _speed(least: float) -> str:
@@ -143,16 +133,19 @@ class ProblemPages:
         heading = self._renderer.fragment("leaderboard/solver.html", row=row)
         for band in bands:
             entries = band.entries[-self._longest_band :] if band.may_be_cut else band.entries
-            anchor, left_out = _anchor(row.name, band), len(band.entries) - len(entries)
+            anchor = _anchor(row.name, band)
             title = self._renderer.fragment(
-                "leaderboard/band.html", name=row.name, band=band, anchor=anchor, left_out=left_out
+                "leaderboard/band.html",
+                name=row.name,
+                band=band,
+                anchor=anchor,
+                listed=len(entries),
             )
             if band.is_tally:
                 first, *rest = tally_blocks(entries, page, partial(_note, row))
             else:
-                first, *rest = (
-                    self._lines(some, row) for some in chunks(entries, _LINES_IN_A_BLOCK)
-                )
+                parts = list(chunks(entries, _LINES_IN_A_BLOCK)) or [entries]
+                first, *rest = (self._lines(some, row) for some in parts)
             yield Block(title + first.html, first.rows, heading, [anchor])
             yield from (block._replace(heading=heading) for block in rest)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from site_builder import words
 from site_builder.analysis.scoreboard.boards import Board
+from site_builder.analysis.scoreboard.entries import tally
 from site_builder.analysis.scoreboard.scores import THRESHOLDS, Score
 from site_builder.pages.bars import Segment, rival_kinds, stacked
 from site_builder.pages.leaderboard.problems import BandLinks, beyond
@@ -37,6 +38,7 @@ class Column(NamedTuple):
 class Row(NamedTuple):
     score: Score
     url: str | None
+    flagged: int
     flagged_url: str | None
     # The kind of segment that has its colour.
     colour: str
@@ -66,8 +68,9 @@ def table_of(board: Board, links: BandLinks, renderer: Renderer) -> Table:
         parts = _parts(row, board, won, lost)
         key |= {kind: meaning for kind, count, meaning in parts if count and meaning}
         bar = stacked([(kind, count) for kind, count, _ in parts], board.problems)
-        url, flagged = renderer.implementation_url(row.name), links[row.name].get("flagged")
-        rows.append(Row(row, url, flagged, won, bar, [own[column] for column in columns]))
+        url = renderer.implementation_url(row.name)
+        flagged = tally(row.flagged), links[row.name].get("flagged")
+        rows.append(Row(row, url, *flagged, won, bar, [own[column] for column in columns]))
     return Table(columns, rows, key, has_samples, any(row.flagged_over(0) for row in board.rows))
 
 
@@ -98,7 +101,7 @@ def _parts(row: Score, board: Board, won: str, lost: str) -> list[tuple[str, int
             (won, row.results["win"], ""),
             ("tie", row.results["tie"], "too close to call"),
             (lost, row.results["loss"], f"{board.baseline} is faster"),
-            ("passed", len(row.untimed), "correct, not compared"),
+            ("passed", tally(row.untimed), "correct, not compared"),
         ]
     elif board.has_models:
         passes = [(won, row.correct, "")]
@@ -107,8 +110,8 @@ def _parts(row: Score, board: Board, won: str, lost: str) -> list[tuple[str, int
         passes = []
     else:
         passes = [(won, row.sole_leads, ""), ("tie", row.correct - row.sole_leads, "correct")]
-    failures = [("failed", len(row.incorrect), "failed")]
-    return [*passes, *failures, ("unbuilt", len(row.not_compiled), "did not compile")]
+    failures = [("failed", tally(row.incorrect), "failed")]
+    return [*passes, *failures, ("unbuilt", tally(row.not_compiled), "did not compile")]
 
 
 class _Cells:
@@ -131,10 +134,10 @@ class _Cells:
             yield fastest
         correct = self._count(row.correct, _CORRECT_BANDS)
         yield Column("correct", "Correct"), correct._replace(note=self._percent(row.correct))
-        yield Column("failed", "Failed"), self._count(len(row.incorrect), ["incorrect"])
+        yield Column("failed", "Failed"), self._count(tally(row.incorrect), ["incorrect"])
         yield (
             Column("not-compiled", "Did not compile"),
-            self._count(len(row.not_compiled), ["not-compiled"]),
+            self._count(tally(row.not_compiled), ["not-compiled"]),
         )
         if not board.baseline and board.has_models:
             yield fastest
@@ -160,14 +163,14 @@ class _Cells:
         row = self._row
         if not row.geomean:
             return Cell("")
-        basis = f"of {len(row.timed):,}" if len(row.timed) < self._board.problems else ""
+        basis = f"of {tally(row.timed):,}" if tally(row.timed) < self._board.problems else ""
         text = words.compared(row.geomean, self._board.metric)
         return Cell(text, row.geomean, self._first(_SPEED_BANDS), basis, row.flagged_over(0))
 
     def _fastest(self) -> Cell:
         """With its suspect leads beside it, which a hardware page counts in."""
         row = self._row
-        suspect = sum(entry.outcome.place == "best" for entry in row.flagged)
+        suspect = tally(entry for entry in row.flagged if entry.outcome.place == "best")
         note = f"and {suspect:,} that {words.IN_DOUBT}" if suspect else ""
         return self._count(row.sole_leads, ["best"])._replace(note=note)
 
