@@ -278,15 +278,25 @@ def by_lineup(
     rule: Callable[[list[Value]], Iterable[Answer]], column: Coded[Value], group: Ints
 ) -> Coded[Answer]:
     """`rule` is given the values of one group's rows, in order, and answers for each row."""
+    return by_lineup_of(rule, column.codes, column.at, group)
+
+
+def by_lineup_of(
+    rule: Callable[[list[Value]], Iterable[Answer]],
+    kind: Ints,
+    values_at: Callable[[Ints], list[Value]],
+    group: Ints,
+) -> Coded[Answer]:
+    """As `by_lineup`, for values that are costly to make. Groups of the same kinds are one case."""
     order = in_order(group)
     ordered = group[order]
-    cases = lineups(column.codes[order], ordered)
+    cases = lineups(kind[order], ordered)
     starts = starts_of(ordered)
     sizes = np.diff(starts, append=len(ordered))
     # Only the first group of each case is asked about.
     is_asked = np.zeros(len(starts), bool)
     is_asked[cases.first_rows] = True
-    values = column.at(order[np.repeat(is_asked, sizes)])
+    values = values_at(order[np.repeat(is_asked, sizes)])
     bounds = np.concatenate([[0], np.cumsum(sizes[is_asked])])
     answers = Coded.of(
         [answer for start, end in pairwise(bounds.tolist()) for answer in rule(values[start:end])]

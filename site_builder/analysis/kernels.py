@@ -103,6 +103,7 @@ def _cohorts(judged: Judged, numbers: Ints, weights: Ints) -> list[Cohort]:
     workloads, kinds = table.cohorts.workload.at(numbers), judged.placing.verdict.at(numbers)
     baselines, held = ranking.baseline[numbers].tolist(), judged.held.at(numbers)
     outdated = judged.history.is_outdated[numbers].tolist()
+    workload_numbers = table.cohorts.workload.key[numbers].tolist()
     cohorts = []
     for at, (number, weight) in enumerate(
         zip(numbers.tolist(), weights[numbers].tolist(), strict=True)
@@ -124,6 +125,7 @@ def _cohorts(judged: Judged, numbers: Ints, weights: Ints) -> list[Cohort]:
             held=held[at],
             outdated=outdated[at],
             weight=weight,
+            workload_number=workload_numbers[at],
         )
         cohort = replace(cohort, verdict=verdict(cohort, kinds[at], leaders[at]))
         cohorts.append(replace(cohort, warnings=cohort_warnings(cohort)))

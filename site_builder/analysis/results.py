@@ -166,6 +166,8 @@ class Cohort(Struct, frozen=True, gc=False):
     unranked: tuple[Result, ...] = ()
     # How many cohorts it stands for in counts, itself among them. See `dense`.
     weight: int = 1
+    # Among its kernel's cohorts, those of one workload have the same number.
+    workload_number: int = 0
 
     @property
     def current(self) -> tuple[Result, ...]:

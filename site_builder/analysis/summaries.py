@@ -66,11 +66,11 @@ class FigureColumns(Struct, frozen=True, gc=False):
 
     @property
     def behind(self) -> Floats:
-        return np.full(len(self.value), self.short_behind)
+        return np.broadcast_to(self.short_behind, len(self.value))
 
     @property
     def speedup(self) -> Floats:
-        return np.full(len(self.value), self.short_speedup)
+        return np.broadcast_to(self.short_speedup, len(self.value))
 
 
 def _once_if_equal(column: Floats) -> Floats | float:
@@ -186,6 +186,7 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
     kernel: Kernel
     host_id: str
     workload_key: str
+    workload_number: int
     workload: str
     parameters: tuple[tuple[str, Parameter], ...]
     protocol: str
@@ -222,6 +223,11 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
             return self.alike.workloads.at()
         return [Workload(self.workload_key, self.workload, self.parameters)]
 
+    @property
+    def workload_numbers(self) -> Ints:
+        """Of each cohort that it stands for. They mean nothing outside its kernel."""
+        return self.alike.workloads.key if self.alike else np.array([self.workload_number])
+
     def sizes(self, names: Sequence[str]) -> dict[str, Floats]:
         """Each of these parameters in each cohort that it stands for. It must have them all.
 
@@ -239,6 +245,7 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
             # An id is hashed only where it is published.
             id=f"{self.id}/{number}" if number else self.id,
             workload_key=workload.key,
+            workload_number=self.workload_numbers.item(number),
             workload=workload.label,
             parameters=workload.parameters,
             outcomes=tuple([outcome.in_member(number) for outcome in self.outcomes]),

@@ -136,6 +136,7 @@ def _summary(
         kernel=analysis.kernel,
         host_id=cohort.host.id,
         workload_key=cohort.workload.key,
+        workload_number=cohort.workload_number,
         workload=cohort.workload.label,
         parameters=cohort.workload.parameters,
         protocol=cohort.protocol.name,

@@ -23,7 +23,6 @@ from site_builder.analysis.summaries import (
     KernelSummary,
     TimelineSummary,
     count_of,
-    each_of,
 )
 from site_builder.config import Config
 from site_builder.identity import natural_key
@@ -77,11 +76,10 @@ class Overview:
 
     @cached_property
     def cohorts_by_host(self) -> dict[str, list[CohortSummary]]:
-        """One may stand for many, except under a label whose devices are matched by workload."""
+        """One may stand for many."""
         by_host: dict[str, list[CohortSummary]] = defaultdict(list)
         for case in (case for kernel in self.kernels for case in kernel.cases):
-            is_mixed = self.hosts[case.host_id].mixed_hardware
-            by_host[case.host_id] += each_of([case]) if is_mixed else [case]
+            by_host[case.host_id].append(case)
         return by_host
 
     @cached_property

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from site_builder.analysis.cohorts.cohort_table import Cohorts, CohortTable
 from site_builder.analysis.cohorts.run_ids import distinct, with_runs
 from site_builder.analysis.cohorts.sizes import order_of_size
-from site_builder.analysis.inventory.hosts import most_detailed
+from site_builder.analysis.inventory.hosts import Spelling, most_detailed
 from site_builder.analysis.inventory.kernel_runs import Batch
 from site_builder.analysis.inventory.result_table import ResultTable, Setting
 from site_builder.columns import (
@@ -20,6 +20,7 @@ from site_builder.columns import (
     Mask,
     any_in,
     by_lineup,
+    by_lineup_of,
     combined,
     grouped,
     in_order,
@@ -106,15 +107,17 @@ def _converted(run: Run, metric: Metric) -> Run:
 
 
 def _most_detailed(
-    groups: Groups, spelling: Ints, described: Callable[[Ints], Sequence[object]]
+    groups: Groups, spelling: Ints, described: Callable[[Ints], list[Spelling]]
 ) -> Ints:
     """For each group, the row whose description says most. `spelling` tells those apart."""
     chosen = groups.first_rows.copy()
     in_doubt = np.flatnonzero(groups.beside(spelling != spelling[chosen][groups.of_row]))
     rows = in_doubt[grouped(groups.of_row[in_doubt], spelling[in_doubt]).first_rows]
-    is_chosen = by_lineup(
+    # A group's rows have the same sizes, so one group answers for all that have its spellings.
+    is_chosen = by_lineup_of(
         lambda spellings: [own == most_detailed(spellings) for own in spellings],
-        Coded.of(described(rows)),
+        spelling[rows],
+        lambda asked: described(rows[asked]),
         groups.of_row[rows],
     ).where()
     chosen[groups.of_row[rows[is_chosen]]] = rows[is_chosen]

@@ -45,8 +45,6 @@ def workloads_of(
     number[is_lone] = lone.codes
 
     for rows in alike.values():
-        # Of one workload's spellings, that of the first of its sweeps is kept.
-        rows.sort(key=lambda row: _names(likes[row].workload), reverse=True)
         grid, in_grid = _grid_of([sweeps[row] for row in rows])
         number[rows] = len(grids)
         grids.append(grid)
@@ -65,12 +63,7 @@ def _spelt_form(sweep: Sweep) -> Hashable:
     """Its parameters without their sizes."""
     parameters = sweep.like.workload.parameters
     form = [repr(name if name in sweep.sizes else (name, value)) for name, value in parameters]
-    # Tables of one kernel may have their columns in different orders.
-    return tuple(form) if sweep.kernels else (sweep.like.kernel, frozenset(form))
-
-
-def _names(workload: Workload) -> tuple[str, ...]:
-    return tuple([name for name, _ in workload.parameters])
+    return None if sweep.kernels else sweep.like.kernel, *form
 
 
 def _grid_of(alike: Sequence[Sweep]) -> tuple[Grid, list[Ints]]:

@@ -6,11 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from site_builder.analysis.inventory.hosts import KnownHost
 from site_builder.analysis.scoreboard.entries import Entry, entries_in, tally
 from site_builder.analysis.scoreboard.overall import NEARLY_ALL
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import CohortSummary, Outcome
+from site_builder.columns import Ints
 from site_builder.identity import fingerprint, natural_key
 from site_builder.model import Metric
 from site_builder.stats.ranking import geometric_mean, pooled
@@ -132,7 +135,17 @@ def noun_for(cohorts: Cohorts) -> str:
 
 
 def problems_in(cohorts: Cohorts) -> int:
+    if len({cohort.host_id for cohort in cohorts}) > 1:
+        # Sets of alike cohorts may overlap, since each host has its own.
+        return sum(map(len, workloads_by_kernel(cohorts).values()))
     return sum({cohort.case: cohort.weight for cohort in cohorts}.values())
+
+
+def workloads_by_kernel(cohorts: Cohorts) -> dict[str, Ints]:
+    parts = defaultdict(list)
+    for cohort in cohorts:
+        parts[cohort.kernel_id].append(cohort.workload_numbers)
+    return {kernel_id: np.unique(np.concatenate(own)) for kernel_id, own in parts.items()}
 
 
 def _in_order(scores: list[Score]) -> list[Score]:
