@@ -9,6 +9,7 @@ import numpy as np
 from site_builder import urls
 from site_builder.export.sides import steps_to_bounds
 from site_builder.export.sweeps import Block, Sweeps, row_count
+from site_builder.model.versions import version_number, version_order
 from site_builder.published.shards import (
     ShardIndex,
     ShardListing,
@@ -39,7 +40,15 @@ def shard_files(stem: str, sweeps: Sweeps) -> urls.Files:
         else:
             files[urls.shard(stem, shard.digest)] = script
     index.rows = samples
+    index.versions = _versions(sweeps)
     return files | {urls.shard_index(stem): as_script(pack(msgspec.json.encode(index)))}
+
+
+def _versions(sweeps: Sweeps) -> list[str]:
+    cases = (case.data for block in sweeps.blocks for case in block.cases)
+    revisions = {row[-1] for case in cases for row in case.rows}
+    names = sorted(name for name in revisions if name and version_number(name))
+    return sorted(names, key=version_order)
 
 
 def _listed(block: Block, shard: int) -> Iterator[tuple[list[tuple[object, ...]], SweepListing]]:

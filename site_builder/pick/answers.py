@@ -90,10 +90,12 @@ class Sweep:
         *,
         higher_is_better: bool = False,
         others: Sequence[Figure] = (),
+        versions: Sequence[str] = (),
     ) -> None:
         """`columns` are those of its sizes. Of sizes that move together, a `given` one leads.
 
         `others` are the machine's implementations that have no row here.
+        `versions` are the revisions that are in an order, oldest first.
         """
         self._rows, self._columns, self._others = rows, columns, others
         self._way = -1 if higher_is_better else 1
@@ -117,6 +119,11 @@ class Sweep:
             if not row[VALUE] and has_failed(row):
                 self._failures[row[NAME]].append(point)
         self._grids = {name: Grid(own) for name, own in self._points.items()}
+        self._newest = {
+            name: Grid(points)
+            for name in self._points
+            if (points := self._points_of_newest(name, versions))
+        }
         self._all = Grid((point, 1.0) for point in self._at)
         self._unsupported: dict[str, int] = {}
 
@@ -226,8 +233,25 @@ class Sweep:
             return "reported" if "reported" in leads else "clear", None
         return "unclear", "it does not clearly lead at every measured neighbour"
 
+    def _points_of_newest(self, name: str, versions: Sequence[str]) -> list[tuple[Point, float]]:
+        """Empty unless it has several revisions here, and all are versions."""
+        points = self._points[name]
+        revisions = [self._at[point][name][REVISION] for point, _ in points]
+        distinct = set(revisions)
+        if len(distinct) == 1 or not distinct.issubset(versions):
+            return []
+        newest = max(distinct, key=versions.index)
+        return [pair for pair, own in zip(points, revisions, strict=True) if own == newest]
+
     def _estimate(self, name: str, point: Point) -> _Grounded:
-        grid = self._grids[name]
+        """From its newest version alone if it can be: an older one's times may be far off."""
+        if name in self._newest:
+            grounded = self._estimate_on(self._newest[name], name, point)
+            if grounded.figure.value:
+                return grounded
+        return self._estimate_on(self._grids[name], name, point)
+
+    def _estimate_on(self, grid: Grid, name: str, point: Point) -> _Grounded:
         if not (blend := grid.blend(point)):
             return _Grounded(Figure(name, "none", reason=f"{_NOT_TIMED}, nor on both sides of it"))
         points = [near for near, _ in blend.points]

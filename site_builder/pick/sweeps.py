@@ -37,7 +37,7 @@ class Workloads:
 
     def __init__(self, source: KernelTable) -> None:
         self.table = table = source.table
-        self._in_full = source.in_full
+        self._in_full, self._versions = source.in_full, source.versions
         self._columns = {name: at for at, name in enumerate(table.parameters)}
         # By setting. They may be only samples of each sweep, which lack most sizes and labels.
         self.rows: dict[int, list[Row]] = defaultdict(list)
@@ -69,6 +69,7 @@ class Workloads:
             others=[
                 own for own in self.everyone(number, rows[0]) if own.implementation not in names
             ],
+            versions=self._versions,
         )
         return Narrowed(sweep, fixed)
 

@@ -23,6 +23,8 @@ class KernelTable:
 
     def __init__(self, table: WorkloadTable) -> None:
         self.table = table
+        # Oldest first. Only shards name revisions.
+        self.versions: Sequence[str] = ()
 
     def in_full(self, rows: list[Row]) -> list[Row]:
         """All the rows of the sweeps that these are of."""
@@ -33,6 +35,7 @@ class ShardedTable(KernelTable):
     def __init__(self, index: ShardIndex, read_shard: Callable[[int], Shard]) -> None:
         """Raises ValueError unless the index is ours."""
         super().__init__(index)
+        self.versions = index.versions
         if sum(sweep.samples for sweep in index.sweeps) != len(index.rows):
             raise ValueError("its rows are not those of its sweeps")
         if any(sweep.shard >= len(index.shards) for sweep in index.sweeps):

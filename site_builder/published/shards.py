@@ -47,6 +47,8 @@ class ShardIndex(WorkloadTable, gc=False):
 
     sweeps: list[SweepListing] = []
     shards: list[ShardListing] = []
+    # The revisions of its rows that are version numbers, oldest first.
+    versions: list[str] = []
 
 
 class SideData(Struct, array_like=True, gc=False):

@@ -66,11 +66,18 @@
     return largest;
   };
 
+  /** Null unless it has several revisions, and all are `versions`, which are oldest first. */
+  const gridOfNewest = ({ points }, versions) => {
+    const byRevision = groupBy(points, ([, , row]) => row.at(REVISION));
+    const known = versions.filter((version) => byRevision.has(version));
+    return known.length > 1 && known.length === byRevision.size ? new Grid(byRevision.get(known.at(-1))) : null;
+  };
+
   class Sweep {
     #unsupported = new Map();
 
     /** `columns` maps the name of each size to its place in a row. */
-    constructor(rows, columns, given, { higherIsBetter, others }) {
+    constructor(rows, columns, given, { higherIsBetter, others, versions = [] }) {
       Object.assign(this, { rows, columns, others, way: higherIsBetter ? -1 : 1, axes: [], followers: new Map() });
       const sizesAt = (at) => [...new Set(rows.map((row) => row[at]))].sort((a, b) => a - b);
       this.sizes = new Map([...columns].map(([name, at]) => [name, sizesAt(at)]));
@@ -83,6 +90,7 @@
       const places = this.axes.map((name) => columns.get(name));
       const points = rows.map((row) => [places.map((at) => row[at]), row.at(VALUE) ?? NaN, row]);
       this.grids = new Map([...groupBy(points, (point) => point[2].at(NAME))].map(([name, own]) => [name, new Grid(own)]));
+      this.newest = new Map([...this.grids].map(([name, grid]) => [name, gridOfNewest(grid, versions)]));
       this.all = new Grid(points);
     }
 
@@ -190,7 +198,12 @@
     }
 
     #estimate(name, point) {
-      const grid = this.grids.get(name);
+      const newest = this.newest.get(name);
+      const grounded = newest && this.#estimateOn(newest, name, point);
+      return grounded?.figure.value ? grounded : this.#estimateOn(this.grids.get(name), name, point);
+    }
+
+    #estimateOn(grid, name, point) {
       const blend = grid.blend(point);
       const none = (reason, points = []) => ({ figure: figureOf(name, { reason }), points, unaligned: [] });
       if (!blend) return none(`${NOT_TIMED}, nor on both sides of it`);

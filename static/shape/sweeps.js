@@ -51,6 +51,6 @@
     const columns = new Map(places.filter(([, at]) => rows[0][at] !== null));
     const kept = oneWorkloadAShape(table, rows, columns, isAsked);
     const higherIsBetter = table.settings[number].metric.better === "higher";
-    return new Sweep(kept, columns, given, { higherIsBetter, others: othersOf(table, number, kept) });
+    return new Sweep(kept, columns, given, { higherIsBetter, others: othersOf(table, number, kept), versions: table.versions });
   };
 }

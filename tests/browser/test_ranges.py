@@ -7,8 +7,11 @@ from itertools import product
 import pytest
 
 from site_builder.stats.interpolation import Grid
+from tests.commands.test_pick import pick
+from tests.support import row
 
 SIZES = (1, 2, 4, 8, 16, 32, 33, 64, 128, 256, 512, 1024, 2048)
+NEWER_SIZES, OLDER_SIZES = (64, 128, 256, 512, 1024), (384, 2048, 4096)
 RANGES = """([points, asked, higherIsBetter]) => {
   const grid = new siteBuild.shape.Grid(points.map(([point, value]) => [point, value || NaN]));
   return asked.map((point) => grid.rangeOf(point, grid.blend(point), higherIsBetter));
@@ -34,3 +37,17 @@ def test_the_page_gives_the_commands_ranges(site, open_page, higher_is_better):
     shown = page.evaluate(RANGES, [points, asked, higher_is_better])
     told = [grid.range_of(one, blends[one], higher_is_better=higher_is_better) for one in asked]
     assert len(asked) > 50 and shown == [pytest.approx(ends) for ends in told]
+
+
+@pytest.mark.parametrize(("n", "revision"), [(320, "0.10"), (3072, "0.9"), (1536, "0.10, 0.9")])
+def test_an_estimate_keeps_to_the_newest_version_where_it_can(project, open_page, n, revision):
+    project.rows(
+        *(row(time_us=size, parameters={"n": size}, revision="0.10") for size in NEWER_SIZES),
+        *(row(time_us=1.3 * size, parameters={"n": size}, revision="0.9") for size in OLDER_SIZES),
+    )
+    site = project.build()
+    (told,) = pick(project, f"softmax n={n}")["implementations"]
+    page = open_page(f"{(site.folder / site.url('softmax')).as_uri()}?n={n}#shape")
+    shown = page.wait_for_function("() => siteBuild.shape?.answer?.figures[0]").json_value()
+    assert told["revision"] == shown["revision"] == revision
+    assert shown["range"] == pytest.approx(told["range"])

@@ -77,3 +77,16 @@ def scored(times, split, count):
     for answer, point in estimates.answers(times, estimates.GEMM, split._replace(asked=asked)):
         score.add(answer, point, times)
     return score
+
+
+def test_a_size_that_only_an_older_version_ran_does_not_bend_an_estimate(project):
+    project.rows(
+        *(row(time_us=n, parameters={"n": n}, revision="0.10") for n in POWERS),
+        row(time_us=50, parameters={"n": 384}, revision="0.9"),
+    )
+    project.build()
+    (figure,) = pick(project, "softmax n=320")["implementations"]
+    assert (figure["revision"], figure["value"]) == ("0.10", pytest.approx(320e3))
+    assert figure["range"] == pytest.approx([320e3 / 1.02, 320e3 * 1.02])
+    (figure,) = pick(project, "softmax n=384")["implementations"]
+    assert (figure["revision"], figure["basis"]) == ("0.9", "measured")
