@@ -95,6 +95,22 @@ CONTAINERS = [
     EXAMPLES[0]._replace(file=file, make=_timings, serialise=serialise)
     for file, serialise in {"a.md": _markdown, "a.parquet": _parquet}.items()
 ]
+_WHOLE = st.integers(-(2**63), 2**63 - 1) | st.integers(-2, 2000)
+PARQUET_TYPES = [
+    (pyarrow.int64(), _WHOLE),
+    (pyarrow.uint64(), st.integers(0, 2**64 - 1)),
+    (pyarrow.float32(), st.floats(width=32)),
+    (pyarrow.float64(), st.floats()),
+    (pyarrow.decimal128(12, 3), st.decimals(-1000, 1000, places=3)),
+    (pyarrow.bool_(), st.booleans()),
+    (pyarrow.binary(), st.binary(max_size=4)),
+    (pyarrow.dictionary(pyarrow.int32(), pyarrow.string()), st.text(max_size=4)),
+    (pyarrow.duration("us"), _WHOLE),
+    (pyarrow.timestamp("us", "UTC"), _WHOLE),
+    (pyarrow.date32(), st.integers(-(2**31), 2**31 - 1)),
+    (pyarrow.list_(pyarrow.float64()), st.lists(st.none() | st.floats(), max_size=3)),
+    (pyarrow.struct({"p50_us": pyarrow.float64()}), st.fixed_dictionaries({"p50_us": st.floats()})),
+]
 NESTED = EXAMPLES[0]._replace(
     file="nested.json", make=lambda _=None: {"gpu": "L4", "all": {"results": _timings(_)}}
 )
@@ -193,6 +209,21 @@ def test_changed_bytes(project, example):
     survives(project, example, with_changed_bytes)
 
 
+def with_a_retyped_column(_, data):
+    table = pyarrow.Table.from_pylist(_timings(_))
+    kind, values = data.draw(st.sampled_from(PARQUET_TYPES))
+    cells = data.draw(st.lists(st.none() | values, min_size=len(table), max_size=len(table)))
+    title = data.draw(st.sampled_from([*table.column_names, "time", "date", "correct", "other"]))
+    kept = table.select([name for name in table.column_names if name != title])
+    buffer = io.BytesIO()
+    parquet.write_table(kept.append_column(title, pyarrow.array(cells, kind)), buffer)
+    return buffer.getvalue()
+
+
+def test_changed_types_of_parquet_columns(project):
+    survives(project, CONTAINERS[-1], with_a_retyped_column)
+
+
 def test_changed_fields_of_a_built_site(project, tmp_path):
     """Its kernels lie in files beside its index, so each damaged site needs a build of its own."""
     site = tmp_path / "theirs"
@@ -255,10 +286,39 @@ def test_changed_inputs_of_pick(project):
         changed = damaged(whole, data) if file == model else with_changed_fields(example, data)
         file.write_bytes(changed)
         try:
-            form = data.draw(st.sampled_from(["text", "json", "csv"]))
-            answers(project, "pick", "--workloads=model.csv", f"--format={form}")
+            form = data.draw(st.sampled_from(["text", "json", "csv", "csv --totals"]))
+            answers(project, "pick", "--workloads=model.csv", "--format", *form.split())
         finally:
             file.write_bytes(whole)
         answers(project, "pick", "gemm", f"n={data.draw(VALUES)}")
 
     is_answered_or_refused()
+
+
+def test_changed_inputs_of_show(project):
+    shutil.copytree(THIRD.with_name("version4"), project.folder, dirs_exist_ok=True)
+    files = sorted(path for path in project.records.rglob("*.*") if path.is_file())
+    readme = b"# Ours\n\n<!-- site-build -->\n<!-- /site-build -->\n"
+    choices = {
+        "--kernel": st.sampled_from(["gemm", "scan", "sum", "s"]),
+        "--by": st.sampled_from(["workload", "revision"]),
+        "--as": st.sampled_from(["time", "rate", "speedup", "peak"]),
+        "--format": st.sampled_from(["text", "markdown", "csv", "json"]),
+    }
+    extras = {
+        "--where": (st.just(64) | VALUES).map("n={}".format),
+        "--update": st.just("README.md"),
+    }
+
+    @given(file=st.sampled_from(files), data=st.data())
+    def is_shown_or_refused(file, data):
+        options = data.draw(st.fixed_dictionaries(choices, optional=extras))
+        whole = file.read_bytes()
+        file.write_bytes(damaged(whole, data))
+        project.write("README.md", damaged(readme, data) if data.draw(st.booleans()) else readme)
+        try:
+            answers(project, "show", "--keep-going", *(f"{k}={v}" for k, v in options.items()))
+        finally:
+            file.write_bytes(whole)
+
+    is_shown_or_refused()
