@@ -1,4 +1,4 @@
-"""Bounds on input, far above real use. docs/guarantees.md lists them for publishers."""
+"""Bounds on input, far above real use. docs/limits.md lists them for publishers."""
 
 MEGABYTE = 1_000_000
 

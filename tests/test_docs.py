@@ -44,8 +44,9 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-def quoted_in(name):
-    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", read(name)))))
+def quoted_in(*pages):
+    quotations = re.findall(r"`([^`\n]+)`", "".join(map(read, pages)))
+    return set(re.findall(r"[\w-]+", " ".join(quotations)))
 
 
 def read(name):
@@ -102,17 +103,18 @@ def test_it_lists_every_name_that_gives_a_column_its_role():
 
 
 def test_it_names_every_format():
-    assert set(NAMES) <= quoted_in("formats.md")
+    assert set(NAMES) <= quoted_in("formats.md", "tools.md")
 
 
 @pytest.mark.parametrize(
-    ("schema", "page"),
+    ("schema", "pages"),
     [
-        ("config", "configuration.md"),
-        *((name, "json.md") for name in ("index", "kernel", "changes", "workloads")),
+        ("config", ["configuration.md", "decisions.md", "badges.md"]),
+        *((name, ["json.md"]) for name in ("index", "kernel", "changes", "workloads")),
     ],
 )
-def test_it_names_every_field(project, schema, page):
+def test_it_names_every_field(project, schema, pages):
     found = project.run("schema", schema).json
     shapes = (found, *found["$defs"].values())
-    assert {field for shape in shapes for field in shape.get("properties", ())} <= quoted_in(page)
+    fields = {field for shape in shapes for field in shape.get("properties", ())}
+    assert fields <= quoted_in(*pages)
