@@ -87,6 +87,7 @@ def _parameter_lines(missing: Missing) -> list[_Line]:
     return [
         *((name, listed(values, _MOST_VALUES)) for name, values in missing.choices.items()),
         *((name, f"{least} to {most}") for name, (least, most) in missing.sizes.items()),
+        *((name, f"{size} in the example, and others") for name, size in missing.maybe.items()),
     ]
 
 

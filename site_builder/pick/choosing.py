@@ -23,6 +23,8 @@ from site_builder.validation import quoted
 
 _MOST_KERNELS = 48
 _MOST_NAMED = 12
+# As "Your shape" reads `4k`.
+_MULTIPLES = {"k": 2**10, "m": 2**20, "g": 2**30}
 
 
 class Question(NamedTuple):
@@ -90,6 +92,8 @@ class Picker:
         if (key := (kernel, *asked.sweep_key)) not in self._missing:
             current = self._settings(kernel, Where(self._where.hardware))
             self._missing[key] = missing(kernel, self._workloads(kernel), asked, numbers, current)
+        if reason := self._missing[key].why_in_none:
+            return _none(question, reason, kernel)
         return self._missing[key]
 
     def _why_nowhere(self, kernels: list[KernelListing]) -> str:
@@ -188,8 +192,10 @@ def _name_among(name: str, table: WorkloadTable, kernel: KernelListing) -> str:
 
 
 def _size(name: str, text: str) -> float:
+    number = re.sub(r",(?=\d{3}\b)", "", text).strip().lower()
+    multiple = _MULTIPLES.get(number[-1:], 1)
     try:
-        size = float(re.sub(r",(?=\d{3}\b)", "", text))
+        size = float(number[:-1] if multiple > 1 else number) * multiple
     except ValueError:
         size = math.nan
     if not 0 <= size < 1e18:

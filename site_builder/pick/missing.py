@@ -30,6 +30,10 @@ class Missing(NamedTuple):
     sizes: dict[str, tuple[float, float]]
     # A value for each of those choices and sizes.
     example: dict[str, str]
+    # Sizes that the example's sweep has only one of, and another machine or choice may need.
+    maybe: dict[str, float] = {}
+    # Set if no choice of machine could give an answer.
+    why_in_none: str | None = None
 
     @property
     def example_host(self) -> str | None:
@@ -59,13 +63,16 @@ def missing(
     rivals = [settings[number] for number in {*current, *numbers}]
     hosts = {host_option(settings[number], rivals): settings[number] for number in ordered}
     if not completion:
-        return Missing(kernel, hosts, {}, {}, {})
+        reason = workloads.why_in_none(numbers, asked.choices)
+        return Missing(kernel, hosts, {}, {}, {}, why_in_none=reason)
     sweep, fixed = completion.narrowed
     choices = completion.assumed | workloads.open_choices(numbers, asked.choices)
     lacking, shape = sweep.not_given(asked.sizes), fixed | sweep.example(asked.sizes)
     sizes = {name: (sweep.sizes[name][0], sweep.sizes[name][-1]) for name in lacking}
-    example = {name: spelled(shape[name]) for name in (*choices, *sizes) if name in shape}
-    return Missing(kernel, hosts, choices, sizes, example)
+    differing = workloads.differing_sizes(numbers) - {*asked.sizes, *sizes}
+    maybe = {name: sweep.sizes[name][0] for name in sweep.axes if name in differing}
+    example = {name: spelled(shape[name]) for name in (*choices, *sizes, *maybe) if name in shape}
+    return Missing(kernel, hosts, choices, sizes, example, maybe)
 
 
 def _completed(workloads: Workloads, number: int, asked: Asked) -> _Completion | None:

@@ -10,7 +10,7 @@ from site_builder.pick import totals_report
 from site_builder.pick.answers import Answer
 from site_builder.pick.choosing import Pick
 from site_builder.pick.code import Code
-from site_builder.pick.printing import csv_line, name_text, remark, table, value_text
+from site_builder.pick.printing import csv_line, folded, name_text, remark, table, value_text
 from site_builder.pick.rows import COHORT, LEAD, NAME, VALUE, Row
 from site_builder.units import amount, counted, listed
 from site_builder.words import compared, times
@@ -154,7 +154,7 @@ def list_as_text(picks: Sequence[Pick]) -> Iterator[str]:
         share, calls = f"{pick.time / total['best']:.0%}", f"{pick.question.calls:,.10g}"
         rows.append((share, calls, pick.title, name_text(best), value_text(best, "ns"), remarks))
     if total["best"]:
-        yield from table(rows)
+        yield from table(folded(rows, rows[0].index("Workload")))
         where = next(pick.setting for pick in picks if pick.setting and pick.time)
         about = "about " * any(pick.answer.basis == "estimated" for pick in picks)
         text = f"Total on {where.hardware_name}: {about}{amount(total['best'], 'ns')}"
@@ -163,7 +163,8 @@ def list_as_text(picks: Sequence[Pick]) -> Iterator[str]:
             text += f", against the baseline's {amount(baseline, 'ns')} ({ratio})"
         yield f"{text}. {_NO_WALL_TIME}"
     yield f"Covered: {total['covered']:,} of {counted(total['of'], 'workload')}."
-    yield from table([(pick.title, pick.why_no_time) for pick in picks if not pick.time])
+    uncovered = [(pick.title, pick.why_no_time) for pick in picks if not pick.time]
+    yield from table(folded(uncovered, 0))
     yield from totals_report.as_text(picks)
 
 

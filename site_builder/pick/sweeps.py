@@ -92,6 +92,23 @@ class Workloads:
                         needed.add(name)
         return {name: _sorted(known[name]) for name in names if name in needed}
 
+    def differing_sizes(self, numbers: Iterable[int]) -> set[str]:
+        """Those that the rows of those settings show to differ. Samples may hide others."""
+        rows = [row for number in numbers for row in self.rows[number]]
+        values = {name: {row[self._columns[name]] for row in rows} for name in self.table.sizes}
+        return {name for name, own in values.items() if len(own - {None}) > 1}
+
+    def why_in_none(self, numbers: Iterable[int], choices: Mapping[str, str]) -> str | None:
+        """Of choices that each of those settings lacks, with the values that any of them has."""
+        rows = [row for number in numbers for row in self.rows[number]]
+        # Samples may lack a label that was measured.
+        others = {name: text for name, text in choices.items() if name not in self.table.labels}
+        try:
+            self._with_choices(rows, others)
+        except NotMeasuredError as error:
+            return str(error)
+        return None
+
     def everyone(self, number: int, asked: Row | None = None) -> list[Figure]:
         """Each implementation on that setting's machine, with where it was timed."""
         ours = self.table.settings[number]

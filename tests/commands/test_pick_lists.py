@@ -108,6 +108,49 @@ def test_all_that_is_missing_is_asked_at_once_with_a_command_that_answers(built)
     assert (pick["basis"], pick["parameters"]["m"]) == ("estimated", 96)
 
 
+def test_a_size_that_only_another_machine_varies_is_named_too(project):
+    project.rows(
+        *(
+            row(time_us=n * dim, parameters={"n": n, "dim": dim, "beams": 1}, host=host)
+            for host, dims in (("first", [128]), ("second", [64, 128]))
+            for n, dim in product(SIZES, dims)
+        )
+    )
+    project.build()
+    error = project.run("pick", "softmax").err
+    assert "dim 128 in the example, and others" in " ".join(error.split())
+    assert "beams" not in error
+    assert run_example(project, error.replace("--host first", "--host second")).status == 0
+
+
+def test_no_machine_is_asked_for_if_none_has_that_choice(built):
+    outcome = built.run("pick", "gemm", "dtype=fp4")
+    assert "dtype=fp4 was not measured; there is bfloat16 and fp8" in outcome.out
+
+
+@pytest.mark.parametrize(("typed", "size"), [("1k", 1024), ("0.5K", 512), ("2M", 2**21)])
+def test_a_size_may_be_a_multiple_of_1024_as_on_the_page(built, typed, size):
+    (pick,) = built.run("pick", "rope", f"n={typed}", "--format=json").json["picks"]
+    assert pick["parameters"]["n"] == size
+
+
+def test_a_workload_with_many_parameters_is_folded_and_widens_no_other_row(project):
+    many = {f"parameter_number_{at}": at + 1 for at in range(9)}
+    project.rows(row(time_us=1, kernel="long", parameters=many), row(time_us=2, kernel="short"))
+    project.build()
+    project.write("model.csv", "kernel\nlong\nshort\n")
+    text = project.run("pick", "--workloads=model.csv").out
+    assert all(f"{name}={value}" in text for name, value in many.items())
+    assert max(len(line) for line in text.splitlines() if line.startswith("  |")) < 100
+
+
+def test_machines_may_spell_a_number_type_differently(project):
+    spellings = {"first": "bfloat16", "second": "torch.bfloat16"}
+    project.rows(*(row(time_us=1, parameters={"dtype": s}, host=h) for h, s in spellings.items()))
+    project.build()
+    assert "needs a machine" in project.run("pick", "softmax", "dtype=bf16").err
+
+
 def test_a_list_is_told_all_that_it_lacks_and_each_thing_once(built):
     built.write("gaps.csv", "kernel,m,n\ngemm,64,\ngemm,96,\nrope,,big\n")
     error = built.run("pick", "--workloads=gaps.csv").err
