@@ -54,6 +54,7 @@ def read(name):
 
 
 def run_line(line, project):
+    """Gives what site-build printed."""
     program, *words = shlex.split(line.replace(".venv/bin/", ""), comments=True)
     if program == "cd":
         project.folder /= words[0]
@@ -67,23 +68,27 @@ def run_line(line, project):
         with Forked(project.folder, *words) as process:
             said = process.stdout.read()
             assert process.wait() == 0, f"{line}\n{said}"
+        return said
     else:
         env = os.environ | {"PATH": PATH, "GITHUB_STEP_SUMMARY": "summary.md"} | _GIT
         command = ["bash", "-c", line.replace(".venv/bin/", "")]
         done = subprocess.run(command, cwd=project.folder, env=env, capture_output=True, text=True)
         assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+    return ""
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "sh" in dict(blocks(page))], ids=lambda page: page.name
 )
-def test_its_commands_succeed(project, page):
+def test_its_commands_succeed_and_print_what_it_shows(project, page):
+    printed = ""
     for info, content in blocks(page):
         if name := info.partition(" file=")[2]:
             project.write(name, content)
         elif info == "sh":
-            for line in content.splitlines():
-                run_line(line, project)
+            printed = "".join(run_line(line, project) for line in content.splitlines())
+        elif info == "text output":
+            assert content in printed, printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
