@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from packaging.version import Version
 
-# The files that examples/aiconfigurator/site.toml reads by its general rule: 94% of all rows.
+# The files that examples/aiconfigurator/site.toml reads by its general rule: 93% of all rows.
 OPERATIONS = (
     *("gemm", "moe", "context_attention", "generation_attention", "encoder_attention"),
     *("dsa_context_module", "dsa_generation_module", "msa_context_module"),
@@ -49,14 +49,20 @@ def _equal(ours: float | None, theirs: float | None) -> bool:
 def random_shapes(folder: Path, count: int) -> Iterator[Shape]:
     """A random row of a random file, so that small GPUs and operations are asked about too."""
     dice = random.Random(0)
-    files = [path for name in OPERATIONS for path in sorted(folder.rglob(f"{name}_perf.parquet"))]
+    found = (path for name in OPERATIONS for path in sorted(folder.rglob(f"{name}_perf.parquet")))
+    files = [path for path in found if not _is_another_gpus(path)]
     for path in dice.choices(files, k=count):
         gpu, table = path.relative_to(folder).parts[0], _read(path)
         row = table.iloc[dice.randrange(len(table))].dropna().to_dict()
         asked = {name: value for name, value in row.items() if name not in _NOT_PARAMETERS}
-        rivals = sorted((folder / gpu).rglob(path.name))
+        rivals = [other for other in sorted((folder / gpu).rglob(path.name)) if other in files]
         rows = pd.concat([_rows_with(other, row["op_name"], asked) for other in rivals])
         yield Shape(gpu, row["op_name"], asked, _newest_times(rows))
+
+
+def _is_another_gpus(path: Path) -> bool:
+    devices = pd.read_parquet(path, columns=["device"])["device"]
+    return "b300_sxm" in path.parts and "NVIDIA GB300" in set(devices)
 
 
 def _read(path: Path) -> pd.DataFrame:

@@ -17,4 +17,5 @@ def devices_counted(models: Collection[Hardware]) -> str:
 def _kind(model: Hardware) -> str:
     if is_processor(model):
         return "CPU"
-    return "GPU" if model.architecture or model.vendor in ("nvidia", "amd") else "device"
+    is_graphics = model.vendor in ("nvidia", "amd") or "Arc" in model.name.split()
+    return "GPU" if model.architecture or is_graphics else "device"
