@@ -52,14 +52,14 @@ def cheapest_cuts(values: Sequence[float], noise: float) -> list[int]:
     return cuts[-2:0:-1]
 
 
-def leaps(values: Sequence[float] | Floats, points: int, least: float) -> list[int]:
-    """Where each of the next `points` lies `least` or more beyond each of as many before."""
+def leaps(values: Sequence[float] | Floats, points: int, least: float) -> dict[int, float]:
+    """Where the next `points` all lie `least` or more beyond as many before, and how far."""
     if len(values) < 2 * points:
-        return []
+        return {}
     windows = sliding_window_view(np.asarray(values), points)
     lows, highs = windows.min(axis=1), windows.max(axis=1)
     gaps = np.maximum(lows[points:] - highs[:-points], lows[:-points] - highs[points:])
-    return [int(index) + points for index in np.flatnonzero(gaps >= least)]
+    return {int(index) + points: float(gaps[index]) for index in np.flatnonzero(gaps >= least)}
 
 
 def _levels(scaled: Floats) -> Floats:

@@ -58,8 +58,8 @@ def find_drifts(
 
 def _abrupt_cuts(series: Floats, cuts: list[int], noise: float, least: float) -> set[int]:
     """The given cuts that are sharp, and any other point where the series leaps and stays."""
-    others = leaps(series, _NEIGHBOURS, max(_ABRUPT * noise, least))
-    others = [leap for leap in others if all(abs(leap - cut) >= _NEIGHBOURS for cut in cuts)]
+    leaping = leaps(series, _NEIGHBOURS, max(_ABRUPT * noise, least))
+    others = [leap for leap in leaping if all(abs(leap - cut) >= _NEIGHBOURS for cut in cuts)]
     middles = np.median(sliding_window_view(series, _NEIGHBOURS), axis=1)
 
     def is_sharp(cut: int) -> bool:

@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+POINTS_TO_CONFIRM = 3
+# A stretch with fewer points than this may be a noisy week.
+BURST = 8
 # A busy machine can make a whole sitting twice as slow, and no more.
 LARGEST_SPIKE = 2.5
 # A jump is large at this many times the threshold.

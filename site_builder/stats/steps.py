@@ -6,24 +6,20 @@ from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from site_builder.stats.between_sittings import LEAST_NOISE, two_sided_p
-from site_builder.stats.jumps import LARGE, MARGIN_OVER_SPIKES, gap_between, large_jumps
+from site_builder.stats.between_sittings import LEAST_NOISE
+from site_builder.stats.jumps import POINTS_TO_CONFIRM, gap_between, large_jumps
 from site_builder.stats.samples import quantile
+from site_builder.stats.spells import recent_jump, with_ended_spells
 
-POINTS_TO_CONFIRM = 3
 # With fewer, no step can have enough points on both sides.
 POINTS_TO_JUDGE = 2 * POINTS_TO_CONFIRM
-# Of a jump in the last point or two, which every timeline is asked for every night.
-_JUMP_ALPHA = 0.001
-# A jump is set against this many earlier points.
-_RECENT_POINTS = 40
 # The median and upper quartile of the gap between two normal values, in deviations.
 _MEDIAN_GAP, _UPPER_GAP = 0.954, 1.627
 # With fewer gaps, a step or two would be the upper quartile.
 _GAPS_FOR_A_QUARTILE = 12
 _POINTS_FOR_A_DRIFT = 12
 # In deviations.
-_LEAP = 10
+_LEAP, _NEWEST_LEAP = 10, 5
 # How far a cut may be moved, in points, and how much worse a place may fit and still be in doubt.
 _REACH, _AS_LIKELY = 12, 0.3
 # The share of a step that must lie between the two points that are named.
@@ -52,10 +48,10 @@ def find_steps(values: Sequence[float], threshold: float) -> list[Step]:
     logs = [math.log(value) for value in values]
     least_noise = max(math.log1p(threshold) * LEAST_NOISE, _rounding(logs), 1e-6)
     cuts, noise = _lasting_cuts(values, least_noise, threshold)
-    # A relapse looks like a visit to the old level, which puts the cuts before it in doubt.
-    leap = _newest_leap(logs, max(_LEAP * noise, LARGE * math.log1p(threshold)))
+    # A fix or a relapse looks like a visit to an old level, which puts earlier cuts in doubt.
+    leap = _newest_leap(logs, max(_NEWEST_LEAP * noise, math.log1p(threshold)))
     earlier = _lasting_cuts(values[:leap], least_noise, threshold) if leap else (cuts, noise)
-    if jump := _recent_jump(logs, earlier[0], least_noise, threshold):
+    if jump := recent_jump(logs, earlier[0], least_noise, threshold):
         cuts, noise = (
             earlier if jump == leap else _lasting_cuts(values[:jump], least_noise, threshold)
         )
@@ -74,7 +70,7 @@ def find_steps(values: Sequence[float], threshold: float) -> list[Step]:
         for index in large_jumps(logs, cuts, math.log1p(threshold))
         if not any(drift.last < index <= drift.start for drift in steps)
     }
-    steps += _placed(values, logs, sorted({*cuts, *untested}), untested, steps)
+    steps += _placed(values, logs, sorted({*cuts, *untested}), untested, len(lasting), steps)
     return sorted(step for step in steps if abs(step.after / step.before - 1) >= threshold)
 
 
@@ -101,9 +97,13 @@ def _placed(
     logs: list[float],
     cuts: list[int],
     untested: set[int],
+    settled: int,
     drifts: list[Step],
 ) -> Iterator[Step]:
-    """Each cut with its range, and with the level on either side as far as the next change."""
+    """Each cut with its range, and with the level on either side as far as the next change.
+
+    Only the first `settled` points can confirm one. The rest are a recent jump.
+    """
     for earlier, cut, later in zip([0, *cuts], cuts, [*cuts[1:], len(values)], strict=False):
         leading = [drift for drift in drifts if earlier <= drift.last < cut]
         following = [drift for drift in drifts if cut <= drift.last < later]
@@ -116,7 +116,7 @@ def _placed(
             shares = [(value - math.log(before)) / size for value in logs[first:end]]
             last, start = _range_of_the_jump(shares, cut - first)
             tested = cut not in untested
-            confirmed = len(values) - cut >= POINTS_TO_CONFIRM and tested
+            confirmed = tested and settled - cut >= POINTS_TO_CONFIRM
             yield Step(first + last, first + start, before, after, confirmed, tested=tested)
 
 
@@ -168,11 +168,13 @@ def _lasting_cuts(
     # Points with two modes have a narrow median gap. Few points give an unsure one.
     cuts = cheapest_cuts(logs, max(usual, wide / 1.5) * (1 + 1 / len(gaps)))
     noise = max(usual, wide)
-    # What was confirmed after three points must not vanish when the fourth returns.
-    cuts = sorted({*cuts, *leaps(logs, POINTS_TO_CONFIRM, max(_LEAP * noise, threshold))})
+    gap_at = leaps(logs, POINTS_TO_CONFIRM, math.log1p(threshold) / 2)
+    # Three points between two other stretches never repay their cuts, however far out they lie.
+    clear = (index for index, gap in gap_at.items() if gap >= max(_LEAP * noise, threshold))
+    cuts = sorted({*cuts, *clear})
     if cuts:
         cuts = Series(values, noise, least_noise, POINTS_TO_CONFIRM).supported(cuts, threshold)
-    return cuts, noise
+    return with_ended_spells(logs, cuts, gap_at, least_noise, threshold), noise
 
 
 def _newest_leap(logs: list[float], least: float) -> int | None:
@@ -182,33 +184,3 @@ def _newest_leap(logs: list[float], least: float) -> int | None:
         if gap_between(old, new) >= least:
             return start
     return None
-
-
-def _recent_jump(
-    logs: list[float], cuts: list[int], least_noise: float, threshold: float
-) -> int | None:
-    for start in range(len(logs) - POINTS_TO_CONFIRM + 1, len(logs)):
-        old, new = logs[cuts[-1] if cuts else 0 : start], logs[start:]
-        if len(old) < (POINTS_TO_CONFIRM if cuts else 2):
-            continue
-        level = median(old)
-        jump = min((value - level for value in new), key=abs)
-        if min(new) <= level <= max(new) or abs(math.expm1(jump)) < threshold:
-            continue
-        errors = _recent_errors(logs, [0, *cuts, start])
-        freedom = len(errors) - 1
-        deviation = max(math.hypot(*errors) / math.sqrt(freedom), least_noise)
-        t = jump / deviation / math.sqrt(1 / len(new) + 1 / len(old))
-        # Two points that agree are less likely a spike than one, and one old spike is no match.
-        beyond_spikes = abs(jump) > MARGIN_OVER_SPIKES * sorted(map(abs, errors))[-len(new)]
-        if beyond_spikes and two_sided_p(t, freedom) <= _JUMP_ALPHA * len(new) ** 2:
-            return start
-    return None
-
-
-def _recent_errors(logs: list[float], edges: list[int]) -> list[float]:
-    errors: list[float] = []
-    for start, end in pairwise(edges):
-        level = median(logs[start:end])
-        errors += (value - level for value in logs[start:end])
-    return errors[-_RECENT_POINTS:]

@@ -10,6 +10,7 @@ import numpy as np
 
 from site_builder.stats.between_sittings import two_sided_p
 from site_builder.stats.cuts import Floats
+from site_builder.stats.jumps import BURST
 
 # For a cut, once multiplied by the number of places where it might have been made.
 _ALPHA = 0.01
@@ -18,8 +19,7 @@ _REACH = 2.5
 # What the two stretches' common variance is worth beside each one's own, in points.
 _WEIGHT_OF_COMMON = 4
 _POINTS_FOR_RANKS = 5
-# A stretch this short, between two that agree, is more often a noisy week than two changes.
-_BURST = 8
+# A short stretch between two that agree is more often a noisy week than two changes.
 _DOUBT_OF_A_BURST, _DOUBT_OF_A_SHORT_START = 1_000, 100
 
 
@@ -121,7 +121,7 @@ def inflation(errors: Floats, squares: float) -> float:
 
 
 def _is_burst(stretches: list[_Stretch], index: int) -> bool:
-    if not 0 < index < len(stretches) - 1 or stretches[index].size >= _BURST:
+    if not 0 < index < len(stretches) - 1 or stretches[index].size >= BURST:
         return False
     before, during, after = (math.log(s.value) for s in stretches[index - 1 : index + 2])
     return abs(after - before) < abs(during - before) / 2

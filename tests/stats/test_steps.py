@@ -106,3 +106,55 @@ def test_a_relapse_leaves_the_earlier_changes_standing(nights):
     steps = find_steps(QUIET + times(2, 6) + times(1, 6) + times(2, nights), 0.05)
     assert [(step.start, step.confirmed) for step in steps[:2]] == [(8, True), (14, True)]
     assert [(step.start, step.confirmed) for step in steps[2:]] == [(20, False)]
+
+
+def told(values):
+    return [(step.start, step.confirmed) for step in find_steps(values, 0.05)]
+
+
+@pytest.mark.parametrize("before", [4, 7, 30])
+@pytest.mark.parametrize("factor", [0.7, 1.1, 1.2, 3])
+@pytest.mark.parametrize("nights", [3, 4, 7, 9])
+def test_a_confirmed_step_stays_on_every_night_after_it_is_undone(before, factor, nights):
+    values = (QUIET * 4)[:before] + (times(factor) * 2)[:nights]
+    assert told(values) == [(before, True)]
+    for back in range(1, 13):
+        assert told(values + (QUIET * 2)[:back]) == [(before, True), (len(values), back >= 3)]
+
+
+def test_two_fixed_regressions_are_not_taken_for_each_others_noise():
+    values = QUIET + times(1.2, 3) + QUIET[:4] + times(1.2, 3) + QUIET[:3]
+    assert find_steps(values, 0.05) == [
+        Step(7, 8, 100, 120),
+        Step(10, 11, 120, 100),
+        Step(14, 15, 100, 120),
+        Step(17, 18, 120, 100),
+    ]
+
+
+def test_one_good_night_does_not_end_a_regression():
+    assert told(QUIET + times(1.2, 3) + [100] + times(1.2, 3)) == [(8, True)]
+
+
+@pytest.mark.parametrize(("nights", "expected"), [(3, []), (4, [(17, True), (21, True)])])
+def test_a_spell_that_ended_needs_one_more_night_for_a_spike_like_it(nights, expected):
+    assert told([*QUIET, 120, *QUIET, *times(1.2, nights), *QUIET[:3]]) == expected
+
+
+def test_spikes_in_a_row_that_differ_in_size_are_no_spell():
+    assert told([*QUIET, 108, 130, 112, *QUIET]) == []
+
+
+@pytest.mark.parametrize("spike", [70, 120, 130, 200])
+@pytest.mark.parametrize("before", [1, 4, 8])
+def test_one_earlier_spike_hides_a_step_for_its_first_night_at_most(spike, before):
+    values = [*QUIET[:before], spike, *QUIET[:4]]
+    for nights in range(2, 9):
+        (step,) = find_steps(values + times(1.2, nights), 0.05)
+        assert step.start == len(values)
+        assert (step.before, step.after) == pytest.approx((100, 120), rel=0.01)
+        assert step.confirmed or nights < 5
+
+
+def test_two_slow_nights_do_not_outweigh_two_spikes():
+    assert told([*QUIET, 125, *QUIET, 125, *QUIET, 120, 121]) == []

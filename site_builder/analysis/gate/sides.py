@@ -14,8 +14,7 @@ from site_builder.analysis.kernels import every_workload
 from site_builder.analysis.results import Change, Cohort, KernelAnalysis, Point, Result, Timeline
 from site_builder.config import Config, Decision
 from site_builder.model import Kernel, Machine, Metric, Revision, Run
-from site_builder.stats.jumps import LARGEST_SPIKE
-from site_builder.stats.steps import POINTS_TO_CONFIRM
+from site_builder.stats.jumps import LARGEST_SPIKE, POINTS_TO_CONFIRM
 from site_builder.units import factor_of
 
 _MOST_SITTINGS = 100

@@ -14,8 +14,9 @@ from site_builder.analysis.inventory.sittings import LONG_AGO
 from site_builder.analysis.results import Change, ChangeSide, Level, Point, Timeline
 from site_builder.config import Decision
 from site_builder.published.changes import Direction
+from site_builder.stats.jumps import POINTS_TO_CONFIRM
 from site_builder.stats.samples import quantile
-from site_builder.stats.steps import POINTS_TO_CONFIRM, Step, find_steps
+from site_builder.stats.steps import Step, find_steps
 
 # One crash between passes is a flake.
 _LASTING_FAILURES = 2

@@ -11,7 +11,7 @@ from site_builder.analysis.results import Point, Timeline
 from site_builder.config import Config
 from site_builder.identity import fingerprint, natural_key, slug
 from site_builder.model import Facts
-from site_builder.stats.steps import POINTS_TO_CONFIRM
+from site_builder.stats.jumps import POINTS_TO_CONFIRM
 from site_builder.units import listed
 
 # An implementation of this name is written with the tool, and is not the tool.
