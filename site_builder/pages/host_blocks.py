@@ -14,7 +14,7 @@ from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.pages import findings
 from site_builder.pages.chart_data import profile_chart
 from site_builder.pages.flags import common_flags
-from site_builder.pages.kernel_rows import kernel_row, row_flags
+from site_builder.pages.kernel_rows import kernel_rows, row_flags
 from site_builder.pages.paging import Block, Page, chunks, joined
 from site_builder.pages.standings import (
     coverage,
@@ -135,7 +135,7 @@ class HostBlocks:
         said = {*common, "no-interval"} if is_reported else set(common)
         if findings.NO_ERROR_BARS in finding.caveats:
             common.pop("no-interval", None)
-        rows = [kernel_row(lead, results.host.hardware.id, said) for lead in leads]
+        rows = kernel_rows(leads, results.host.hardware.id, said)
         table = self._page.table(
             "tables/leads.html",
             key,

@@ -1,12 +1,14 @@
 """Who is fastest on a kernel, as a row of a table."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from site_builder import words
 from site_builder.analysis.scoreboard.leads import KernelLead
+from site_builder.analysis.scoreboard.overall import Ranking
 from site_builder.analysis.summaries import count_of
 from site_builder.model import Kernel, Metric
 from site_builder.pages.flags import flag_words, flags_of
@@ -63,6 +65,19 @@ def kernel_row(lead: KernelLead, hardware_id: str, said: Collection[Code] = ()) 
     )
 
 
+def kernel_rows(
+    leads: Sequence[KernelLead], hardware_id: str, said: Collection[Code]
+) -> list[KernelRow]:
+    """Rows that would read the same are told apart by their suites."""
+    rows = [kernel_row(lead, hardware_id, said) for lead in leads]
+    titles = Counter((row.name, row.detail) for row in rows)
+    for at, row in enumerate(rows):
+        if titles[row.name, row.detail] > 1:
+            parts = leads[at].cohorts[0].kernel.suite, row.detail
+            rows[at] = row._replace(detail=", ".join(filter(None, parts)))
+    return rows
+
+
 @lru_cache(maxsize=1024)
 def _setting_query(host_id: str, metric: Metric) -> str:
     """So that the kernel's page opens on the results that the row is of."""
@@ -93,7 +108,7 @@ def _basis(lead: KernelLead) -> str:
         return f"than {lead.runner_up}" if lead.margin else words.compared(gain, tie=True)
     workloads = counted(ranking.workloads, "workload")
     if not lead.leaders:
-        return f"too few of {workloads} in common to rank"
+        return _unranked(ranking)
     if len(lead.leaders) > 1:
         return f"too close to call over {workloads}"
     best = ranking.rows[0]
@@ -103,6 +118,14 @@ def _basis(lead: KernelLead) -> str:
         return f"{wins}, but {average} on average"
     won = f"wins {best.ahead:,} of {workloads}"
     return f"than {lead.runner_up} on average; {won}" if lead.margin else won
+
+
+def _unranked(ranking: Ranking) -> str:
+    why = "no rank, as rivals share too few workloads"
+    first, second = sorted(ranking.rows, key=lambda row: -row.ahead)[:2]
+    if first.ahead == second.ahead:
+        return why
+    return f"{why}; {first.implementation} wins {first.ahead:,} of {ranking.workloads:,}"
 
 
 def _without_a_rival(lead: KernelLead) -> str:

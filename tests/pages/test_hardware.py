@@ -173,3 +173,25 @@ def test_a_headline_says_that_its_leader_gave_wrong_output(project):
         project.rows(ours, row("eager", baseline=True, **shape), name=f"{n}.jsonl")
     text = project.build().page("index.html").text
     assert "ours is fastest on 2 of 2 compared workloads, but gave wrong output on others." in text
+
+
+def test_a_kernel_with_no_rank_still_says_who_wins_most(project):
+    pairs = [("a", "b"), ("a", "c"), ("a", "d"), ("b", "c")]
+    project.rows(
+        *(
+            row(name, scale, parameters={"n": n}, hardware=SXM)
+            for n, pair in enumerate(pairs, 1)
+            for scale, name in enumerate(pair, 1)
+        )
+    )
+    site = project.build()
+    text = site.page(site.hardware_url(SXM)).text
+    assert "no rank, as rivals share too few workloads; a wins 3 of 4" in text
+
+
+def test_kernels_of_one_name_are_told_apart_by_their_suites(project):
+    for suite in ("gdn", "kda"):
+        project.record(f"{suite}.json", _pair(2, kernel="conv", suite=suite, hardware=SXM))
+    site = project.build()
+    text = site.page(site.hardware_url(SXM)).text
+    assert "conv gdn" in text and "conv kda" in text
