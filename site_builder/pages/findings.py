@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from site_builder import words
+from site_builder.analysis.scoreboard import plurality
 from site_builder.analysis.scoreboard.boards import Board
 from site_builder.analysis.scoreboard.entries import tally
-from site_builder.analysis.scoreboard.leads import Leads, leads
+from site_builder.analysis.scoreboard.leads import Leads, leads, sole_first
 from site_builder.analysis.scoreboard.majority import Majority
 from site_builder.analysis.scoreboard.result_sets import ResultSet
 from site_builder.analysis.scoreboard.scores import Score
 from site_builder.analysis.summaries import count_of
 from site_builder.model import Metric
 from site_builder.pages.kernel.notices import title_of
-from site_builder.units import counted, listed
+from site_builder.units import counted, listed, shortened
 
 NO_ERROR_BARS = "The figures have no error bars, so a small lead may be noise."
 EXAMPLE_DATA = "This is example data: nothing was measured."
+LONGEST_NAME = 60
 _NO_LEADER = "No one implementation leads"
+_MOST_BEHIND_A_COUNT = 2
 
 
 class Finding(NamedTuple):
@@ -61,14 +64,7 @@ def of_majority(majority: Majority) -> Finding:
     if not majority.votes:
         return Finding(_NO_LEADER, f" on any of {len(machines):,} machines.")
     named = [leader] if leader else [name for name, _ in majority.votes[:2]]
-    caveats = [
-        caveat
-        for name in named
-        for caveat in _caveats(name, [results.leads for results in majority.led_by(name)])
-    ]
-    wrong = [name for name in named if any(name in results.leads.wrong for results in machines)]
-    caveats += [f"{name} gave wrong output on some workloads." for name in wrong]
-    caveats = [*dict.fromkeys(caveats), *_examples(machines)]
+    caveats = _caveats_on_machines(named, majority)
     if not leader:
         first, second = (_where(majority.led_by(name)) for name in named)
         rest = f": {named[0]} leads on {first}, and {named[1]} on {second}."
@@ -80,6 +76,20 @@ def of_majority(majority: Majority) -> Finding:
         whole = "both" if count == 2 else f"all {count:,}"
     rest = f", and {others[0][0]} on {others[0][1]:,}." if others else "."
     return Finding(f"{leader} leads on {whole} machines", rest, caveats)
+
+
+def _caveats_on_machines(named: Sequence[str], majority: Majority) -> list[str]:
+    behind, doubts = [], []
+    for name in named:
+        led = majority.led_by(name)
+        for results in led:
+            told = behind_the_count(name, results.leads)
+            behind += [f"On {_where([results])}: {text}" for text in told]
+        doubts += _caveats(name, [results.leads for results in led])
+    for name in named:
+        if any(name in results.leads.wrong for results in majority.machines):
+            doubts.append(f"{name} gave wrong output on some workloads.")
+    return [*behind[:_MOST_BEHIND_A_COUNT], *dict.fromkeys(doubts), *_examples(majority.machines)]
 
 
 def of_board(board: Board) -> Finding:
@@ -168,7 +178,28 @@ def _of_leads(contests: Leads, total: int, noun: str, metric: Metric) -> Finding
     claim = f"{leader} {verb} on {count:,} of {whole}"
     if leader in contests.wrong:
         claim, rest = f"{claim}, but gave wrong output on others", "."
-    return Finding(claim, rest, _caveats(leader, [contests]), more)
+    caveats = [*behind_the_count(leader, contests), *_caveats(leader, [contests])]
+    return Finding(claim, rest, caveats, more)
+
+
+def behind_the_count(leader: str, contests: Leads) -> list[str]:
+    """What makes the most wins mean less than they seem to."""
+    if leader != sole_first(contests.ahead):
+        return []
+    told, name = [], shortened(leader, LONGEST_NAME)
+    if upset := plurality.upset_by_family(leader, contests):
+        told.append(f"With variants counted as one, {_has_more_wins(upset, '')}.")
+    elif split := plurality.split_vote(leader, contests):
+        share, ties = f"{split.beaten:,} of {contests.contested:,}", f"{split.by_ties:,}"
+        told.append(f"{name} is beaten on {share}, as its rivals tie for first on {ties}.")
+    if upset := plurality.upset_where_both_ran(leader, contests):
+        told.append(f"Where both ran, {_has_more_wins(upset, f' than {name}')}.")
+    return told
+
+
+def _has_more_wins(upset: plurality.Upset, than: str) -> str:
+    rival = shortened(upset.rival, LONGEST_NAME)
+    return f"{rival} has more wins{than}: {upset.wins:,} to {upset.leader_wins:,}"
 
 
 def _with_the_closest(finding: Finding, board: Board) -> Finding:

@@ -133,7 +133,8 @@ def _without_a_rival(lead: KernelLead) -> str:
         return words.SETUP_COST
     if not lead.leaders:
         return "no result"
-    return "the only one that passed" if lead.failed else "no rival"
+    tried = {outcome.name for cohort in lead.cohorts for outcome in cohort.outcomes}
+    return "the only one that passed" if lead.failed and len(tried) > 1 else "no rival"
 
 
 def _tags(lead: KernelLead, said: Collection[Code]) -> list[tuple[str, str]]:

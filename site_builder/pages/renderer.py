@@ -26,6 +26,8 @@ class Renderer:
     navigation: list[tuple[str, str]]
     more_navigation: list[tuple[str, str]]
     has_several_gpus: bool
+    # Whether a setting may keep some runs out of the spreadsheet.
+    has_slim_runs: bool
     implementation_pages: frozenset[str]
     colours: dict[str, int]
     left_out: int

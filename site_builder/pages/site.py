@@ -48,6 +48,7 @@ class Pages:
             navigation=self._navigation(),
             more_navigation=self._more_navigation(),
             has_several_gpus=sum(model.known for model in inventory.hardware) > 1,
+            has_slim_runs=bool(project.config.workload_detail or project.config.history_detail),
             implementation_pages=frozenset(inventory.spanning_implementations),
             colours=colours,
             left_out=len(left_out),

@@ -8,13 +8,27 @@
   );
   const fields = [...form.elements];
 
-  /** A test of whatever has a `kernel` and `hardware`, unless neither is asked for. */
+  /** The implementations that a query names, by words that name no kernel. */
+  function implementationsIn({ kept, kernels }, index) {
+    const terms = kept.filter(
+      (term) => !term.models && !kernels.some(({ text }) => term.fit(text)),
+    );
+    const named = index.implementations.filter(({ text }) => terms.some((t) => t.fit(text) > 1));
+    return new Set(named.map(({ name }) => name));
+  }
+
+  /** A test of whatever has a `kernel`, `implementation` and `hardware`, unless none is asked for. */
   async function selection({ kernel, hardware }, remarks) {
     if (!kernel && !hardware) return undefined;
-    const found = kernel && (await siteBuild.index()).find(kernel);
+    const index = kernel && (await siteBuild.index());
+    const found = kernel && index.find(kernel);
+    const names = found ? implementationsIn(found, index) : new Set();
     const ids = found && new Set(found.kernels.map(({ id }) => id));
     remarks.push(...(found?.notes ?? []));
-    return (one) => (!ids || ids.has(one.kernel)) && (!hardware || one.hardware === hardware);
+    return (one) =>
+      (!ids || ids.has(one.kernel)) &&
+      (!names.size || names.has(one.implementation)) &&
+      (!hardware || one.hardware === hardware);
   }
 
   /** Alone, `from` is compared with the newest, and `to` with the one before it. */

@@ -4,8 +4,9 @@
 
 {
   const { words, count, headToHead } = siteBuild;
-  // One kernel that moves the average this many times is named.
+  // A kernel, or a choice such as a dtype, that moves the average this many times is named.
   const SWAY = 1.2;
+  const MOST_CHOICES = 6;
 
   /** A mean is no lead if it is within 2%, or if no single pair is told apart. */
   function ofSpeed({ mean, metric, pairs }, { labels: [first, second], implementation }) {
@@ -33,6 +34,45 @@
     if (words.factorOf(mean / without) < SWAY) return "";
     const share = `${count(largest.pairs.length)} of the workloads`;
     return `${words.compared(without, metric)} without ${largest.name}, which has ${share}`;
+  }
+
+  /** Of one kernel, the average for each value of the parameter that parts them most, best first. */
+  function byChoice({ kernels, pairs }) {
+    if (kernels.length !== 1) return [];
+    const ratios = new Map();
+    for (const { cohort, ratio } of pairs)
+      for (const choice of cohort.choices) {
+        if (!ratios.has(choice)) ratios.set(choice, []);
+        ratios.get(choice).push(ratio);
+      }
+    const means = [...ratios]
+      .map(([choice, own]) => ({ choice, mean: siteBuild.versus.geometricMean(own) }))
+      .sort((first, second) => second.mean - first.mean);
+    const parameters = siteBuild.groupBy(means, ({ choice }) => choice.split("=")[0]).values();
+    const spreadOf = (own) => own[0].mean / own.at(-1).mean;
+    const [widest] = headToHead.sortedBy([...parameters], (own) => [spreadOf(own)]);
+    return widest && spreadOf(widest) >= SWAY && widest.length < pairs.length ? widest : [];
+  }
+
+  function dependence(comparison, { labels, implementation }) {
+    const means = byChoice(comparison);
+    if (!means.length || implementation !== undefined) return "";
+    const told = (means.length > MOST_CHOICES ? [means[0], means.at(-1)] : means).map(
+      ({ choice, mean }) =>
+        `${words.compared(mean, comparison.metric)} for ${choice.slice(choice.indexOf("=") + 1)}`,
+    );
+    const name = means[0].choice.split("=")[0];
+    return `It depends on ${name}. ${labels[0]}, on average: ${words.listed(told, MOST_CHOICES)}.`;
+  }
+
+  /** `ours (tiled)` is another implementation than `ours`, though a reader may take it for a part. */
+  function variantsLeftOut({ pairs }, { labels, implementation }) {
+    if (implementation !== undefined) return "";
+    const lineups = new Set(pairs.map(({ cohort }) => cohort.names));
+    const variants = [...new Set([...lineups].flat())].filter(
+      (name) => !labels.includes(name) && labels.some((label) => name.startsWith(`${label} (`)),
+    );
+    return variants.length ? `Timed here too, and not counted: ${words.listed(variants, 3)}.` : "";
   }
 
   /** Where the average would mislead, the wins come first. Undefined where it would not. */
@@ -136,6 +176,8 @@
     const without = !isAnswered && withoutTheLargest(comparison);
     return [
       without && `The average is ${without}.`,
+      dependence(comparison, sides),
+      variantsLeftOut(comparison, sides),
       unsized &&
         `The sizes are not recorded for ${words.counted(unsized, "kernel")}, so the two machines may have run different ones.`,
       doubted &&

@@ -72,6 +72,10 @@
     get detail() {
       return [this.place.kernel.detail, this.workload].filter(Boolean).join(" · ");
     }
+    /** Its parameters that are no numbers, each as `dtype=fp8`. */
+    get choices() {
+      return this.workload.split(", ").filter((pair) => /^[^=]+=[^\d-]/.test(pair));
+    }
     /** The same on every host. */
     get key() {
       return `${this.kernelId} ${this.workloadKey}`;
@@ -126,6 +130,10 @@
     }
     get timed() {
       return this.place.timed;
+    }
+    get choices() {
+      this.place.choices ??= super.choices;
+      return this.place.choices;
     }
     get hasWorkload() {
       return this.place.one.identity?.[0] !== "";

@@ -290,3 +290,24 @@ def test_those_that_never_shared_a_machine_are_compared_on_correctness_alone(pro
     expect(page.locator("#report")).not_to_contain_text("faster")
     page.get_by_label("One on two machines").check()
     expect(page.locator("select[name=host2]")).to_be_visible()
+
+
+@pytest.mark.parametrize("settings", ["", "workload_detail = 2"])
+def test_it_names_the_choice_that_decides_and_the_variants_left_out(project, open_page, settings):
+    project.write("site.toml", settings)
+    project.rows(
+        *(
+            row(name, time_us=n * time, parameters={"n": n, "dtype": dtype, "layout": layout})
+            for n in range(1, 161)
+            for layout in ("rows", "columns")
+            for dtype, ours in (("fp16", 5), ("fp8", 40))
+            for name, time in (("a", ours), ("b", 10), ("b (tiled)", 9))
+        )
+    )
+    page = open_page(f"{(project.build().folder / 'head-to-head.html').as_uri()}?a=a&b=b")
+    expect(page.locator("#report .warning")).to_have_text(
+        [
+            "It depends on dtype. a, on average: 2.0× faster for fp16 and 4.0× slower for fp8.",
+            "Timed here too, and not counted: b (tiled).",
+        ]
+    )

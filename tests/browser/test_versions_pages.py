@@ -29,7 +29,7 @@ def test_a_slower_version_leads_from_the_changes_page_to_its_machine(
     rows = page.locator(".versions tr[data-kernel]:visible")
     expect(rows).to_have_count(4)
     check_width_and_axe(page)
-    page.get_by_label("Kernel", exact=True).fill("gemm")
+    page.get_by_label("Kernel or implementation").fill("gemm")
     expect(rows).to_have_count(2)
     rows.first.get_by_role("link").click()
     shown = page.locator(".versions:visible")
@@ -39,3 +39,20 @@ def test_a_slower_version_leads_from_the_changes_page_to_its_machine(
     expect(shown).to_be_in_viewport()
     expect(page.locator("#panel .rival b")).to_have_text(["a 0.10", "b"])
     check_width_and_axe(page)
+
+
+def test_an_implementations_name_narrows_the_versions_to_its_own(project, open_page):
+    project.rows(
+        *(
+            row(name, kernel=kernel, revision=version, time_us=time)
+            for name in ("vllm", "sglang")
+            for kernel in ("gemm", "scan")
+            for version, time in (("0.9", 10), ("0.10", 20))
+        )
+    )
+    page = open_page(project.build().folder / "changes.html")
+    links = page.locator(".versions tr[data-kernel]:visible a")
+    page.get_by_label("Kernel or implementation").fill("vllm")
+    expect(links).to_have_text(["gemm: vllm 0.10", "scan: vllm 0.10"])
+    page.get_by_label("Kernel or implementation").fill("scan sglang")
+    expect(links).to_have_text(["scan: sglang 0.10"])

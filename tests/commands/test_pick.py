@@ -165,6 +165,7 @@ def test_workload_detail_changes_no_rank_or_count(project, side):
 
     def counts(site):
         pages = [site.page(url).text for url in ("index.html", site.hardware_url("NVIDIA L4"))]
+        pages = [text.partition("Built with")[0] for text in pages]
         page = site.page()
         pages += [answers(page), tables(page, "matrix"), tables(page, "overall")]
         table = site.json(site.index["kernels"][0]["workloads"])
@@ -175,6 +176,7 @@ def test_workload_detail_changes_no_rank_or_count(project, side):
     project.write("site.toml", f"workload_detail = 5\n{(project.folder / 'site.toml').read_text()}")
     site = project.build()
     assert counts(site) == whole and len(whole[1]) == 2 * len(grid)
+    assert "a sample of the runs as CSV" in site.page("index.html").text
     assert (len(site.cohorts), site.kernel()["slim_cohorts"]) == (6, len(grid) - 6)
     assert (
         any(run["status"] != "passed" for run in site.runs) and crawl_folder(site.folder)[1] == []

@@ -12,7 +12,7 @@ L4 = "NVIDIA L4"
 BADGES = 'badges = ["gemm", "NVIDIA L4", { kernel = "gemm", workload = "n=77" }]'
 
 
-def write_sweep(project, seed, suite, stray):
+def write_sweep(project, seed, suite, stray=L4):
     """Rivals that lead in turns, come close, skip sizes and fail, at a size that may be 0.
 
     Some runs of each were on the device `stray`, under the same label.
@@ -39,7 +39,8 @@ def without_links(table):
 def without_lists(page):
     """Of workloads that are alike, a list names the first. Its heading counts them all."""
     lists = r'<ul class="solved">.*?</ul>|(?<=</summary>)\s*<ul>.*?</ul>|Listed here.*?</p>'
-    return Page(re.sub(lists, "", page.html, flags=re.DOTALL)).text
+    text = Page(re.sub(lists, "", page.html, flags=re.DOTALL)).text
+    return text.replace("a sample of the runs as CSV", "all runs as CSV")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_workload_detail_changes_no_count_and_no_mean(tmp_path, seed, baseline, 
         assert (thin.folder / "badges" / badge.name).read_bytes() == badge.read_bytes()
     answers = [
         re.findall(
-            r"\d+ of \d+ workloads|[\d.]+× \w+(?: than \w+)? on average",
+            r"\d+ of \d+ (?:compared )?workloads|[\d.]+× \w+(?: than \w+)? on average",
             site.page(site.url("gemm")).text,
         )
         for site in (whole, thin)

@@ -34,7 +34,7 @@ def test_a_history_from_github_action_benchmark_needs_no_rule(julia_site):
 def test_the_changes_page_opens_with_what_is_still_slower_and_the_whole(julia_site):
     opening = julia_site.page("changes.html").text.partition("Every change")[0]
     assert "35 benchmarks are slower now" in opening and "array/broadcast: 2.7× slower" in opening
-    assert "2025-04-24 CUDA.jl latency/import" in opening and "of 56 histories" in opening
+    assert "2025-04-24 CUDA.jl latency/import" in opening and "of 56 benchmarks" in opening
 
 
 def test_a_series_that_flips_between_two_levels_is_not_called_slower(julia_site):

@@ -98,7 +98,7 @@ def _suspect_workload(cohorts: Sequence[Cohort]) -> EvidenceWarning | None:
             if high[0] >= _SUSPECT * low[0] and low[1] != high[1]:
                 message = (
                     f"On {hardware.name}, {name} gives {amount(low[0], metric.unit)} on {low[2]} "
-                    f"but {amount(high[0], metric.unit)} on {high[2]}. No workload is recorded, "
+                    f"but {amount(high[0], metric.unit)} on {high[2]}. No input shape is recorded, "
                     "so the inputs probably differed."
                 )
                 gaps.append((high[0] / low[0], message))

@@ -18,6 +18,7 @@ _LEAST_SHARE = 0.25
 class Leads(Struct, frozen=True, gc=False):
     """Of the cohorts that hold a comparison, how many each implementation leads alone."""
 
+    cohorts: Sequence[CohortSummary]
     # The most first.
     ahead: list[tuple[str, int]]
     # Those in which several are level at the front.
@@ -117,6 +118,7 @@ def leads(cohorts: Sequence[CohortSummary]) -> Leads:
     for best, rival, *_ in (cohort.outcomes for cohort in doubted):
         doubts.setdefault(best.implementation, set()).update(best.doubts or rival.doubts)
     return Leads(
+        cohorts=cohorts,
         ahead=most_first(_by_leader(led)),
         ties=count_of(cohort for cohort in cohorts if len(cohort.leaders) > 1),
         doubted=_by_leader(doubted),

@@ -54,6 +54,7 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
         if listed
     }
     blocks = event_blocks(overview, regressions, renderer, shared)
+    short = sum(timeline.is_short for timeline in timelines)
     can_compare = bool(timelines) and len(overview.revisions) > 1
     return page.write_filtered(
         "changes.html",
@@ -73,7 +74,8 @@ def changes_page(overview: Overview, renderer: Renderer) -> urls.Files:
         decisions=config.decision,
         hardware=list({machine.hardware: None for machine in (*machines, *with_versions)}),
         histories=page.data("histories", histories(overview)) if can_compare else None,
-        too_short=change_text.too_short(sum(t.is_short for t in timelines), len(timelines)),
+        long_enough=len(timelines) - short,
+        too_short=change_text.too_short(short, len(timelines)),
         threshold=f"{config.change_threshold:g}%",
         **shared,
     )

@@ -74,5 +74,5 @@ def _worst(regressions: Sequence[OpenRegression]) -> str:
             which = f"{subject(change)}: {compared(1 / factor, change.metric)}"
             if not change.confirmed:
                 return f"The worst is {which}, with {UNCONFIRMED}."
-            return f"The worst {'' if are_all_confirmed else 'that reruns bear out '}is {which}."
+            return f"The worst {'' if are_all_confirmed else 'confirmed one '}is {which}."
     return ""

@@ -58,8 +58,9 @@ def _chart(
     if any(timeline.levels for timeline in timelines):
         caption += " Level lines are the usual value between changes."
     if upgrades := max(len(timeline.upgrades) for timeline in timelines):
-        which = f": the last {_MOST_UPGRADES}, and any at a change" * (upgrades > _MOST_UPGRADES)
-        caption += f" A triangle marks new software{which}."
+        caption += " A triangle marks new software on the machine."
+        if upgrades > _MOST_UPGRADES:
+            caption += f" Before the last {_MOST_UPGRADES}, only those at a change are drawn."
     if any(point.value is None for timeline in timelines for point in timeline.points):
         caption += " A cross is a failure."
     if any(len(timeline.points) > most for timeline in timelines):

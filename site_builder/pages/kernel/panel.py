@@ -92,7 +92,7 @@ def _reruns(cohort: Cohort, *, is_named: bool) -> str:
         return ""
     who = "It" if is_named else _name(held.leader)
     count = "all" if held.ahead == held.sittings else f"{held.ahead:,} of"
-    return f"{who} won {count} {held.sittings:,} reruns."
+    return f"{who} won {count} {held.sittings:,} reruns. These figures are from the latest."
 
 
 def _unranked(view: CohortView, summary: CohortSummary) -> Iterator[tuple[str, str]]:

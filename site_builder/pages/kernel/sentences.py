@@ -12,12 +12,11 @@ from site_builder.analysis.scoreboard.leads import Leads, leads
 from site_builder.analysis.scoreboard.overall import Ranking
 from site_builder.analysis.summaries import CohortSummary, count_of, each_of
 from site_builder.model import WRONG_OUTPUT, Metric
-from site_builder.pages.findings import NO_ERROR_BARS
+from site_builder.pages.findings import LONGEST_NAME, NO_ERROR_BARS, behind_the_count
 from site_builder.pages.kernel.labels import readable, spelled
 from site_builder.pages.kernel.notices import title_of
 from site_builder.units import amount, counted, listed, shortened
 
-_LONGEST_NAME = 60
 _MOST_NAMED = 3
 
 # Names some of a table's workloads: `n = 256 and 1,024`, or `7 sizes`.
@@ -179,11 +178,12 @@ def _by_wins(cohorts: Sequence[CohortSummary], tally: Leads, out_of: str, where:
         margins = words.compared_range(gaps, metric)
         rest = [f", {margins} than the next best.", *_other_wins(won, where)]
         rest += [f"{_NO_WINNER} at {where(_tied(cohorts))}."] if tally.ties else []
+        rest += behind_the_count(first, tally)
         doubt, evidence = _doubt_of(firsts), firsts
         if first in tally.wrong:
             head, rest[0] = f"{head}, but gave wrong output", "."
     if doubted := [cohort for cohort in cohorts if cohort.has_sole_leader and _is_doubted(cohort)]:
-        rest.append(f"The lead {words.IN_DOUBT} at {where(doubted)} ({_why_doubted(doubted)}).")
+        rest.append(_doubt_at(doubted, where))
     if tally.without_interval:
         rest.append(NO_ERROR_BARS)
     return Sentence(head, " ".join(rest), brief, doubt=doubt, evidence=evidence)
@@ -210,10 +210,13 @@ def _doubt_of(won: Sequence[CohortSummary]) -> str:
     return "" if all(map(is_sure, won)) else _AS_REPORTED
 
 
-def _why_doubted(cohorts: Sequence[CohortSummary]) -> str:
+def _doubt_at(cohorts: Sequence[CohortSummary], where: Where) -> str:
     codes = {code for cohort in cohorts for own in cohort.outcomes[:2] for code in own.doubts}
     codes |= {code for cohort in cohorts if cohort.is_undermined for code in cohort.doubts}
-    return "; ".join(title_of(code) for code in sorted(codes))
+    if codes == {"unrepeatable"}:
+        return f"At {where(cohorts)} the lead did not hold in every rerun."
+    why = "; ".join(title_of(code) for code in sorted(codes))
+    return f"The lead {words.IN_DOUBT} at {where(cohorts)} ({why})."
 
 
 def _verb(won: Sequence[CohortSummary]) -> str:
@@ -226,7 +229,7 @@ def _verb(won: Sequence[CohortSummary]) -> str:
 def _out_of(cohorts: Sequence[CohortSummary], ranking: Ranking | None, noun: str) -> str:
     """As the ranking counts them: a workload that only one tried was no contest."""
     if ranking and ranking.workloads < count_of(cohorts):
-        return f"{counted(ranking.workloads, noun)} with rivals"
+        return counted(ranking.workloads, f"compared {noun}")
     return counted(count_of(cohorts), noun)
 
 
@@ -282,4 +285,4 @@ def _extreme(metric: Metric, qualifier: str = "") -> str:
 
 
 def _names(names: Sequence[str]) -> str:
-    return listed([shortened(name, _LONGEST_NAME) for name in names], _MOST_NAMED)
+    return listed([shortened(name, LONGEST_NAME) for name in names], _MOST_NAMED)

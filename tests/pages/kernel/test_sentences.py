@@ -62,7 +62,7 @@ CASES = {
     ),
     "a size with no rival": (
         sweep(a=(1, 1, 1), b=(2, 2)),
-        "a is fastest at 2 of 2 sizes with rivals, 2.0× faster than the next best.",
+        "a is fastest at 2 of 2 compared sizes, 2.0× faster than the next best.",
     ),
     "a sweep of only failures": (
         sweep(a=("timeout", "oom")),
@@ -101,7 +101,7 @@ def test_a_lead_that_reruns_did_not_bear_out_is_fastest_nowhere_on_the_page(proj
         )
     )
     page = project.build().page()
-    assert answers(page)[0].endswith("The lead may be invalid at n = 1 (not in every rerun).")
+    assert answers(page)[0].endswith("At n = 1 the lead did not hold in every rerun.")
     assert "but that may be invalid" in panel(page) and "only 6 of 12 reruns" in panel(page)
     assert [cells[1].split()[-1] for cells in tables(page, "matrix")[0][1:]] == [
         "lowest",
@@ -177,7 +177,7 @@ def test_the_panel_gives_warnings_as_sentences_and_what_reruns_say(project):
         row("c", samples_us=[990, 1000, 1010], observed_at="2026-01-10"),
     )
     page = project.build().page()
-    assert "It won all 10 reruns." in panel(page)
+    assert "It won all 10 reruns. These figures are from the latest." in panel(page)
     assert texts(page, "#panel .caveat") == [
         "c has only 3 samples. Why?",
         "b is unsteady here: 200 to 400 µs in 10 reruns. Why?",
