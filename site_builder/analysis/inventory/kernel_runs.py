@@ -92,7 +92,7 @@ class Inventory:
     # The table and key of each such alias that matches no name.
     idle_renames: list[tuple[str, str]]
 
-    @property
+    @cached_property
     def run_count(self) -> int:
         return sum(kernel.run_count for kernel in self.kernels)
 
