@@ -32,7 +32,7 @@ _FOLLOWS_WITHIN = 1.02
 _WIDEST_RANGE = 4
 _NOT_TIMED = "not timed at this shape"
 _TOO_FEW = "too few sizes were measured to check an estimate"
-_TOO_WIDE = "its times nearby are too irregular for an estimate"
+_TOO_WIDE = "its times nearby are too far apart or too irregular for an estimate"
 _WRONG_ELSEWHERE = "it gave wrong output at another shape"
 WRONG, FAILS = "wrong-elsewhere", "fails-elsewhere"
 
@@ -221,7 +221,7 @@ class Sweep:
             return "unclear", caveat
         if WRONG in best.doubts or FAILS in best.doubts:
             return "unclear", _doubt_of(best)
-        if not any(rival.value for rival in rivals):
+        if not any(rival.value or rival.reason in (_TOO_FEW, _TOO_WIDE) for rival in rivals):
             return "alone", None
         if unknown := [rival.implementation for rival in rivals if not rival.value]:
             return "unclear", f"there is no figure for {listed(unknown)}"

@@ -9,7 +9,7 @@
   const WIDEST_RANGE = 4;
   const NOT_TIMED = "not timed at this shape";
   const TOO_FEW = "too few sizes were measured to check an estimate";
-  const TOO_WIDE = "its times nearby are too irregular for an estimate";
+  const TOO_WIDE = "its times nearby are too far apart or too irregular for an estimate";
   const WRONG_ELSEWHERE = "it gave wrong output at another shape";
   const WRONG = "wrong-elsewhere";
   const FAILS = "fails-elsewhere";
@@ -187,7 +187,7 @@
       const passedOver = this.#whyPassedOver(best, figures);
       if (passedOver) return ["unclear", passedOver];
       if (best.doubts.includes(WRONG) || best.doubts.includes(FAILS)) return ["unclear", doubtOf(best)];
-      if (!rivals.some(({ value }) => value)) return ["alone"];
+      if (!rivals.some(({ value, reason }) => value || [TOO_FEW, TOO_WIDE].includes(reason))) return ["alone"];
       const unknown = rivals.filter(({ value }) => !value).map((rival) => rival.implementation);
       if (unknown.length) return ["unclear", `there is no figure for ${listed(unknown)}`];
       if (!rivals.every((rival) => this.#beats(best, rival))) return ["unclear", "the ranges overlap"];

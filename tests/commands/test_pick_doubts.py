@@ -191,3 +191,10 @@ def test_wrong_code_with_no_estimate_is_called_wrong_and_holds_up_no_other(proje
     found = pick(built(project, *wrong, *sweep("b", 2)), "softmax n=96")
     assert (found["best"], found["clear"]) == ("b", False)
     assert reasons(found)["a"] == "it gave wrong output at another shape"
+
+
+def test_a_rival_with_no_estimate_does_not_leave_the_best_alone(project):
+    times = dict(zip(SIZES, (9e3, 46e3, 27e3, 4e5, 3e4), strict=True))
+    built(project, *(row(scale=t, parameters={"n": n}) for n, t in times.items()), *sweep("b", 1))
+    found = pick(project, "softmax n=192")
+    assert (found["lead"], found["caveat"]) == ("unclear", "there is no figure for a")
