@@ -123,3 +123,15 @@ def test_another_tables_order_of_columns_renames_none_of_its_own_workloads(proje
     project.record("a.csv", "kernel,implementation,m,n,time_us\nk,a,1,10,5.5\nk,a,2,20,6.5\n")
     project.record("b.csv", "kernel,implementation,n,m,time_us\nk,b,30,3,7.5\nk,b,40,4,8.5\n")
     assert project.build().cohorts[0]["workload"]["label"] == "m=1, n=10"
+
+
+@pytest.mark.parametrize("samples", [3, 10])
+def test_a_run_with_wrong_samples_is_one_failure(project, samples):
+    lines = [
+        f"k,a,{n},{at},{n + at / 100},{n != 7 or at > 1}"
+        for n in range(1, 21)
+        for at in range(samples)
+    ]
+    project.record("a.csv", "\n".join(["kernel,implementation,n,iter,time_us,correct", *lines]))
+    statuses = [run["status"] for run in project.build().runs]
+    assert sorted(statuses) == ["incorrect_numerical", *["passed"] * 19]

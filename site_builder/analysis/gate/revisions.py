@@ -133,6 +133,8 @@ def _revision_named(
     remedy = "Give a commit that was timed, or a tag of one."
     if known:
         remedy += f" There are {listed(get_close_matches(name, known) or known, 6)}."
+    else:
+        remedy = "No run names one. If folders do, docs/versions.md has the rule for site.toml."
     raise refusal(f"no run is of the revision {quoted(name)}", remedy)
 
 

@@ -22,7 +22,8 @@ _MEASUREMENT = re.compile(
 _SPREAD = re.compile(r"(?:±|\+/?-)\s*$")
 _FAILURE = re.compile(
     r"\bFAIL(?:ED|URE)?\b|[❌✗]|[a-z]:? [Ff]ailed\b|\b(?:OOM|out of memory)\b"
-    r"|(?i:(?<!no )\b(?:mismatch|incorrect|not (?:ok|match|correct|pass\w*))\b)"
+    r"|(?i:(?<!no )(?<!#)\b(?:mismatch(?:e[sd])?|incorrect|wrong|differs?|(?:are|is) different)\b"
+    r"|(?:\bnot|n't) (?:ok|match|correct|equal|close|pass\w*)\b)"
 )
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _PROGRESS_BAR = re.compile(r"\d%\|[^|]*\| *[\d.]+\w?/\S+ \[")

@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from site_builder.read.decode import Table
 from site_builder.read.decode.measurements import failure_in
 
-_SUCCESS = re.compile(r"\b(?:PASS(?:ED)?|OK|SUCCESS|[Pp]assed|[Cc]orrect)\b|[✓✔✅]")
+_SUCCESS = re.compile(
+    r"\b(?:PASS|OK|(?i:passed|success|correct|verified|match(?:e[sd])?))\b|[✓✔✅]"
+)
 _STATUS = "status"
 
 Lines = Sequence[tuple[int, str]]
@@ -29,7 +31,9 @@ def with_failures(
     rows = sorted(line for table in tables.values() for line in table.lines)
     if not (failing and rows):
         return dict(tables)
-    checks = sorted({*failures, *(number for number, line in left if _SUCCESS.search(line))})
+    stated = (number for number, line in left if any(words in line for words in statuses))
+    successes = (number for number, line in left if _SUCCESS.search(line))
+    checks = sorted({*failures, *stated, *successes})
     covered = {row: failing.get(_check_of(row, checks, rows), "") for row in rows}
     return {place: _with_statuses(table, covered) for place, table in tables.items()}
 

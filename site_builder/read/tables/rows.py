@@ -31,6 +31,7 @@ class RowReader:
         self._stamps = self._runs.stamps
         counters = (c for c in layout.having(IGNORE) if c.partition("_")[0] in ITERATIONS)
         self._counters = [layout.table.cells[column] for column in counters]
+        self._untimed: set[Run] = set()
 
     def read(self) -> None:
         lanes = self._runs.lanes()
@@ -76,7 +77,10 @@ class RowReader:
         place, series = Place(self._table.lines[row]), lane.series
         run, count = self._runs.unmeasured(lane, key, row)
         if run.status != "passed" or not series.sources:
-            self._collector.add(run, {}, place)
+            # Numbered rows are the samples of one run, which fails once.
+            if not (self._counters and run in self._untimed):
+                self._collector.add(run, {}, place)
+                self._untimed.add(run)
             return
         found = self._cells.figures(series, row)
         if isinstance(found, Absent):

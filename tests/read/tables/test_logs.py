@@ -320,6 +320,43 @@ def test_either_answer_settles_a_check_of_several_rows(project, answering, answe
     assert standings(project.build("gemm.log", "--strict")) == {"N=8": AHEAD, "N=16": later}
 
 
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ("Results match.", "Results differ!"),
+        ("Verified", "Wrong result at 17"),
+        ("Success", "Outputs don't match"),
+    ],
+)
+def test_a_check_is_known_in_everyday_words(project, answering, good, bad):
+    log = "".join(
+        f"N={n}\nnaive: 2.5 ns\ntiled: 1.5 ns\n{s}\n" for n, s in {8: good, 16: bad}.items()
+    )
+    project.write("gemm.log", log)
+    assert answering("", "1", "", words=["gemm.log"]).status == 0
+    failed = [("naive", "failed"), ("tiled", "failed")]
+    assert standings(project.build("gemm.log", "--strict")) == {"N=8": AHEAD, "N=16": failed}
+
+
+def test_a_rule_can_name_a_passing_check_and_take_a_crash_for_a_row(project):
+    project.write(
+        "site.toml",
+        r"""[[source]]
+match = "gemm.log"
+hardware = "L4"
+kernel = "gemm"
+lines = ['^N=(?P<N>\d+)', '^(?P<implementation>\w+): (?:(?P<time_ns>[\d.]+)|(?P<error>CUDA error.*))']
+statuses = { "All good" = "passed", "Check FAILED" = "failed" }
+""",
+    )
+    first = "N=8\nnaive: CUDA error: out of memory\ntiled: 1.5\nAll good\n"
+    project.write("gemm.log", f"{first}N=16\ntiled: 2.5\nCheck FAILED\n")
+    assert standings(project.build("gemm.log", "--strict")) == {
+        "N=8": [("tiled", 1.5), ("naive", "failed")],
+        "N=16": [("tiled", "failed")],
+    }
+
+
 def test_the_rate_may_be_chosen_instead(project, answering):
     project.write("gemm.log", LOGS["a line for each"][0])
     assert answering("1", "2", "", "", words=["gemm.log"]).status == 0

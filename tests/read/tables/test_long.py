@@ -89,7 +89,7 @@ RIGHT = {
     ),
     "one wrong sample fails its run": (
         "trial,time_ns,check\nk,a,0,1,PASS\nk,a,1,1,FAIL\nk,b,0,2,PASS",
-        {"": [("b", 2), ("a", "incorrect_numerical"), ("a", "incorrect_numerical")]},
+        {"": [("b", 2), ("a", "incorrect_numerical")]},
     ),
 }
 
