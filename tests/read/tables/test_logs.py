@@ -345,7 +345,7 @@ def test_a_rule_can_name_a_passing_check_and_take_a_crash_for_a_row(project):
 match = "gemm.log"
 hardware = "L4"
 kernel = "gemm"
-lines = ['^N=(?P<N>\d+)', '^(?P<implementation>\w+): (?:(?P<time_ns>[\d.]+)|(?P<error>CUDA error.*))']
+lines = ['^N=(?P<N>\d+)', '^(?P<impl>\w+): (?:(?P<time_ns>[\d.]+)|(?P<error>CUDA error.*))']
 statuses = { "All good" = "passed", "Check FAILED" = "failed" }
 """,
     )
