@@ -65,6 +65,7 @@ def in_every_container(test):
 @share_of_examples(3)
 @given(container=st.sampled_from([*CONTAINERS]), habit=st.sampled_from([*HABITS]), figures=NIGHTS)
 @in_every_container
+@example(container="CSV", habit="moves the last file aside", figures=[*STEADY[1:], STEADY[0]])
 def test_each_night_has_its_own_rows_once(tmp_path_factory, machine, container, habit, figures):
     project, kind = Project(tmp_path_factory.mktemp("law")), CONTAINERS[container]
     project.write("site.toml", kind.settings(["kernel", "implementation", "n", "time_us"]))

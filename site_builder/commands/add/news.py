@@ -128,16 +128,18 @@ class News:
 
     def _was_renamed(self, file: _File) -> bool:
         """Whether it is last time's file of another name, which was moved or copied aside."""
-        if not self._last or (file.is_unchanged and file.name in self._last.note.taken):
+        if not self._last:
             return False
-        for name in self._names_by_mark.get(file.mark, ()):
+        names = self._names_by_mark.get(file.mark, [])
+        if any(self._last.note.modified.get(name) == file.modified for name in names):
+            return True
+        if file.is_unchanged and file.name in self._last.note.taken:
+            return False
+        for name in names:
             successor = self._files.get(name)
             replaced = successor and successor.subjects >= file.subjects and not successor.old
-            if (
-                self._last.note.modified.get(name) == file.modified
-                or (file.newest and self._last.note.dated.get(name) == file.newest)
-                or (replaced and not file.last)
-            ):
+            has_its_date = file.newest and self._last.note.dated.get(name) == file.newest
+            if has_its_date or (replaced and not file.last):
                 return True
         return False
 
