@@ -314,11 +314,19 @@ def test_changed_inputs_of_show(project):
     def is_shown_or_refused(file, data):
         options = data.draw(st.fixed_dictionaries(choices, optional=extras))
         whole = file.read_bytes()
-        file.write_bytes(damaged(whole, data))
+        # A draw may end the example, so none comes between damaging the file and mending it.
         project.write("README.md", damaged(readme, data) if data.draw(st.booleans()) else readme)
+        file.write_bytes(damaged(whole, data))
         try:
             answers(project, "show", "--keep-going", *(f"{k}={v}" for k, v in options.items()))
         finally:
             file.write_bytes(whole)
 
     is_shown_or_refused()
+
+
+def test_json_with_no_record_is_refused_under_a_rule_for_a_table(project):
+    project.write("site.toml", '[[source]]\nmatch = "*"\ntable = "n time_us"\nformat = "rows"')
+    project.record("columns.txt", '"{implementation n time_us\n')
+    project.record("other.txt", '{"implementation n time_us\n')
+    assert len(project.errors()) == 2

@@ -57,7 +57,10 @@ def _check_size(about: Any) -> None:
     if about.num_rows > limits.ROWS:
         message = f"has {about.num_rows:,} rows, and the limit is {limits.ROWS:,}"
         raise refusal(message, "Record a summary of each run, or split the file.")
-    values = sum(g.column(number).num_values for g in groups for number in range(g.num_columns))
+    # Arrow aborts the process if a column's own metadata is damaged, so only a list's is asked for.
+    lists = [at for at in range(about.num_columns) if about.schema.column(at).max_repetition_level]
+    values = sum(group.num_rows for group in groups) * (about.num_columns - len(lists))
+    values += sum(group.column(at).num_values for group in groups for at in lists)
     if about.num_columns > limits.COLUMNS or values > limits.CELLS:
         raise too_many_cells()
 

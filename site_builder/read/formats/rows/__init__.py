@@ -19,7 +19,7 @@ from site_builder.validation import quoted
 
 def _read_json(records: Records, reading: Reading) -> None:
     rule = reading.rule
-    if (not records.head or are_plain(records.head)) and not (rule.table or rule.columns):
+    if not records.head or (are_plain(records.head) and not (rule.table or rule.columns)):
         read_records(records, reading)
     elif not read_one_of(json_tables(records), reading):
         keys = listed([quoted(key) for key in list(records.head[0])[:50]], 6)
