@@ -8,6 +8,8 @@ from tests.laws.worlds import BASELINE
 
 # A smaller lead is none.
 CLOSE = 1.02
+# The faults that leave a run its figure, unless its code is found wrong.
+_TIMED = (None, "gross")
 
 
 def where(facts, **wanted):
@@ -44,12 +46,16 @@ class Reference:
         """If any run of that code was, on that workload and machine."""
         same_code = where(self.standing, place=fact.place, name=fact.name, revision=fact.revision)
         is_timed = fact.fault not in ("crash", "skip")
-        return is_timed and any(f.fault in ("wrong", "gross") for f in same_code)
+        # An error is gross only beside a smaller one.
+        faults = (
+            ("wrong", "gross") if where(self.standing, place=fact.place, fault=None) else ("wrong",)
+        )
+        return is_timed and any(f.fault in faults for f in same_code)
 
     def history(self, place, name, **wanted):
         """The middle run of each night that has a figure."""
         runs = where(self.followed, place=place, name=name, **wanted)
-        timed = [fact for fact in runs if not fact.fault and not self.is_wrong(fact)]
+        timed = [fact for fact in runs if fact.fault in _TIMED and not self.is_wrong(fact)]
         return [middle(where(timed, night=night)) for night in sorted({f.night for f in timed})]
 
     def own_figure(self, place, name, revision):
@@ -89,7 +95,8 @@ class Reference:
             return "wrong"
         if where(runs, fault="crash"):
             return "failed"
-        return middle(timed) if (timed := where(runs, fault=None)) else "skipped"
+        timed = [fact for fact in runs if fact.fault in _TIMED]
+        return middle(timed) if timed else "skipped"
 
     def ranked(self, place, software):
         """The runs of that cohort that may win, fastest first."""

@@ -187,6 +187,8 @@ def _career(dice, blank, sizes, nights):
         sizes = [n for n in sizes if dice.random() < 0.7] or sizes
     spread, noise = dice.choice([0.004, 0.004, 0.004, 0.2, 0]), dice.choice([0.002, 0.002, 0.02])
     repeats = dice.choice([1, 1, 1, 3])
+    # The repeats of a file's only benchmark, each with its own time, cannot be told from reruns.
+    repeats = repeats if len(sizes) > 1 else 1
     level = dice.choice([0.3, 0.6, 0.995, 1.06, 2]) if is_rival else 1
     faults = ["crash", "skip", "wrong", "gross"] if is_rival else ["crash", "skip", None, None]
     fault = dice.choice([None, None, *faults])

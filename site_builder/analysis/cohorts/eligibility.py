@@ -69,11 +69,11 @@ def _exclusions(entrants: Sequence[_Entrant]) -> list[Exclusion | None]:
 
 
 def _exclusion(own: _Entrant, failure_beside: str | None) -> Exclusion | None:
+    if own.branch:
+        return Exclusion("off the branch", f"It was timed only on the branch {own.branch}.")
     if own.stale:
         then = f" It failed then ({own.failure})." if own.failure else ""
         return Exclusion("stale", own.stale + then)
-    if own.branch:
-        return Exclusion("off the branch", f"It was timed only on the branch {own.branch}.")
     if not own.is_timed:
         return None
     if own.gross_error:
