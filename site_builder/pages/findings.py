@@ -188,10 +188,12 @@ def behind_the_count(leader: str, contests: Leads) -> list[str]:
         return []
     told, name = [], shortened(leader, LONGEST_NAME)
     if upset := plurality.upset_by_family(leader, contests):
-        told.append(f"With variants counted as one, {_has_more_wins(upset, '')}.")
+        told.append(f"Best variant against best variant, {_has_more_wins(upset, '')}.")
+        if upset.leader_wins < contests.ahead[0][1]:
+            told.append(f"The other wins of {name} are only over its own variants.")
     elif split := plurality.split_vote(leader, contests):
         share, ties = f"{split.beaten:,} of {contests.contested:,}", f"{split.by_ties:,}"
-        told.append(f"{name} is beaten on {share}, as its rivals tie for first on {ties}.")
+        told.append(f"{name} loses on {share}, including {ties} where its rivals tie for first.")
     if upset := plurality.upset_where_both_ran(leader, contests):
         told.append(f"Where both ran, {_has_more_wins(upset, f' than {name}')}.")
     return told

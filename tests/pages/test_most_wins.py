@@ -9,17 +9,18 @@ from tests.support import row
 CASES = {
     "rivals tie with each other": (
         [{"a": 1, "b": 2, "c": 2}] * 2 + [{"a": 2, "b": 1, "c": 1}] * 2,
-        "a is beaten on 2 of 4, as its rivals tie for first on 2.",
+        "a loses on 2 of 4, including 2 where its rivals tie for first.",
     ),
     "variants share their wins": (
         [{"a": 1, "b": 2, "b (tiled)": 3}] * 3
         + [{"a": 2, "b": 1, "b (tiled)": 3}] * 2
         + [{"a": 2, "b": 3, "b (tiled)": 1}] * 2,
-        "With variants counted as one, b has more wins: 4 to 3.",
+        "Best variant against best variant, b has more wins: 4 to 3.",
     ),
     "it won against its own variant": (
         [{"a": 1, "a (slow)": 2}] * 3 + [{"a": 1, "b": 2}] + [{"a (slow)": 2, "b": 1}] * 2,
-        "With variants counted as one, b has more wins: 2 to 1.",
+        "Best variant against best variant, b has more wins: 2 to 1. "
+        "The other wins of a are only over its own variants.",
     ),
     "it won where the next never ran": (
         [{"a": 1, "c": 2}] * 3 + [{"a": 2, "b": 1}] * 2,
