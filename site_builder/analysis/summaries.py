@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -260,15 +261,16 @@ class CohortSummary(Struct, frozen=True, gc=False, kw_only=True):
         if not len(rows := np.flatnonzero(is_wanted(self.alike.workloads))):
             return None
         first = self.member(rows.item(0))
+        figures = [columns[rows] for columns in self.alike.figures]
         outcomes = (
-            replace(own, figures=whole.figures and whole.figures[rows])
-            for own, whole in zip(first.outcomes, self.outcomes, strict=True)
+            replace(outcome, figures=columns)
+            for outcome, columns in zip_longest(first.outcomes, figures)
         )
         alike = replace(
             self.alike,
             places=self.alike.places[rows],
             workloads=self.alike.workloads[rows],
-            figures=[columns[rows] for columns in self.alike.figures],
+            figures=figures,
         )
         return replace(first, outcomes=tuple(outcomes), alike=alike, weight=len(rows))
 

@@ -78,8 +78,9 @@ class Overview:
     def cohorts_by_host(self) -> dict[str, list[CohortSummary]]:
         """One may stand for many."""
         by_host: dict[str, list[CohortSummary]] = defaultdict(list)
-        for case in (case for kernel in self.kernels for case in kernel.cases):
-            by_host[case.host_id].append(case)
+        for kernel in self.kernels:
+            for case in kernel.cases:
+                by_host[case.host_id].append(case)
         return by_host
 
     @cached_property

@@ -77,10 +77,7 @@ class RowReader:
         place, series = Place(self._table.lines[row]), lane.series
         run, count = self._runs.unmeasured(lane, key, row)
         if run.status != "passed" or not series.sources:
-            # Numbered rows are the samples of one run, which fails once.
-            if not (self._counters and run in self._untimed):
-                self._collector.add(run, {}, place)
-                self._untimed.add(run)
+            self._add_untimed(run, place)
             return
         found = self._cells.figures(series, row)
         if isinstance(found, Absent):
@@ -104,6 +101,14 @@ class RowReader:
         )
         if pool and usual and lane.samples:
             lane.pools[key] = pool, run.details.max_error
+
+    def _add_untimed(self, run: Run, place: Place) -> None:
+        """Numbered rows are the samples of one run, which fails once."""
+        if not self._counters:
+            self._collector.add(run, {}, place)
+        elif run not in self._untimed:
+            self._collector.add(run, {}, place)
+            self._untimed.add(run)
 
     def _add_absent(self, run: Run, absent: Absent, lane: Lane, row: int) -> None:
         if failure := self._runs.absences.failure(run, absent, lane, row):
